@@ -19,6 +19,7 @@ export default defineConfig({
         test: {
           name: 'integration',
           include: ['integration/test/**/*.test.ts'],
+          globalSetup: 'integration/test/global-setup.ts',
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },
