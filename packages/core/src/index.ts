@@ -1,1 +1,2 @@
-export {};
+export type { Broker } from './broker.ts';
+export { type ErrorCode, RedeliverError } from './errors.ts';

@@ -1,0 +1,87 @@
+import { type Clock, systemClock } from './clock.ts';
+import type { Driver } from './contract/driver.ts';
+import { sharedController, withDeadline } from './deadline.ts';
+import { RedeliverError } from './errors.ts';
+import { invalid } from './options.ts';
+import { publicError, type Scrub, scrubber } from './secrets.ts';
+
+/** What `sqs()`, `kafka()` and the others return. It connects on first use, and is safe to log. */
+export interface Broker extends AsyncDisposable {
+  readonly name: string;
+  /** Stops its consumers, waits for its publishes, and disconnects. */
+  close(): Promise<void>;
+}
+
+const CLOSE_TIMEOUT_MS = 3000;
+
+/** Core's side of a broker: the driver, and the work that must end before the driver closes. */
+export class Link {
+  readonly driver: Driver;
+  readonly clock: Clock;
+  readonly scrub: Scrub;
+  /** Whether the broker has ever answered. Until it has, a failure is more likely a wrong address than an outage. */
+  reached = false;
+  readonly #work = new Set<() => Promise<unknown>>();
+  readonly #closed = sharedController();
+  #closing: Promise<void> | undefined;
+
+  constructor(driver: Driver) {
+    this.driver = driver;
+    this.clock = driver.clock ?? systemClock;
+    this.scrub = scrubber(driver.secrets);
+  }
+
+  /** Calls the driver with a deadline. It throws the reason of `signal`, or else a public error. */
+  async call<T>(
+    timeoutMs: number,
+    signal: AbortSignal | undefined,
+    call: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    this.#closed.signal.throwIfAborted();
+    try {
+      return await withDeadline(timeoutMs, signal ?? this.#closed.signal, call);
+    } catch (thrown) {
+      throw signal?.aborted ? signal.reason : publicError(thrown, this.scrub);
+    }
+  }
+
+  /** Has `close` call and await `finish` first. Returns the function that undoes that. */
+  beforeClose(finish: () => Promise<unknown>): () => void {
+    this.#closed.signal.throwIfAborted();
+    this.#work.add(finish);
+    return () => this.#work.delete(finish);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    // A handler that is draining may still publish, which adds work.
+    while (this.#work.size > 0) {
+      const work = [...this.#work];
+      this.#work.clear();
+      await Promise.allSettled(work.map((finish) => finish()));
+    }
+    this.#closed.abort(new RedeliverError('CLOSED', `This ${this.driver.name} broker is closed. Create another.`));
+    // Everything is settled by now, so a broker that is down is no reason to fail.
+    await withDeadline(CLOSE_TIMEOUT_MS, undefined, (signal) => this.driver.close(signal)).catch(() => {});
+  }
+}
+
+// A registered symbol, so that a driver and a program may have different copies of core.
+const LINK = Symbol.for('redeliver.link');
+
+/** Wraps a driver for users. The driver, with its credentials, is reachable only through a closure. */
+export function createBroker(driver: Driver): Broker {
+  const link = new Link(driver);
+  const close = (): Promise<void> => link.close();
+  return Object.defineProperty({ name: driver.name, close, [Symbol.asyncDispose]: close }, LINK, { value: () => link });
+}
+
+export function linkOf(broker: Broker): Link {
+  const open = (broker as { [LINK]?: () => Link } | undefined)?.[LINK];
+  // The value is not quoted: a URL passed by mistake may hold a password.
+  return open?.() ?? invalid('The broker', 'what a driver returns, such as rabbitmq(url)', typeof broker);
+}

@@ -1,0 +1,98 @@
+import type { ErrorCode } from '../errors.ts';
+
+/** Queues and topics that exist already. `provision` checks these, and never creates or alters them. */
+export interface Names {
+  /** The queue that the group reads, on brokers where that is not the source itself. */
+  readonly queue?: string;
+  /** Where the group's retries and redriven messages go. */
+  readonly retry?: string;
+  readonly deadLetters?: string;
+}
+
+/** A user's subscription, checked, with the policy reduced to what it asks of a broker. */
+export interface Route {
+  readonly source: string;
+  readonly group: string;
+  readonly names: Names;
+  /** Routing keys or tags. Empty means every message. */
+  readonly filter: readonly string[];
+  /** `undefined` behaves as `'none'`, but the user has not said so. */
+  readonly ordering: 'key' | 'none' | undefined;
+  readonly startFrom: 'earliest' | 'latest';
+  /** The most handler runs that any error can get. */
+  readonly attempts: number;
+  /** The broker's own limit on deliveries should be this, and must be above `leastDeliveries`. */
+  readonly deliveryLimit: number;
+  /** Deliveries that one stored message may need, for its attempts and for isolating a crash. */
+  readonly leastDeliveries: number;
+  /** The waits that the policy names itself, without jitter, distinct and ascending. */
+  readonly delaysMs: readonly number[];
+  /** No single wait is longer, jitter included. */
+  readonly longestWaitMs: number;
+  /** For brokers that wait in queues of a fixed dwell: the dwells to provision, ascending. See `tierFor`. */
+  readonly tiersMs: readonly number[];
+}
+
+export interface Resource {
+  /** In the broker's own words: `queue`, `topic`, `exchange`, `consumer group`. */
+  readonly kind: string;
+  readonly name: string;
+  readonly role: 'source' | 'queue' | 'retry' | 'dead-letters' | 'marks';
+  /** Named by the user, and left as it is. */
+  readonly adopted: boolean;
+  readonly settings: Readonly<Record<string, string | number | boolean>>;
+}
+
+export interface Mechanism {
+  /** Whether the broker does it, or Redeliver builds it from the broker's parts. */
+  readonly support: 'native' | 'emulated' | 'none';
+  /** A phrase that fits a table cell. */
+  readonly how: string;
+}
+
+/** What a broker does for a route. Core adds the timeline, and refuses waits beyond the limits. */
+export interface BrokerPlan {
+  readonly resources: readonly Resource[];
+  readonly permissions: { readonly consume: readonly string[]; readonly provision: readonly string[] };
+  readonly retry: Mechanism;
+  readonly backoff: Mechanism;
+  readonly deadLetters: Mechanism;
+  /** What `ordering: 'key'` uses, and what a waiting key then blocks, whether or not this route asks for it. */
+  readonly ordering: Mechanism & { readonly blocks: string };
+  readonly crashIsolation: Mechanism;
+  /** How long after its due time a retry starts, at p99, on a consumer with a free slot. */
+  readonly latenessMs: number;
+  readonly limits: {
+    /** The longest single wait. */
+    readonly waitMs: number;
+    /** How long a consumer may keep one delivery. With `ordering: 'key'` that bounds the sum of a message's waits. */
+    readonly holdMs: number;
+    /** How long dead letters are kept. `Infinity` until they are removed. */
+    readonly retentionMs: number;
+    readonly messageBytes: number;
+    /** Native headers, before the envelope takes the rest. */
+    readonly headers: number;
+  };
+  /** What this mode or these names give up, and anything else that an operator should know. Whole sentences. */
+  readonly notes: readonly string[];
+  /** The resources as files for other tools, by format name. */
+  readonly formats?: Readonly<Record<string, () => string>>;
+}
+
+/** A difference between the plan and the live broker. `consume` refuses to start on an `error`. */
+export interface Finding {
+  readonly severity: 'error' | 'warning';
+  readonly code: ErrorCode;
+  /** With the values. */
+  readonly problem: string;
+  readonly fix: string;
+}
+
+/** As exact as the broker can say. */
+export interface Counts {
+  /** Not yet settled, and not known to be waiting. */
+  readonly backlog: number;
+  /** Retries that the broker holds. Where it cannot tell them from deliveries in flight, those too. */
+  readonly waiting: number;
+  readonly deadLetters: number;
+}

@@ -1,0 +1,24 @@
+// The entry point for drivers and sibling packages. Programs import from the package root.
+export { type Broker, createBroker } from './broker.ts';
+export { asBuffer, textOrBytes } from './bytes.ts';
+export { type ChunkLimits, chunks } from './chunks.ts';
+export { type Clock, reconnectDelayMs, sleep, systemClock } from './clock.ts';
+export type { Destination, Driver, Outgoing } from './contract/driver.ts';
+export type { ForeignFailure, LetterCursor, StoredLetter } from './contract/letters.ts';
+export type { Delivery, Marks, ReceiveOptions, Receiver, ReceiverHost, ReceiverLimits } from './contract/receiver.ts';
+export { allEnd, type Batching, DONE, LOST, type Result } from './contract/result.ts';
+export type { BrokerPlan, Counts, Finding, Mechanism, Names, Resource, Route } from './contract/topology.ts';
+export {
+  type Content,
+  ENVELOPE_HEADER,
+  type Headers,
+  type HeaderValue,
+  type Key,
+  type Wire,
+  type WireRules,
+} from './contract/wire.ts';
+export { abortable, withDeadline } from './deadline.ts';
+export { type ErrorCode, RedeliverError } from './errors.ts';
+export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
+export { ladderUpTo, SHORTEST_TIER_MS, tierFor } from './topology/tiers.ts';
+export { type BrokerUrl, parseBrokerUrl, type UrlShape } from './url.ts';

@@ -1,0 +1,35 @@
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'UNKNOWN_OPTION'
+  | 'INVALID_POLICY'
+  | 'INVALID_URL'
+  | 'INVALID_NAME'
+  | 'INVALID_MESSAGE'
+  | 'INVALID_FILE'
+  | 'UNSUPPORTED'
+  | 'WAIT_TOO_LONG'
+  | 'NOT_PROVISIONED'
+  | 'SOURCE_TAKEN'
+  | 'RECEIVE_LIMIT_TOO_LOW'
+  | 'RETENTION_TOO_SHORT'
+  | 'UNSAFE_TOPOLOGY'
+  | 'TOPOLOGY_DIFFERS'
+  | 'NOT_CHECKED'
+  | 'BROKER_UNREACHABLE'
+  | 'ACCESS_DENIED'
+  | 'MESSAGE_TOO_LARGE'
+  | 'BROKER_ERROR'
+  | 'CALLBACK_FAILED'
+  | 'PARTIAL_LISTING'
+  | 'CLOSED';
+
+/** Every error that Redeliver raises. The message has the values and the fix; programs should read `code`. */
+export class RedeliverError extends Error {
+  override name = 'RedeliverError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,48 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { RedeliverError } from './errors.ts';
+import { checkKeys } from './options.ts';
+
+export interface BrokerUrl {
+  readonly scheme: string;
+  /** Each `host` or `host:port`. */
+  readonly hosts: readonly [string, ...string[]];
+  readonly username: string | undefined;
+  readonly password: string | undefined;
+  /** Decoded, without its first slash. */
+  readonly path: string;
+  readonly params: Readonly<Record<string, string | undefined>>;
+}
+
+export interface UrlShape {
+  readonly schemes: readonly string[];
+  readonly params: readonly string[];
+  readonly example: string;
+}
+
+/** Reads a URL that may list several hosts. Its errors never quote what could be a password. */
+export function parseBrokerUrl(text: string, shape: UrlShape): BrokerUrl {
+  const refuse = (why: string): never => {
+    throw new RedeliverError('INVALID_URL', `The broker URL ${why}. It should look like ${shape.example}.`);
+  };
+  const parts = /^([a-z][a-z0-9+]*):\/\/([^/?#]*@)?([^/?#]*)([^#]*)$/i.exec(text.trim());
+  if (!parts) return refuse('has no scheme, or has a "#" that is not written as %23');
+  const [, scheme = '', userinfo = '', authority = '', rest = ''] = parts;
+  if (!shape.schemes.includes(scheme.toLowerCase())) refuse(`has the scheme "${scheme}"`);
+  if (/^[^=]*@/.test(rest)) refuse('seems to have a "/" or "?" in its password: write them as %2F and %3F');
+
+  const [first = '', ...others] = authority.split(',').map((host) => host.trim());
+  for (const host of [first, ...others]) {
+    if (!host || !URL.canParse(`any://${host}`)) refuse('has a missing or malformed host or port');
+  }
+  const url = new URL(`any://${userinfo}${first}${rest}`);
+  const params = Object.fromEntries(url.searchParams);
+  checkKeys('the broker URL', params, shape.params);
+  return {
+    scheme: scheme.toLowerCase(),
+    hosts: [first, ...others],
+    username: percentDecode(url.username) || undefined,
+    password: percentDecode(url.password) || undefined,
+    path: percentDecode(url.pathname.slice(1)),
+    params,
+  };
+}
