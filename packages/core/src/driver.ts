@@ -19,6 +19,13 @@ export {
 } from './contract/wire.ts';
 export { abortable, withDeadline } from './deadline.ts';
 export { type ErrorCode, RedeliverError } from './errors.ts';
+export { Changes } from './kit/changes.ts';
+export { checkDeliveryLimit, checkRetention, missing, missingMarks, notChecked, PROVISION } from './kit/findings.ts';
+export { Lazy } from './kit/lazy.ts';
+export { Mailbox } from './kit/mailbox.ts';
+export { pollUntil } from './kit/poll.ts';
+export { Queue } from './kit/queue.ts';
+export { accessDenied, notProvisioned, resultOf, tooLarge, unreachable } from './kit/troubles.ts';
 export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
 export { ladderUpTo, SHORTEST_TIER_MS, tierFor } from './topology/tiers.ts';
 export { type BrokerUrl, parseBrokerUrl, type UrlShape } from './url.ts';

@@ -21,7 +21,7 @@ export interface Route {
   readonly startFrom: 'earliest' | 'latest';
   /** The most handler runs that any error can get. */
   readonly attempts: number;
-  /** The broker's own limit on deliveries should be this, and must be above `leastDeliveries`. */
+  /** What to set the broker's own limit on deliveries to. See `checkDeliveryLimit`. */
   readonly deliveryLimit: number;
   /** Deliveries that one stored message may need, for its attempts and for isolating a crash. */
   readonly leastDeliveries: number;

@@ -1,0 +1,24 @@
+/** Lets any number of tasks wait for a condition that others bring about. */
+export class Changes {
+  readonly #waiting = new Set<() => void>();
+
+  /** Has every waiter check its condition again. */
+  notify(): void {
+    if (this.#waiting.size > 0) for (const check of this.#waiting) check();
+  }
+
+  /** Resolves when `condition` holds, or when `signal` aborts. Another task may act first, so check again after. */
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!signal?.aborted && !condition()) return;
+        this.#waiting.delete(check);
+        signal?.removeEventListener('abort', check);
+        resolve();
+      };
+      this.#waiting.add(check);
+      signal?.addEventListener('abort', check);
+      check();
+    });
+  }
+}

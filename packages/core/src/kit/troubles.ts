@@ -1,0 +1,33 @@
+import type { Result } from '../contract/result.ts';
+import { RedeliverError } from '../errors.ts';
+import { PROVISION } from './findings.ts';
+
+// The errors that every driver has to name. `broker` is such as `Kafka at localhost:9092`, without credentials.
+
+const reasonOf = (cause: unknown): string => (cause instanceof Error && cause.message ? ` (${cause.message})` : '');
+
+export function unreachable(broker: string, cause?: unknown): RedeliverError {
+  const message = `Cannot reach ${broker}${reasonOf(cause)}. Check the address, and that the broker is running.`;
+  return new RedeliverError('BROKER_UNREACHABLE', message, { cause });
+}
+
+export function accessDenied(broker: string, cause?: unknown): RedeliverError {
+  const message = `${broker} refused access${reasonOf(cause)}. Check the credentials, and the permissions that plan() lists.`;
+  return new RedeliverError('ACCESS_DENIED', message, { cause });
+}
+
+export function notProvisioned(what: string, cause?: unknown): RedeliverError {
+  return new RedeliverError('NOT_PROVISIONED', `${what} does not exist. ${PROVISION}`, { cause });
+}
+
+export function tooLarge(what: string, cause?: unknown): RedeliverError {
+  const message = `The message is too large for ${what}${reasonOf(cause)}. Store the body elsewhere and send a reference.`;
+  return new RedeliverError('MESSAGE_TOO_LARGE', message, { cause });
+}
+
+/** The result for an error that has been given its code. One without a code may pass, so it counts as transient. */
+export function resultOf(cause: unknown): Result {
+  const code = cause instanceof RedeliverError ? cause.code : 'BROKER_ERROR';
+  if (code === 'MESSAGE_TOO_LARGE' || code === 'INVALID_MESSAGE') return { status: 'refused', cause };
+  return { status: 'failed', transient: code === 'BROKER_UNREACHABLE' || code === 'BROKER_ERROR', cause };
+}
