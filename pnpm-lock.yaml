@@ -77,9 +77,6 @@ importers:
 
   packages/brokers:
     dependencies:
-      get-port:
-        specifier: ^7.2.0
-        version: 7.2.0
       testcontainers:
         specifier: ^11.14.0
         version: 11.14.0(bare-buffer@3.7.4)

@@ -1,1 +1,7 @@
-export {};
+export { BrokerError, type BrokerErrorCode } from './broker-error.ts';
+export { type BrokerName, brokerName, brokerNames } from './catalog.ts';
+export type { Settings, Site } from './description.ts';
+export { isRunning, stopDetached } from './detached.ts';
+export type { BrokerOptions, RunOptions } from './options.ts';
+export type { BrokerHandle, RunnerName } from './runner.ts';
+export { type Broker, startBroker, startBrokers } from './start-broker.ts';

@@ -1,0 +1,52 @@
+import { inspect } from 'node:util';
+import { BrokerError } from './broker-error.ts';
+import type { BrokerName } from './catalog.ts';
+import type { Launch, Site } from './description.ts';
+import { containerRunner, engineAnswers } from './runners/container.ts';
+import { processRunner } from './runners/process.ts';
+
+export type RunnerName = 'process' | 'container';
+
+/** Plain JSON by which another process can find a detached broker. */
+export type BrokerHandle =
+  | { readonly runner: 'process'; readonly pid: number; readonly dir: string }
+  | { readonly runner: 'container'; readonly id: string };
+
+export interface Order {
+  readonly name: BrokerName;
+  readonly ports: Site['ports'];
+  readonly image: string | undefined;
+  readonly detached: boolean;
+  launch(site: Site): Launch;
+}
+
+/** One broker's files and data, and the process or container that serves them. Calls never overlap. */
+export interface Instance {
+  readonly launch: Launch;
+  handle(): BrokerHandle;
+  /** Does not wait until the broker is ready. */
+  start(): Promise<void>;
+  running(): Promise<boolean>;
+  /** What the broker has printed since the last `start`. */
+  output(): Promise<string>;
+  /** Resolves once the broker is gone, killing it if it outlasts `graceMs`. Its data stays. */
+  halt(graceMs: number): Promise<void>;
+  /** Kills the broker and deletes its data. */
+  remove(): Promise<void>;
+}
+
+/** How brokers are run. */
+export interface Runner {
+  /** Throws one error that names all that this machine lacks for these brokers. */
+  check(names: readonly BrokerName[]): Promise<void>;
+  /** Fetches the broker if need be and writes its files. */
+  create(order: Order): Promise<Instance>;
+}
+
+export async function chooseRunner(option: RunnerName | undefined): Promise<Runner> {
+  const name = option ?? (process.env.REDELIVER_RUNNER || ((await engineAnswers()) ? 'container' : 'process'));
+  if (name === 'process') return processRunner;
+  if (name === 'container') return containerRunner;
+  const source = option === undefined ? 'REDELIVER_RUNNER' : 'runner';
+  throw new BrokerError('INVALID_OPTION', `${source} is ${inspect(name)}. Use "process" or "container".`);
+}
