@@ -106,6 +106,9 @@ importers:
 
   packages/kafka:
     dependencies:
+      '@node-rs/crc32':
+        specifier: ^1.10.8
+        version: 1.10.8
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
