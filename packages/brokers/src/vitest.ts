@@ -1,3 +1,4 @@
+import type { ProvidedContext } from 'vitest';
 import type { TestProject } from 'vitest/node';
 import type { BrokerName } from './catalog.ts';
 import type { RunOptions } from './options.ts';
@@ -18,7 +19,7 @@ export function setupBrokers(names: readonly BrokerName[], options?: Omit<RunOpt
   return async (project: TestProject): Promise<() => Promise<void>> => {
     const brokers = await startBrokers(names, options);
     const urls = Object.fromEntries(brokers.map(({ name, url }) => [name, url]));
-    project.provide('brokers', urls as Record<BrokerName, string>);
+    project.provide('brokers', urls as ProvidedContext['brokers']);
     return async () => {
       await Promise.all(brokers.map((broker) => broker.stop()));
     };
