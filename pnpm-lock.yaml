@@ -35,6 +35,9 @@ importers:
       '@aws-sdk/client-sqs':
         specifier: 3.1193.0
         version: 3.1193.0
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       '@redeliver/brokers':
         specifier: workspace:^
         version: link:../packages/brokers
@@ -158,10 +161,19 @@ importers:
 
   packages/rocketmq:
     dependencies:
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
+      google-protobuf:
+        specifier: ^3.21.4
+        version: 3.21.4
     devDependencies:
+      '@types/google-protobuf':
+        specifier: ^3.15.12
+        version: 3.15.12
       rocketmq-client-nodejs:
         specifier: 1.0.8
         version: 1.0.8
@@ -870,6 +882,9 @@ packages:
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
+
+  '@types/google-protobuf@3.15.12':
+    resolution: {integrity: sha512-40um9QqwHjRS92qnOaDpL7RmDK15NuZYo9HihiJRbYkMQZlWnuH8AdvbMy8/o6lgLmKbDUKa+OALCltHdbOTpQ==}
 
   '@types/ms@2.1.0':
     resolution: {integrity: sha512-GsCCIZDE/p3i96vtEqx+7dBUGXrc7zeSK3wwPHIaRThS+9OhWIXRqzs4d6k1SVU8g91DrNRWxWUGhp5KXQb2VA==}
@@ -2570,6 +2585,8 @@ snapshots:
       '@types/ssh2': 1.15.6
 
   '@types/estree@1.0.11': {}
+
+  '@types/google-protobuf@3.15.12': {}
 
   '@types/ms@2.1.0': {}
 
