@@ -1,0 +1,33 @@
+import type { Driver } from '@redeliver/core/driver';
+import { Connection } from './connection.ts';
+import { count } from './count.ts';
+import { openDeadLetters } from './dead-letters.ts';
+import { inspect } from './inspect.ts';
+import { fullName } from './names.ts';
+import type { Settings } from './options.ts';
+import { plan } from './plan.ts';
+import { provision } from './provision.ts';
+import { openReceiver } from './receiver.ts';
+import { send } from './sender.ts';
+import { COPY_RULES, SOURCE_RULES } from './wire.ts';
+
+export function pulsarDriver(settings: Settings): Driver {
+  const connection = new Connection(settings);
+  return {
+    name: 'pulsar',
+    secrets: [settings.token, settings.basic?.password].filter((secret) => secret !== undefined),
+    plan: (route) => plan(settings, route),
+    provision: (route, signal) => provision(connection, route, signal),
+    inspect: (route, signal) => inspect(connection, route, signal),
+    count: (route, signal) => count(connection.admin, route, signal),
+    rules(to) {
+      if (to.kind !== 'source') return COPY_RULES;
+      fullName(to.source);
+      return SOURCE_RULES;
+    },
+    send: (to, messages, signal) => send(connection, to, messages, signal),
+    open: (route, options, host, signal) => openReceiver(connection, route, options, host, signal),
+    openDeadLetters: (route, _purpose, signal) => openDeadLetters(connection, route, signal),
+    close: (signal) => connection.close(signal),
+  };
+}

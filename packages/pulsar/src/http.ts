@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { text } from 'node:stream/consumers';
+import { accessDenied, RedeliverError, unreachable, withDeadline } from '@redeliver/core/driver';
+import type { Settings } from './options.ts';
+
+export interface Answer {
+  readonly status: number;
+  readonly body: string;
+}
+
+const TIMEOUT_MS = 30_000;
+const MAX_REDIRECTS = 10;
+/** Shorter than the server's idle limit, so that it never closes a socket just as we use it. */
+const POOL = { keepAlive: true, timeout: 5000, maxSockets: 16 };
+
+/** Requests to the admin API. `fetch` would drop the credentials when one broker redirects to a topic's owner. */
+export class AdminHttp {
+  readonly #settings: Settings;
+  #agent: http.Agent | undefined;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  request(method: string, path: string, signal: AbortSignal, body?: unknown): Promise<Answer> {
+    return withDeadline(TIMEOUT_MS, signal, (within) => this.#request(method, path, within, body));
+  }
+
+  close(): void {
+    this.#agent?.destroy();
+  }
+
+  async #request(method: string, path: string, signal: AbortSignal, body: unknown): Promise<Answer> {
+    const { admin } = this.#settings;
+    if (!admin) {
+      const message = `This needs Pulsar's admin API. Add its address to the URL, as in "?admin=http://localhost:8080".`;
+      throw new RedeliverError('INVALID_OPTION', message);
+    }
+    const transport = admin.startsWith('https:') ? https : http;
+    this.#agent ??= new transport.Agent({ ...POOL, ...this.#tls() });
+    const options = { method, signal, agent: this.#agent, headers: await this.#headers() };
+    const name = `Pulsar's admin API at ${admin}`;
+
+    let url = new URL(`${admin}/admin/v2/${path}`);
+    for (let redirects = 0; ; redirects++) {
+      let response: IncomingMessage;
+      let answer: Answer;
+      try {
+        // The transport refuses a redirect to another protocol, so credentials never leave TLS.
+        const request = transport.request(url, options).on('error', () => {});
+        [response] = await once(request.end(JSON.stringify(body)), 'response');
+        answer = { status: response.statusCode ?? 0, body: await text(response) };
+      } catch (cause) {
+        throw signal.aborted ? signal.reason : unreachable(name, cause);
+      }
+      if (answer.status === 401 || answer.status === 403) throw accessDenied(name, new Error(`HTTP ${answer.status}`));
+      if (answer.status !== 307 || !response.headers.location || redirects === MAX_REDIRECTS) return answer;
+      url = new URL(response.headers.location, url);
+    }
+  }
+
+  async #headers(): Promise<Record<string, string>> {
+    const { token, basic, adminHeaders } = this.#settings;
+    return {
+      'content-type': 'application/json',
+      ...(basic && { authorization: `Basic ${Buffer.from(`${basic.username}:${basic.password}`).toString('base64')}` }),
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(await adminHeaders?.()),
+    };
+  }
+
+  #tls(): https.AgentOptions {
+    const { config = {} } = this.#settings;
+    const read = (path: string | undefined): Buffer | undefined => (path ? readFileSync(path) : undefined);
+    return {
+      ca: read(config.tlsTrustCertsFilePath),
+      cert: read(config.tlsCertificateFilePath),
+      key: read(config.tlsPrivateKeyFilePath),
+      rejectUnauthorized: !config.tlsAllowInsecureConnection,
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import { invalid, RedeliverError, type Route } from '@redeliver/core/driver';
+
+/** A subscription, and the full name of its topic. */
+export interface Place {
+  readonly topic: string;
+  readonly subscription: string;
+}
+
+/** Where a route's messages are. These names are a stored format. */
+export interface Places {
+  readonly source: Place;
+  readonly retry: Place;
+  readonly deadLetters: Place;
+  readonly marks: Place;
+  /** Exists only once a very long dead-letter queue has been thinned out. */
+  readonly removals: Place;
+}
+
+/** One name for every group, so that groups that share a dead-letter topic agree on what has been removed. */
+const OUR_SUBSCRIPTION = 'redeliver';
+const TOPIC = /^(?:(?:persistent:\/\/)?([\w=:.-]+\/[\w=:.-]+)\/)?([\w=:.-]{1,255})$/;
+const PARTITION = /-partition-\d+$/;
+
+export function fullName(name: string, what = 'A Pulsar source'): string {
+  const [, namespace = 'public/default', topic] = TOPIC.exec(name) ?? [];
+  if (topic && !/(^|\/)\.\.?(\/|$)/.test(name)) return `persistent://${namespace}/${topic}`;
+  const expected = `"topic" or "persistent://tenant/namespace/topic", of letters, digits and "-_.:="`;
+  return invalid(what, expected, name, 'INVALID_NAME');
+}
+
+export function withoutPartition(topic: string): string {
+  return topic.replace(PARTITION, '');
+}
+
+export function placesOf({ source, group, names }: Route): Places {
+  const topic = fullName(source);
+  if (PARTITION.test(topic)) invalid('A Pulsar source', 'a whole topic, not one partition', source, 'INVALID_NAME');
+  if (!/^[\w=:.-]{1,255}$/.test(group) || /^\.\.?$/.test(group)) {
+    invalid('A Pulsar group', 'letters, digits and "-_.:="', group, 'INVALID_NAME');
+  }
+  const retry = names.retry ? fullName(names.retry, 'names.retry') : `${topic}-${group}-RETRY`;
+  const letters = names.deadLetters ? fullName(names.deadLetters, 'names.deadLetters') : `${topic}-${group}-DLQ`;
+  if (new Set([topic, retry, letters]).size < 3) {
+    const message = `The source, names.retry and names.deadLetters must be three topics, but they are ${topic}, ${retry} and ${letters}.`;
+    throw new RedeliverError('INVALID_NAME', message);
+  }
+  return {
+    source: { topic, subscription: group },
+    retry: { topic: retry, subscription: group },
+    deadLetters: { topic: letters, subscription: OUR_SUBSCRIPTION },
+    marks: { topic: `${retry}-MARKS`, subscription: OUR_SUBSCRIPTION },
+    removals: { topic: `${letters}-REMOVED`, subscription: OUR_SUBSCRIPTION },
+  };
+}
+
+export function describe({ topic, subscription }: Place): string {
+  return `Subscription "${subscription}" on topic ${topic}`;
+}

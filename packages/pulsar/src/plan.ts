@@ -1,0 +1,90 @@
+import { type BrokerPlan, formatMs, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { NACK_LATENESS_MS, usesNacks } from './nacks.ts';
+import { type Place, placesOf } from './names.ts';
+import type { Settings } from './options.ts';
+import { HOLD_MS } from './timing.ts';
+
+const UNLIMITED = Number.POSITIVE_INFINITY;
+
+const NATIVE_NOTES = [
+  'A nacked message waits in its consumer. If that stops or loses its connection, the retry comes early, and if it was the last consumer, or the broker restarts, the attempts start again.',
+  'The broker stops delivering to a consumer that has 50,000 retries waiting.',
+  'A message that kills the process is never dead-lettered, because Pulsar counts no crashes.',
+  'A dead letter that the client moves has no failure on it, and is listed with the reason "broker".',
+  'A message is copied, as in the default mode, if it shares a producer batch, is over 512 KiB, or is dead-lettered before its last attempt or with an event time.',
+];
+
+export function plan(settings: Settings, route: Route): BrokerPlan {
+  refuseUnsupported(route);
+  const { source, retry, deadLetters, marks } = placesOf(route);
+  const nacks = usesNacks(settings, route);
+  const type = route.ordering === 'key' ? 'KeyShared' : 'Shared';
+  const own = nacks ? [retry, deadLetters] : [retry, deadLetters, marks];
+  return {
+    resources: [
+      ...resources(source, 'source', false, { type, startFrom: route.startFrom }),
+      ...resources(retry, 'retry', route.names.retry !== undefined, { type }),
+      ...resources(deadLetters, 'dead-letters', route.names.deadLetters !== undefined, { type: 'Exclusive' }),
+      ...(nacks ? [] : resources(marks, 'marks', false, { type: 'Exclusive' })),
+    ],
+    permissions: {
+      consume: [`consume on ${source.topic}`, ...own.map(({ topic }) => `produce and consume on ${topic}`)],
+      provision: ['admin of the tenant'],
+    },
+    retry: { support: 'native', how: nacks ? 'negative acknowledgement' : 'the -RETRY letter topic' },
+    backoff: nacks
+      ? { support: 'emulated', how: 'the nack is held in the consumer' }
+      : { support: 'native', how: `deliverAt, then at most ${formatMs(HOLD_MS)} in memory` },
+    deadLetters: {
+      support: 'native',
+      how: nacks ? "the client's deadLetterPolicy" : 'a copy to the subscribed -DLQ topic',
+    },
+    ordering: {
+      support: 'native',
+      how: 'a KeyShared subscription',
+      blocks: "its own key, and others only once its followers fill the consumer's memory",
+    },
+    crashIsolation: nacks
+      ? { support: 'none', how: 'Pulsar counts no crashes' }
+      : { support: 'emulated', how: 'a journal on the -MARKS topic' },
+    latenessMs: nacks ? NACK_LATENESS_MS : 100,
+    limits: {
+      waitMs: UNLIMITED,
+      holdMs: UNLIMITED,
+      retentionMs: UNLIMITED,
+      messageBytes: 5 * 1024 * 1024,
+      headers: UNLIMITED,
+    },
+    notes: [
+      ...(nacks ? NATIVE_NOTES : []),
+      ...(settings.admin
+        ? []
+        : ['Without an admin address, nothing is checked, and the broker may create a missing or misspelt topic.']),
+    ],
+  };
+}
+
+function refuseUnsupported({ filter, names }: Route): void {
+  if (filter.length > 0) {
+    const message = `Pulsar has no routing keys or tags, so it cannot filter by ${filter.join(', ')}. Use a topic for each kind of message, or return from the handler.`;
+    throw new RedeliverError('UNSUPPORTED', message);
+  }
+  if (names.queue !== undefined) {
+    const message = `On Pulsar a group reads the source itself, so names.queue ("${names.queue}") has no meaning. To adopt a subscription, use its name as the group.`;
+    throw new RedeliverError('UNSUPPORTED', message);
+  }
+}
+
+function resources(place: Place, role: Resource['role'], adopted: boolean, settings: Resource['settings']): Resource[] {
+  const { topic, subscription } = place;
+  return [
+    { kind: 'topic', name: topic, role, adopted, settings: {} },
+    {
+      kind: 'subscription',
+      name: subscription,
+      role: role === 'source' ? 'queue' : role,
+      adopted: false,
+      settings: { topic, ...settings },
+    },
+  ];
+}

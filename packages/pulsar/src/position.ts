@@ -1,0 +1,72 @@
+import type { MessageId } from 'pulsar-client';
+
+/** Where a message is stored. */
+export interface Position {
+  readonly ledger: number;
+  readonly entry: number;
+  /** -1 in a topic without partitions. */
+  readonly partition: number;
+  /** Its place in a producer's batch, or -1. */
+  readonly index: number;
+  /** Whether it is stored in several entries, of which this is the last. */
+  readonly chunked: boolean;
+}
+
+const PRINTED = /\((\d+),(\d+),(-?\d+),(-?\d+)\)$/;
+const BATCH_SIZE_TAG = 6 << 3;
+
+/** Reads an id as the client prints it: `(ledger,entry,partition,index)`, after the first chunk's if it has chunks. */
+export function parsePosition(printed: string): Position | undefined {
+  const parts = PRINTED.exec(printed);
+  if (!parts) return undefined;
+  return {
+    ledger: Number(parts[1]),
+    entry: Number(parts[2]),
+    partition: Number(parts[3]),
+    index: Number(parts[4]),
+    chunked: parts.index > 0,
+  };
+}
+
+/** As the Java client and Pulsar's tools print it. */
+export function formatPosition({ ledger, entry, partition, index }: Position): string {
+  return index < 0 ? `${ledger}:${entry}:${partition}` : `${ledger}:${entry}:${partition}:${index}`;
+}
+
+/** Orders the entries of one partition. */
+export function compareEntries(a: Pick<Position, 'ledger' | 'entry'>, b: Pick<Position, 'ledger' | 'entry'>): number {
+  return a.ledger - b.ledger || a.entry - b.entry;
+}
+
+/** The furthest position seen in each partition of a topic. */
+export class Frontier {
+  readonly #furthest = new Map<number, Position>();
+
+  /** False if `position` is not beyond all that came before it. */
+  advance(position: Position): boolean {
+    const last = this.#furthest.get(position.partition);
+    if (last && (compareEntries(position, last) || position.index - last.index) <= 0) return false;
+    this.#furthest.set(position.partition, position);
+    return true;
+  }
+}
+
+/** How many messages share this one's entry. The client shows that only in the id's protobuf form. */
+export function batchSize(id: Pick<MessageId, 'serialize'>): number {
+  const bytes = id.serialize();
+  let at = 0;
+  const varint = (): number => {
+    let value = 0;
+    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 0x80) {
+      byte = bytes[at++] ?? 0;
+      value += (byte & 0x7f) * scale;
+    }
+    return value;
+  };
+  // Fields come in the order of their numbers, and all up to this one are varints.
+  for (let tag = varint(); tag > 0 && tag <= BATCH_SIZE_TAG; tag = varint()) {
+    const value = varint();
+    if (tag === BATCH_SIZE_TAG) return value;
+  }
+  return 1;
+}

@@ -1,0 +1,26 @@
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import type { Connection } from './connection.ts';
+import { missingAdopted, takenByAnother } from './inspect.ts';
+import { usesNacks } from './nacks.ts';
+import { placesOf } from './names.ts';
+
+export async function provision(connection: Connection, route: Route, signal: AbortSignal): Promise<void> {
+  const { admin, settings } = connection;
+  const { source, retry, deadLetters, marks } = placesOf(route);
+  const [onRetry, onDeadLetters] = await Promise.all([
+    admin.subscriptions(retry.topic, signal),
+    admin.subscriptions(deadLetters.topic, signal),
+  ]);
+  const [refusal] = [
+    ...takenByAnother(retry, onRetry ?? []),
+    ...(route.names.retry && !onRetry ? [missingAdopted(retry, 'retry')] : []),
+    ...(route.names.deadLetters && !onDeadLetters ? [missingAdopted(deadLetters, 'deadLetters')] : []),
+  ];
+  if (refusal) throw new RedeliverError(refusal.code, `${refusal.problem} ${refusal.fix}`);
+
+  const ours = usesNacks(settings, route) ? [retry, deadLetters] : [retry, deadLetters, marks];
+  await Promise.all([
+    admin.ensure(source, route.startFrom, signal),
+    ...ours.map((place) => admin.ensure(place, 'earliest', signal)),
+  ]);
+}

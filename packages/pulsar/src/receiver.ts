@@ -1,0 +1,242 @@
+import {
+  abortable,
+  allEnd,
+  DONE,
+  LOST,
+  Mailbox,
+  type ReceiveOptions,
+  type Receiver,
+  type ReceiverHost,
+  type ReceiverLimits,
+  RedeliverError,
+  type Result,
+  type Route,
+  sleep,
+  systemClock,
+  unreachable,
+} from '@redeliver/core/driver';
+import type { Consumer } from 'pulsar-client';
+import type { Connection } from './connection.ts';
+import { PulsarDelivery } from './delivery.ts';
+import { isBusy } from './errors.ts';
+import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from './fetch.ts';
+import { Journal } from './journal.ts';
+import { CrashJournal } from './marks.ts';
+import { Nacks, usesNacks } from './nacks.ts';
+import { describe, type Place, type Places, placesOf } from './names.ts';
+import { keepDeadLetters } from './sender.ts';
+import { WaitingRetries } from './sweep.ts';
+import { HOLD_MS } from './timing.ts';
+
+/** The client reports an outage only to those who ask. */
+const PULSE_MS = 250;
+
+export async function openReceiver(
+  connection: Connection,
+  route: Route,
+  options: ReceiveOptions,
+  host: ReceiverHost,
+  signal: AbortSignal,
+): Promise<Receiver<PulsarDelivery>> {
+  const places = placesOf(route);
+  const { admin, settings } = connection;
+  // The client would create whatever is missing.
+  const [hasJournal] = await Promise.all([
+    admin.exists(places.marks.topic, places.marks.subscription, signal),
+    admin.require(places.source, signal),
+    admin.require(places.retry, signal),
+  ]);
+  const native = usesNacks(settings, route);
+  const journal = new Journal(connection, places.marks);
+  const receiver = new PulsarReceiver(connection, places, options, host, {
+    nacks: native && !options.sweep ? new Nacks(route, places.deadLetters) : undefined,
+    marks:
+      native || options.sweep || hasJournal === false
+        ? undefined
+        : new CrashJournal(journal, connection.id, (cause) => host.warn(cause)),
+  });
+  try {
+    await receiver.start(route, signal);
+    return receiver;
+  } catch (error) {
+    await receiver.close(signal);
+    throw error;
+  }
+}
+
+class PulsarReceiver implements Receiver<PulsarDelivery> {
+  readonly limits: ReceiverLimits;
+  readonly marks: CrashJournal | undefined;
+  readonly defer: Receiver<PulsarDelivery>['defer'];
+  readonly reject: Receiver<PulsarDelivery>['reject'];
+  readonly #connection: Connection;
+  readonly #places: Places;
+  readonly #options: ReceiveOptions;
+  readonly #host: ReceiverHost;
+  readonly #nacks: Nacks | undefined;
+  readonly #fetchSize: number;
+  readonly #mailbox = new Mailbox<PulsarDelivery>();
+  readonly #consumers: Consumer[] = [];
+  /** The addresses of the deliveries that are not settled. */
+  readonly #held = new Set<string>();
+  readonly #stopped = new AbortController();
+  #waiting: WaitingRetries | undefined;
+  #pulse: NodeJS.Timeout | undefined;
+
+  constructor(
+    connection: Connection,
+    places: Places,
+    options: ReceiveOptions,
+    host: ReceiverHost,
+    { marks, nacks }: { marks: CrashJournal | undefined; nacks: Nacks | undefined },
+  ) {
+    this.#connection = connection;
+    this.#places = places;
+    this.#options = options;
+    this.#host = host;
+    this.marks = marks;
+    this.#nacks = nacks;
+    // What one consumer buffers is out of the others' reach, so a small consumer buffers little.
+    this.#fetchSize = options.sweep ? LARGEST_FETCH : Math.min(10 * options.concurrency, LARGEST_FETCH);
+    this.limits = {
+      receive: { size: LARGEST_FETCH, concurrent: 1 },
+      settle: { size: 1000, concurrent: 4 },
+      readAhead: LARGEST_FETCH,
+      holdMs: HOLD_MS,
+      giveBack: 'close',
+      native: nacks !== undefined,
+    };
+    if (!nacks) return;
+    this.defer = async (items) =>
+      items.map(({ delivery, waitMs }) => this.#letGo(delivery, nacks.defer(delivery, waitMs)));
+    this.reject = async (deliveries, signal) => {
+      await keepDeadLetters(connection, places.deadLetters, signal);
+      return deliveries.map((delivery) => this.#letGo(delivery, nacks.reject(delivery)));
+    };
+  }
+
+  async start(route: Route, signal: AbortSignal): Promise<void> {
+    const retries = await this.#subscribe(this.#places.retry, route, 'earliest', signal);
+    const backlog = await this.#subscribe(this.#places.source, route, route.startFrom, signal);
+    if (this.#options.sweep && route.ordering !== 'key' && this.#connection.admin.configured) {
+      const waiting = await WaitingRetries.open(this.#connection, this.#places.retry, retries, signal);
+      this.#waiting = waiting;
+      if (waiting) this.#pump(() => waiting.next(), true);
+    }
+    for (const consumer of [retries, backlog]) {
+      const fetch = async (): Promise<PulsarDelivery[]> =>
+        (await fetchSome(consumer)).map((raw) => new PulsarDelivery(raw, consumer));
+      this.#pump(fetch, consumer === retries);
+    }
+    this.#pulse = setInterval(() => {
+      if (!this.#isConnected()) this.#break(unreachable(this.#connection.name));
+    }, PULSE_MS);
+  }
+
+  async receive(max: number, signal: AbortSignal): Promise<PulsarDelivery[]> {
+    const deliveries = await this.#mailbox.take(max, signal);
+    if (this.marks && deliveries.some((delivery) => delivery.count === 2)) await this.marks.run(deliveries, signal);
+    return deliveries;
+  }
+
+  async ack(deliveries: readonly PulsarDelivery[]): Promise<Result[]> {
+    for (const delivery of deliveries) this.#held.delete(delivery.address);
+    this.marks?.settled(deliveries);
+    // This fails only on a consumer that has closed.
+    const queued = Promise.all(deliveries.map(({ consumer, messageId }) => consumer.acknowledgeId(messageId)));
+    return queued.then(
+      () => allEnd(deliveries, DONE),
+      () => allEnd(deliveries, LOST),
+    );
+  }
+
+  async close(signal: AbortSignal): Promise<void> {
+    this.#stop();
+    if (this.#isConnected()) {
+      await this.marks?.close(signal).catch(() => {});
+      if (this.#nacks) await sleep(systemClock, this.#nacks.movedBy - Date.now(), signal);
+    }
+    this.#nacks?.close();
+    const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#waiting?.close()];
+    await abortable(Promise.allSettled(closing), signal).catch(() => {});
+  }
+
+  async #subscribe(place: Place, route: Route, from: Route['startFrom'], signal: AbortSignal): Promise<Consumer> {
+    const ordered = route.ordering === 'key';
+    // A sweep that was not told the ordering joins whichever kind of consumers are running.
+    const either = this.#options.sweep && route.ordering === undefined;
+    const types = either ? (['Shared', 'KeyShared'] as const) : ([ordered ? 'KeyShared' : 'Shared'] as const);
+    for (const subscriptionType of types) {
+      const config = {
+        ...fetching(this.#fetchSize),
+        ...this.#connection.settings.consumer,
+        ...this.#nacks?.config,
+        ...place,
+        subscriptionType,
+        subscriptionInitialPosition: from === 'latest' ? ('Latest' as const) : ('Earliest' as const),
+      };
+      try {
+        const consumer = await this.#connection.subscribe(config, signal);
+        this.#consumers.push(consumer);
+        return consumer;
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+      }
+    }
+    const message = `${describe(place)} has consumers that are not ${types.join(' or ')}. Stop them, or give every consumer of the group the same "ordering".`;
+    throw new RedeliverError('TOPOLOGY_DIFFERS', message);
+  }
+
+  #pump(fetch: () => Promise<PulsarDelivery[]>, isRetry: boolean): void {
+    const { signal } = this.#stopped;
+    const mayHaveReturned = this.marks?.watch(isRetry, this.#options.concurrency);
+    const pump = async (): Promise<void> => {
+      while (!signal.aborted) {
+        const fetched = await fetch();
+        if (signal.aborted) return;
+        const deliveries = fetched.filter((delivery) => this.#admit(delivery));
+        const doubtful = mayHaveReturned ? deliveries.filter(mayHaveReturned) : [];
+        if (doubtful.length > 0) await this.marks?.take(doubtful, signal);
+        for (const delivery of deliveries) this.#mailbox.push(delivery, isRetry);
+        const room = Math.min(this.#fetchSize, Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1)));
+        // Retries have room of their own, so that a backlog never makes them late.
+        await this.#mailbox.below(isRetry ? 2 * this.#fetchSize + room : room, signal);
+      }
+    };
+    pump().catch((cause) => this.#break(cause));
+  }
+
+  #admit(delivery: PulsarDelivery): boolean {
+    const { address } = delivery;
+    if (this.#waiting?.isRepeat(delivery)) return false;
+    // The client has reconnected between two pulses, and the broker has taken back everything that we hold.
+    if (this.#held.has(address)) throw unreachable(this.#connection.name, new Error('the connection was interrupted'));
+    this.#held.add(address);
+    if (this.#nacks) delivery.count += delivery.raw.getRedeliveryCount();
+    if (!delivery.stored) {
+      const message = `Message ${address} has a property named "length", so pulsar-client can read none of its properties. It runs without headers. Have its producer rename that property.`;
+      this.#host.warn(new RedeliverError('INVALID_MESSAGE', message));
+    }
+    return true;
+  }
+
+  #letGo(delivery: PulsarDelivery, result: Result): Result {
+    if (result === DONE) this.#held.delete(delivery.address);
+    return result;
+  }
+
+  #isConnected(): boolean {
+    return this.#consumers.every((consumer) => consumer.isConnected());
+  }
+
+  #break(cause: unknown): void {
+    if (this.#stopped.signal.aborted) return;
+    this.#stop();
+    this.#host.broken(cause);
+  }
+
+  #stop(): void {
+    this.#stopped.abort();
+    clearInterval(this.#pulse);
+  }
+}

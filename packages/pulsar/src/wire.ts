@@ -1,0 +1,152 @@
+import {
+  asBuffer,
+  ENVELOPE_HEADER,
+  type Headers,
+  type HeaderValue,
+  type Outgoing,
+  type Wire,
+  type WireRules,
+} from '@redeliver/core/driver';
+import type { Message, MessageId, ProducerMessage } from 'pulsar-client';
+import type { Place } from './names.ts';
+import { formatPosition, type Position, parsePosition } from './position.ts';
+
+const EVENT_TIME = 'pulsar.eventTime';
+const ORDERING_KEY = 'pulsar.orderingKey';
+/** The message has no partition key, so its ordering key serves as `key`. */
+const ORDERING_KEY_ONLY = 'pulsar.orderingKeyOnly';
+
+/** What Pulsar's Java client adds to a retry or a dead letter. `REAL_TOPIC` is on every one. */
+const BOOKKEEPING = new Set([
+  'REAL_TOPIC',
+  'REAL_SUBSCRIPTION',
+  'ORIGIN_MESSAGE_ID',
+  'ORIGIN_MESSAGE_IDY_TIME',
+  'RECONSUMETIMES',
+  'DELAY_TIME',
+]);
+/** The client returns properties as the fields of an Array, which cannot have the last two. */
+const RESERVED = new Set([...BOOKKEEPING, ENVELOPE_HEADER, 'length', '__proto__']);
+const PULSAR_ID = /^\d+:\d+:-?\d+(:\d+)?$/;
+
+/** The client cuts text at a NUL, and replaces half a surrogate pair. */
+const survives = (value: unknown): value is string => typeof value === 'string' && !/[\0\p{Cs}]/u.test(value);
+
+export const SOURCE_RULES: WireRules = {
+  maxHeaders: Number.POSITIVE_INFINITY,
+  holdsBody: (body) => body !== null,
+  holdsId: () => false,
+  holdsProperty(name, value) {
+    if (name === EVENT_TIME) return Number.isSafeInteger(value) && (value as number) > 0;
+    if (name === ORDERING_KEY) return value !== '' && survives(value);
+    return name === ORDERING_KEY_ONLY && value === true;
+  },
+  // Base64 is also how the Java client stores a binary key, so both choose the same partition for it.
+  key: (key) => (survives(key) ? key : Buffer.from(key as Uint8Array).toString('base64')) || undefined,
+  subject: () => undefined,
+  header(name, value) {
+    if (RESERVED.has(name) || !survives(name)) return undefined;
+    if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+    return survives(value) ? value : undefined;
+  },
+};
+
+export const COPY_RULES: WireRules = { ...SOURCE_RULES, holdsId: (id) => PULSAR_ID.test(id) };
+
+/** `origin` makes it a retry or a dead letter, with the properties that Java consumers of the group expect. */
+export function encode(message: Outgoing, origin: Place | undefined): ProducerMessage {
+  const properties = { ...message.headers } as Record<string, string>;
+  if (message.envelope !== undefined) properties[ENVELOPE_HEADER] = message.envelope;
+  if (origin) {
+    properties.REAL_TOPIC = origin.topic;
+    properties.REAL_SUBSCRIPTION = origin.subscription;
+    if (message.id !== undefined && PULSAR_ID.test(message.id)) properties.ORIGIN_MESSAGE_ID = message.id;
+    if (message.attempts > 0) properties.RECONSUMETIMES = String(message.attempts);
+    if (message.waitMs > 0) properties.DELAY_TIME = String(Math.ceil(message.waitMs));
+  }
+  const key = message.key as string | undefined;
+  const native = message.properties;
+  // The client sends anything but a Buffer as an empty body.
+  const encoded: ProducerMessage = { data: asBuffer(message.body as Uint8Array), properties };
+  if (key !== undefined) encoded[native?.[ORDERING_KEY_ONLY] ? 'orderingKey' : 'partitionKey'] = key;
+  if (native?.[ORDERING_KEY]) encoded.orderingKey = native[ORDERING_KEY] as string;
+  if (native?.[EVENT_TIME]) encoded.eventTimestamp = native[EVENT_TIME] as number;
+  return encoded;
+}
+
+/** An upper bound on the bytes of body and properties. */
+export function sizeOf(body: Uint8Array, properties: Record<string, string> = {}): number {
+  let size = body.length;
+  for (const name in properties) size += 3 * (name.length + (properties[name] as string).length) + 16;
+  return size;
+}
+
+type Stored = Record<string, string | undefined> & unknown[];
+
+/** A message that the client has received. Each call into the client costs, so what is seldom read is a getter. */
+export class Received implements Wire {
+  readonly raw: Message;
+  readonly messageId: MessageId;
+  readonly position: Position;
+  readonly body: Buffer;
+  readonly envelope: string | undefined;
+  /** Every property, or `undefined` if the client cannot read them: it throws on a `length` that is no number. */
+  readonly stored: Stored | undefined;
+
+  constructor(raw: Message) {
+    this.raw = raw;
+    this.messageId = raw.getMessageId();
+    this.position = parsePosition(this.messageId.toString()) as Position;
+    this.body = raw.getData();
+    try {
+      this.stored = raw.getProperties() as Stored;
+    } catch {
+      this.stored = undefined;
+    }
+    this.envelope = this.stored?.[ENVELOPE_HEADER];
+  }
+
+  /** Names this stored message, where `id` names the one that it is a copy of. */
+  get address(): string {
+    return formatPosition(this.position);
+  }
+
+  get id(): string {
+    const origin = this.stored?.REAL_TOPIC && this.stored.ORIGIN_MESSAGE_ID;
+    if (!origin) return this.address;
+    const printedByOurClient = parsePosition(origin);
+    return printedByOurClient ? formatPosition(printedByOurClient) : origin;
+  }
+
+  get storedAt(): number {
+    return this.raw.getPublishTimestamp();
+  }
+
+  get key(): string | undefined {
+    return this.raw.getPartitionKey() || this.raw.getOrderingKey() || undefined;
+  }
+
+  get headers(): Headers {
+    const headers: Record<string, HeaderValue> = {};
+    const { stored } = this;
+    if (!stored) return headers;
+    const isCopy = stored.REAL_TOPIC !== undefined;
+    for (const name of Object.keys(stored)) {
+      if (name !== ENVELOPE_HEADER && !(isCopy && BOOKKEEPING.has(name))) headers[name] = stored[name] as string;
+    }
+    // A property named `length` has become the Array's length, unless one named by a number explains that.
+    if (stored.length > 0 && !(stored.length - 1 in stored)) headers.length = String(stored.length);
+    return headers;
+  }
+
+  get properties(): Headers | undefined {
+    const eventTime = this.raw.getEventTimestamp();
+    const orderingKey = this.raw.getOrderingKey();
+    if (!eventTime && !orderingKey) return undefined;
+    return {
+      ...(eventTime && { [EVENT_TIME]: eventTime }),
+      ...(orderingKey &&
+        (this.raw.getPartitionKey() ? { [ORDERING_KEY]: orderingKey } : { [ORDERING_KEY_ONLY]: true })),
+    };
+  }
+}
