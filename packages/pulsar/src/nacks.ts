@@ -3,7 +3,7 @@ import type { Consumer, ConsumerConfig, MessageId } from 'pulsar-client';
 import type { PulsarDelivery } from './delivery.ts';
 import type { Place } from './names.ts';
 import type { Settings } from './options.ts';
-import { batchSize } from './position.ts';
+import { entryOf } from './position.ts';
 import { sizeOf } from './wire.ts';
 
 /** The client's shortest delay. It has one delay for all nacks, so we hold the rest of each wait ourselves. */
@@ -88,5 +88,5 @@ export class Nacks {
 /** A nack returns one whole entry: all of a batch, or only the last chunk. */
 function standsAlone({ position, messageId, body, stored }: PulsarDelivery): boolean {
   if (position.chunked || sizeOf(body, stored as Record<string, string>) > LARGEST_BYTES) return false;
-  return position.index < 0 || (position.index === 0 && batchSize(messageId) === 1);
+  return position.index < 0 || (position.index === 0 && entryOf(messageId).size === 1);
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { batchSize, Frontier, formatPosition, parsePosition } from './position.ts';
+import { entryOf, Frontier, formatPosition, parsePosition } from './position.ts';
 
 const at = (ledger, entry, partition = -1, index = -1) => ({ ledger, entry, partition, index, chunked: false });
 const varint = (value) => (value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))]);
@@ -12,13 +12,13 @@ it('reads the ids that the client prints, and prints them as Java does', () => {
   expect(parsePosition('7:12:-1')).toBeUndefined();
 });
 
-it('finds the batch size, whatever comes before it', () => {
+it('finds the batch size and the id of the whole entry', () => {
   const large = fc.maxSafeNat();
   fc.assert(
     fc.property(large, large, fc.option(fc.integer({ min: 1 })), (ledger, entry, size) => {
       const batch = size === null ? [] : [32, 0, 48, ...varint(size)];
-      const bytes = Buffer.from([8, ...varint(ledger), 16, ...varint(entry), ...batch]);
-      expect(batchSize({ serialize: () => bytes })).toBe(size ?? 1);
+      const id = Buffer.from([8, ...varint(ledger), 16, ...varint(entry)]);
+      expect(entryOf({ serialize: () => Buffer.from([...id, ...batch]) })).toEqual({ size: size ?? 1, id });
     }),
     { seed: 1 },
   );

@@ -13,6 +13,7 @@ export interface Position {
 }
 
 const PRINTED = /\((\d+),(\d+),(-?\d+),(-?\d+)\)$/;
+const BATCH_INDEX_TAG = 4 << 3;
 const BATCH_SIZE_TAG = 6 << 3;
 
 /** Reads an id as the client prints it: `(ledger,entry,partition,index)`, after the first chunk's if it has chunks. */
@@ -51,8 +52,8 @@ export class Frontier {
   }
 }
 
-/** How many messages share this one's entry. The client shows that only in the id's protobuf form. */
-export function batchSize(id: Pick<MessageId, 'serialize'>): number {
+/** How many messages share this one's entry, and the id of the whole entry. Only the id's protobuf form shows them. */
+export function entryOf(id: Pick<MessageId, 'serialize'>): { readonly size: number; readonly id: Buffer } {
   const bytes = id.serialize();
   let at = 0;
   const varint = (): number => {
@@ -63,10 +64,12 @@ export function batchSize(id: Pick<MessageId, 'serialize'>): number {
     }
     return value;
   };
-  // Fields come in the order of their numbers, and all up to this one are varints.
+  let entryEnd = 0;
+  // Fields come in the order of their numbers, and all up to the batch size are varints.
   for (let tag = varint(); tag > 0 && tag <= BATCH_SIZE_TAG; tag = varint()) {
     const value = varint();
-    if (tag === BATCH_SIZE_TAG) return value;
+    if (tag < BATCH_INDEX_TAG) entryEnd = at;
+    if (tag === BATCH_SIZE_TAG) return { size: value, id: bytes.subarray(0, entryEnd) };
   }
-  return 1;
+  return { size: 1, id: bytes };
 }

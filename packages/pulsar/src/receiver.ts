@@ -2,7 +2,6 @@ import {
   abortable,
   allEnd,
   DONE,
-  LOST,
   Mailbox,
   type ReceiveOptions,
   type Receiver,
@@ -16,6 +15,7 @@ import {
   unreachable,
 } from '@redeliver/core/driver';
 import type { Consumer } from 'pulsar-client';
+import { Acks } from './acks.ts';
 import type { Connection } from './connection.ts';
 import { PulsarDelivery } from './delivery.ts';
 import { isBusy } from './errors.ts';
@@ -76,6 +76,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #nacks: Nacks | undefined;
   readonly #fetchSize: number;
   readonly #mailbox = new Mailbox<PulsarDelivery>();
+  readonly #acks = new Acks();
   readonly #consumers: Consumer[] = [];
   /** The addresses of the deliveries that are not settled. */
   readonly #held = new Set<string>();
@@ -142,12 +143,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   async ack(deliveries: readonly PulsarDelivery[]): Promise<Result[]> {
     for (const delivery of deliveries) this.#held.delete(delivery.address);
     this.marks?.settled(deliveries);
-    // This fails only on a consumer that has closed.
-    const queued = Promise.all(deliveries.map(({ consumer, messageId }) => consumer.acknowledgeId(messageId)));
-    return queued.then(
-      () => allEnd(deliveries, DONE),
-      () => allEnd(deliveries, LOST),
-    );
+    this.#acks.add(deliveries);
+    return allEnd(deliveries, DONE);
   }
 
   async close(signal: AbortSignal): Promise<void> {
@@ -157,6 +154,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
       if (this.#nacks) await sleep(systemClock, this.#nacks.movedBy - Date.now(), signal);
     }
     this.#nacks?.close();
+    this.#acks.flush();
     const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#waiting?.close()];
     await abortable(Promise.allSettled(closing), signal).catch(() => {});
   }

@@ -6,5 +6,7 @@ export const ASK_EARLY_MS = 1500;
 export const BROKER_EARLY_MS = 2000;
 /** The longest that a retry waits in memory. */
 export const HOLD_MS = ASK_EARLY_MS + BROKER_EARLY_MS;
+/** How long the acks of a producer's batch wait for each other. */
+export const ACK_GATHER_MS = 25;
 /** The client sends acks every 100 ms, and does not say when it has. */
-export const ACK_FLUSH_MS = 150;
+export const ACK_FLUSH_MS = ACK_GATHER_MS + 150;
