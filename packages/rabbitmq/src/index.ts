@@ -1,1 +1,10 @@
-export {};
+import { type Broker, createBroker } from '@redeliver/core/driver';
+import { RabbitDriver } from './driver.ts';
+import { type RabbitMqOptions, readOptions } from './options.ts';
+
+export type { RabbitMqOptions } from './options.ts';
+
+/** A RabbitMQ broker, from a URL such as `amqps://user:password@host/vhost` or from options. */
+export function rabbitmq(options: string | RabbitMqOptions): Broker {
+  return createBroker(new RabbitDriver(readOptions(options)));
+}

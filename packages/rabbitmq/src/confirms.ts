@@ -1,0 +1,91 @@
+import { DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import type { ConfirmChannel, Message, Options } from 'amqplib';
+
+export interface Publication {
+  readonly routingKey: string;
+  readonly body: Buffer;
+  readonly options: Options.Publish;
+}
+
+/** Gives the errors that arise on one channel their codes. */
+export interface Causes {
+  unroutable(routingKey: string): unknown;
+  closed(refusal: unknown): unknown;
+}
+
+interface Unconfirmed {
+  readonly publication: Publication;
+  readonly batch: { readonly results: Result[]; left: number; resolve(results: Result[]): void };
+  readonly index: number;
+}
+
+const NACKED = resultOf(
+  new RedeliverError('BROKER_ERROR', 'RabbitMQ did not store the message: a queue is full or has no leader.'),
+);
+
+/** Publishes to one exchange, and tells for each message whether a queue has stored it. */
+export class Confirms {
+  readonly channel: ConfirmChannel;
+  readonly #exchange: string;
+  /** By sequence number, ascending. */
+  readonly #unconfirmed = new Map<number, Unconfirmed>();
+  #sequence = 0;
+
+  constructor(channel: ConfirmChannel, exchange: string, causes: Causes) {
+    this.channel = channel;
+    this.#exchange = exchange;
+    let refusal: unknown = new Error('the connection was closed');
+    channel.on('error', (error) => {
+      refusal = error;
+    });
+    channel.on('ack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, DONE));
+    channel.on('nack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, NACKED));
+    channel.on('return', (message) => this.#return(message, resultOf(causes.unroutable(message.fields.routingKey))));
+    channel.on('close', () => this.#confirm(this.#sequence, true, resultOf(causes.closed(refusal))));
+  }
+
+  /** Throws if the channel is closed. */
+  publish(publications: readonly Publication[]): Promise<Result[]> {
+    return new Promise((resolve) => {
+      const batch = { results: new Array<Result>(publications.length), left: 0, resolve };
+      publications.forEach((publication, index) => {
+        try {
+          this.channel.publish(this.#exchange, publication.routingKey, publication.body, publication.options);
+          this.#unconfirmed.set(++this.#sequence, { publication, batch, index });
+          batch.left++;
+        } catch (error) {
+          if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
+          batch.results[index] = resultOf(unencodable(error));
+        }
+      });
+      if (batch.left === 0) resolve(batch.results);
+    });
+  }
+
+  /**
+   * An unroutable message is returned and then confirmed. A return has no sequence number, so every message that it
+   * could be is failed: at worst that sends one twice.
+   */
+  #return({ fields, properties }: Message, result: Result): void {
+    for (const { publication, batch, index } of this.#unconfirmed.values()) {
+      if (publication.options.messageId === properties.messageId && publication.routingKey === fields.routingKey) {
+        batch.results[index] = result;
+      }
+    }
+  }
+
+  #confirm(last: number, multiple: boolean, result: Result): void {
+    for (const sequence of multiple ? this.#unconfirmed.keys() : [last]) {
+      const entry = sequence <= last && this.#unconfirmed.get(sequence);
+      if (!entry) return;
+      this.#unconfirmed.delete(sequence);
+      entry.batch.results[entry.index] ??= result;
+      if (--entry.batch.left === 0) entry.batch.resolve(entry.batch.results);
+    }
+  }
+}
+
+function unencodable(cause: Error): RedeliverError {
+  if (cause.message.includes('encoding buffer')) return tooLarge('the 64 KiB that its headers may take', cause);
+  return new RedeliverError('INVALID_MESSAGE', `AMQP cannot hold the message: ${cause.message}.`, { cause });
+}

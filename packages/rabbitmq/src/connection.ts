@@ -1,0 +1,121 @@
+import { abortable, RedeliverError } from '@redeliver/core/driver';
+import { type Channel, type ChannelModel, type ConfirmChannel, connect } from 'amqplib';
+import { gatherWrites, keepHeaderFrames } from './frames.ts';
+import type { Config } from './options.ts';
+
+const CONNECT_TIMEOUT_MS = 4000;
+/** Lower than the server's default of 60, so that a silent network is noticed within half a minute. */
+const HEARTBEAT_SECONDS = 15;
+
+export interface Dial {
+  /** Shown in the management UI. */
+  readonly purpose: string;
+  readonly heartbeatSeconds?: number;
+  /** Called once, whoever closed it. */
+  readonly onClose?: (cause: unknown) => void;
+}
+
+/** An AMQP connection whose errors never go unhandled, and which can always be ended. */
+export class Connection {
+  /** Why the broker has stopped reading what is published here, during a memory or disk alarm. */
+  blocked: string | undefined;
+  readonly #model: ChannelModel;
+  readonly #socket: AbortController;
+  #failure: Error | undefined;
+
+  constructor(model: ChannelModel, socket: AbortController, onClose: Dial['onClose']) {
+    this.#model = model;
+    this.#socket = socket;
+    keepHeaderFrames(model);
+    gatherWrites(model);
+    model.on('error', (error) => {
+      this.#failure ??= error;
+    });
+    model.on('blocked', (reason) => {
+      this.blocked = reason;
+    });
+    model.on('unblocked', () => {
+      this.blocked = undefined;
+    });
+    model.on('close', (error) => {
+      this.#failure ??= error;
+      // amqplib only half-closes, and a silent peer would then keep the process alive. It writes its last frame first.
+      setImmediate(() => socket.abort());
+      onClose?.(error);
+    });
+  }
+
+  get majorVersion(): number {
+    return Number.parseInt(this.#model.connection.serverProperties.version, 10);
+  }
+
+  async channel(onClose?: (cause: unknown) => void): Promise<Channel> {
+    return this.#watch(await this.#model.createChannel(), onClose);
+  }
+
+  async confirmChannel(): Promise<ConfirmChannel> {
+    return this.#watch(await this.#model.createConfirmChannel());
+  }
+
+  /** For requests that the broker may refuse, which it does by closing the channel. */
+  async withChannel<T>(use: (channel: Channel) => Promise<T>): Promise<T> {
+    const channel = await this.channel();
+    try {
+      return await use(channel);
+    } finally {
+      await closeChannel(channel);
+    }
+  }
+
+  /** Says goodbye, unless `signal` aborts first. */
+  async close(signal: AbortSignal): Promise<void> {
+    await abortable(this.#model.close(), signal).catch(() => {});
+    this.drop();
+  }
+
+  drop(): void {
+    this.#socket.abort();
+  }
+
+  #watch<C extends Channel>(channel: C, onClose?: (cause: unknown) => void): C {
+    let refusal: Error | undefined;
+    channel.on('error', (error) => {
+      refusal = error;
+    });
+    // A closing connection closes its channels before it says why.
+    const report = (): void => onClose?.(refusal ?? this.#failure ?? new Error('the connection was closed'));
+    channel.on('close', () => queueMicrotask(report));
+    return channel;
+  }
+}
+
+/** Also one that is closed already. */
+export function closeChannel(channel: Channel): Promise<void> {
+  return channel.close().catch(() => {});
+}
+
+/** Connects to the first node that answers. Aborting `signal` gives up, but leaves a finished connection open. */
+export async function dial(config: Config, how: Dial, signal: AbortSignal): Promise<Connection> {
+  let failure: unknown = new RedeliverError('CLOSED', 'The broker is closed.');
+  // Starting anywhere spreads clients over a cluster, and gets past a silent node on a later try.
+  const first = Math.floor(Math.random() * config.nodes.length);
+  for (const node of [...config.nodes.slice(first), ...config.nodes.slice(0, first)]) {
+    signal.throwIfAborted();
+    const socket = new AbortController();
+    const options = {
+      noDelay: true,
+      timeout: CONNECT_TIMEOUT_MS,
+      ...config.socket,
+      clientProperties: { connection_name: `redeliver ${how.purpose}`, ...config.socket.clientProperties },
+      signal: socket.signal,
+    };
+    try {
+      const heartbeat = how.heartbeatSeconds ?? HEARTBEAT_SECONDS;
+      return new Connection(await abortable(connect({ heartbeat, ...node }, options), signal), socket, how.onClose);
+    } catch (error) {
+      socket.abort();
+      failure = error;
+    }
+  }
+  throw failure;
+}

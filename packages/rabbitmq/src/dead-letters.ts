@@ -1,0 +1,223 @@
+import {
+  abortable,
+  allEnd,
+  Changes,
+  DONE,
+  type ForeignFailure,
+  type LetterCursor,
+  Queue,
+  RedeliverError,
+  type Result,
+  type Route,
+  type StoredLetter,
+} from '@redeliver/core/driver';
+import type { Message } from 'amqplib';
+import type { Publication } from './confirms.ts';
+import { type Connection, closeChannel, dial } from './connection.ts';
+import { deathsIn, firstSubject, foreignFailure } from './deaths.ts';
+import { describeQueue, returnLimit } from './describe.ts';
+import { classify } from './errors.ts';
+import { Feed } from './feed.ts';
+import { queuesOf } from './names.ts';
+import type { Config } from './options.ts';
+import type { Sender } from './sender.ts';
+import { Received } from './wire.ts';
+
+const PAGE = { first: 16, most: 500, bytes: 16 * 2 ** 20 };
+/** The broker looks for an acked message among all that its channel holds, so no channel may hold many. */
+const HELD_PER_CHANNEL = 1000;
+const MOST_CHANNELS = 1000;
+/** A closing channel gives back its consumers' messages in order only if it has no more than 32. */
+const CONSUMERS_PER_CHANNEL = 30;
+const SILENCE_MS = 250;
+
+class Letter extends Received implements StoredLetter {
+  readonly feed: Feed;
+  readonly #route: Route;
+  removed = false;
+
+  constructor(message: Message, feed: Feed, route: Route) {
+    super(message);
+    this.feed = feed;
+    this.#route = route;
+  }
+
+  /** The routing key that it has now is only its way into the dead-letter queue. */
+  override get subject(): string | undefined {
+    return firstSubject(this.fields) ?? super.subject;
+  }
+
+  get storedAt(): number | undefined {
+    return deathsIn(this.fields)[0]?.at ?? (this.message.properties.timestamp * 1000 || undefined);
+  }
+
+  get foreign(): ForeignFailure | undefined {
+    return foreignFailure(this.fields, this.#route);
+  }
+
+  /** Itself, as a new message for the same queue. */
+  anew(): Publication {
+    const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
+    const options = { ...this.message.properties, headers, userId: undefined, persistent: true, mandatory: true };
+    return { routingKey: this.feed.queue, body: this.body, options };
+  }
+}
+
+/**
+ * A queue shows a message only by delivering it. So the cursor takes every letter, a page to a consumer, leaves those
+ * that stay unacked, and gives them all back at the end by closing its channels in order.
+ */
+export class Cursor implements LetterCursor<Letter> {
+  partial: string | undefined;
+  readonly #label: string;
+  readonly #connection: Connection;
+  readonly #sender: Sender;
+  readonly #route: Route;
+  readonly #queue: string;
+  readonly #feeds: Feed[] = [];
+  readonly #unread = new Queue<Letter>();
+  readonly #changes = new Changes();
+  /** Letters that the queue would soon drop for having been delivered too often. */
+  #worn: Letter[] = [];
+  #wornAt = Number.POSITIVE_INFINITY;
+  #total = 0;
+  #taken = 0;
+  #pageSize = PAGE.first;
+  #lastWasReturned = false;
+  #failure: unknown;
+
+  private constructor(label: string, connection: Connection, sender: Sender, route: Route) {
+    this.#label = label;
+    this.#connection = connection;
+    this.#sender = sender;
+    this.#route = route;
+    this.#queue = queuesOf(route).deadLetters;
+  }
+
+  static async open(config: Config, route: Route, sender: Sender, signal: AbortSignal): Promise<Cursor> {
+    const connection = await dial(config, { purpose: 'dead letters' }, signal);
+    const cursor = new Cursor(config.label, connection, sender, route);
+    try {
+      await abortable(cursor.#start(), signal);
+      return cursor;
+    } catch (error) {
+      connection.drop();
+      throw error;
+    }
+  }
+
+  next(max: number, signal: AbortSignal): Promise<Letter[]> {
+    return this.#run(signal, async () => {
+      if (this.#unread.size === 0) await this.#fetch(signal);
+      return this.#unread.take(max);
+    });
+  }
+
+  remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
+    return this.#run(signal, async () => {
+      await this.#ack(letters);
+      return allEnd(letters, DONE);
+    });
+  }
+
+  async keep(): Promise<void> {}
+
+  async close(signal: AbortSignal): Promise<void> {
+    await this.#run(signal, async () => {
+      // A quorum queue puts returned letters behind those that were returned before, so all of those must be taken first.
+      while (this.#lastWasReturned && this.#taken < this.#total) {
+        this.#unread.take(this.#unread.size);
+        await this.#fetch(signal);
+      }
+      await this.#renew(signal).finally(() => this.#giveBack());
+    }).catch(() => {});
+    await this.#connection.close(signal);
+  }
+
+  async #start(): Promise<void> {
+    const { messageCount, consumerCount } = await this.#connection.withChannel((channel) =>
+      channel.checkQueue(this.#queue),
+    );
+    this.#total = messageCount;
+    if (consumerCount > 0) this.partial = `Another reader of "${this.#queue}" may be holding letters.`;
+    if (this.#route.names.deadLetters === undefined) return;
+    const settings = await describeQueue(this.#connection, this.#queue, { durable: true, 'x-queue-type': 'classic' });
+    const limit = returnLimit(settings ?? { 'x-queue-type': 'quorum' }, this.#connection.majorVersion);
+    this.#wornAt = Math.floor(limit / 2);
+  }
+
+  async #run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    try {
+      if (this.#failure) throw this.#failure;
+      return await abortable(work(), signal);
+    } catch (error) {
+      throw classify(this.#label, this.#failure ?? error);
+    }
+  }
+
+  async #fetch(signal: AbortSignal): Promise<void> {
+    await this.#renew(signal);
+    const wanted = Math.min(this.#pageSize, this.#total - this.#taken);
+    if (wanted <= 0) return;
+    const feed = await this.#currentFeed();
+    const goal = this.#taken + wanted;
+    this.#pageSize = Math.min(this.#pageSize * 4, PAGE.most);
+    await feed.setPrefetch(wanted);
+    for (let idle = 0; this.#taken < goal && idle < 2; ) {
+      const before = this.#taken;
+      await this.#changes.until(() => this.#taken >= goal, AbortSignal.timeout(SILENCE_MS));
+      idle = this.#taken === before && (await feed.channel.checkQueue(this.#queue)).messageCount === 0 ? idle + 1 : 0;
+    }
+    await feed.setPrefetch(0);
+    if (this.#taken >= goal) return;
+    this.partial = `${this.#total - this.#taken} letters left "${this.#queue}" meanwhile, to another reader or by expiry.`;
+    this.#total = this.#taken;
+  }
+
+  async #currentFeed(): Promise<Feed> {
+    const last = this.#feeds.at(-1);
+    const mostHeld = Math.max(HELD_PER_CHANNEL, this.#total / MOST_CHANNELS);
+    if (last && last.unsettled < mostHeld && last.consumers < CONSUMERS_PER_CHANNEL) return last;
+    const fail = (cause: unknown): void => {
+      this.#failure ??= cause;
+    };
+    const feed: Feed = new Feed(await this.#connection.channel(fail), this.#queue, {
+      delivered: (message) => this.#accept(new Letter(message, feed, this.#route)),
+      cancelled: () => fail(new RedeliverError('BROKER_ERROR', `RabbitMQ cancelled the reader of "${this.#queue}".`)),
+    });
+    this.#feeds.push(feed);
+    return feed;
+  }
+
+  #accept(letter: Letter): void {
+    if (this.#taken++ < this.#total) this.#unread.push(letter);
+    if (letter.returns >= this.#wornAt) this.#worn.push(letter);
+    this.#lastWasReturned = letter.returns > 0;
+    this.#pageSize = Math.min(this.#pageSize, Math.ceil(PAGE.bytes / (letter.body.length + 1)));
+    this.#changes.notify();
+  }
+
+  async #ack(letters: readonly Letter[]): Promise<void> {
+    for (const letter of letters) {
+      letter.removed = true;
+      letter.feed.ack(letter.tag);
+    }
+    for (const feed of new Set(letters.map((letter) => letter.feed))) await feed.finish();
+  }
+
+  async #renew(signal: AbortSignal): Promise<void> {
+    const worn = this.#worn.filter(({ removed }) => !removed);
+    this.#worn = [];
+    const results = await this.#sender.publish(
+      '',
+      worn.map((letter) => letter.anew()),
+      signal,
+    );
+    await this.#ack(worn.filter((_, index) => results[index]?.status === 'done'));
+    for (const result of results) if ('cause' in result) throw result.cause;
+  }
+
+  async #giveBack(): Promise<void> {
+    for (const { channel } of this.#feeds) await closeChannel(channel);
+  }
+}

@@ -1,0 +1,107 @@
+import {
+  abortable,
+  type BrokerPlan,
+  type Counts,
+  type Destination,
+  type Driver,
+  type Finding,
+  Lazy,
+  type LetterCursor,
+  type Outgoing,
+  type ReceiveOptions,
+  type Receiver,
+  type ReceiverHost,
+  type Result,
+  type Route,
+  type WireRules,
+} from '@redeliver/core/driver';
+import { type Connection, dial } from './connection.ts';
+import { count } from './count.ts';
+import { Cursor } from './dead-letters.ts';
+import { classify } from './errors.ts';
+import { inspect } from './inspect.ts';
+import { Management } from './management.ts';
+import { checkName } from './names.ts';
+import type { Config } from './options.ts';
+import { planFor } from './plan.ts';
+import { provision } from './provision.ts';
+import { type RabbitDelivery, RabbitReceiver } from './receiver.ts';
+import { Sender } from './sender.ts';
+import { RULES } from './wire.ts';
+
+export class RabbitDriver implements Driver {
+  readonly name = 'rabbitmq';
+  readonly secrets: readonly string[];
+  readonly #config: Config;
+  readonly #closed = new AbortController();
+  // During an alarm the broker stops reading from a connection that publishes, so nothing else shares that one.
+  readonly #publishing = this.#lazy('publisher');
+  readonly #topology = this.#lazy('topology');
+  readonly #sender: Sender;
+
+  constructor(config: Config) {
+    this.secrets = config.secrets;
+    this.#config = config;
+    this.#sender = new Sender(config.label, this.#publishing);
+  }
+
+  plan(route: Route): BrokerPlan {
+    return planFor(route, this.#config);
+  }
+
+  provision(route: Route, signal: AbortSignal): Promise<void> {
+    return this.#onTopology(signal, (connection) => provision(connection, route));
+  }
+
+  inspect(route: Route, signal: AbortSignal): Promise<Finding[]> {
+    const { management, vhost } = this.#config;
+    return this.#onTopology(signal, (connection) =>
+      inspect(connection, route, management && new Management(management, vhost, signal)),
+    );
+  }
+
+  count(route: Route, signal: AbortSignal): Promise<Counts> {
+    return this.#onTopology(signal, (connection) => count(connection, route));
+  }
+
+  rules(to: Destination): WireRules {
+    if (to.kind === 'source') checkName('The source', to.source);
+    return RULES[to.kind];
+  }
+
+  send(to: Destination, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    return this.#sender.send(to, messages, signal);
+  }
+
+  open(
+    route: Route,
+    options: ReceiveOptions,
+    host: ReceiverHost<RabbitDelivery>,
+    signal: AbortSignal,
+  ): Promise<Receiver> {
+    return RabbitReceiver.open(this.#config, route, options, host, this.#publishing, signal).catch(this.#rethrow);
+  }
+
+  openDeadLetters(route: Route, _purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
+    return Cursor.open(this.#config, route, this.#sender, signal).catch(this.#rethrow);
+  }
+
+  async close(signal: AbortSignal): Promise<void> {
+    this.#closed.abort();
+    await Promise.all(
+      [this.#publishing, this.#topology].map((lazy) => lazy.close((connection) => connection.close(signal))),
+    );
+  }
+
+  #lazy(purpose: string): Lazy<Connection> {
+    return new Lazy((forget) => dial(this.#config, { purpose, onClose: forget }, this.#closed.signal));
+  }
+
+  #onTopology<T>(signal: AbortSignal, use: (connection: Connection) => Promise<T>): Promise<T> {
+    return abortable(this.#topology.get(signal).then(use), signal).catch(this.#rethrow);
+  }
+
+  readonly #rethrow = (error: unknown): never => {
+    throw classify(this.#config.label, error);
+  };
+}

@@ -1,0 +1,33 @@
+import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+
+export const ACCESS_REFUSED = 403;
+export const NOT_FOUND = 404;
+export const PRECONDITION_FAILED = 406;
+const CONNECTION_FORCED = 320;
+
+/** The AMQP reply code with which the broker closed a channel or a connection. */
+export function replyCode(error: unknown): number | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'number' ? code : undefined;
+}
+
+/** The broker's `max_message_size`, if it closed a channel over that. */
+export function sizeLimitIn(error: unknown): number | undefined {
+  const limit = /message size \d+ is larger than (?:configured )?max size (\d+)/.exec(String(error))?.[1];
+  return limit === undefined ? undefined : Number(limit);
+}
+
+/** Gives amqplib's error its code. What the broker has not explained is a lost connection. */
+export function classify(label: string, error: unknown): unknown {
+  if (error instanceof RedeliverError || !(error instanceof Error) || error.name === 'AbortError') return error;
+  const code = replyCode(error);
+  // During the handshake amqplib keeps no code, and of a refused virtual host not even the broker's words.
+  if (code === ACCESS_REFUSED || /ACCESS.REFUSED/.test(error.message)) return accessDenied(label, error);
+  if (error.message.startsWith('Expected ConnectionOpenOk')) {
+    return accessDenied(label, new Error('the virtual host does not exist, or this user may not use it'));
+  }
+  const absent = /NOT_FOUND - no (queue|exchange) '(.*)' in vhost/.exec(error.message);
+  if (absent) return notProvisioned(`The ${absent[1]} "${absent[2]}"`, error);
+  if (sizeLimitIn(error) !== undefined) return tooLarge(label, error);
+  return code === undefined || code === CONNECTION_FORCED ? unreachable(label, error) : error;
+}

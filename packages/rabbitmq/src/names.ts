@@ -1,0 +1,63 @@
+import { invalid, ladderUpTo, RedeliverError, type Route } from '@redeliver/core/driver';
+import { isShortText } from './field-table.ts';
+
+/** A route's queues. These names are a stored format. */
+export interface Queues {
+  /** Bound to the source. */
+  readonly main: string;
+  /** Takes due retries and redriven messages. An ordered group has none of its own: those join its main queue. */
+  readonly inbox: string;
+  readonly deadLetters: string;
+  readonly marks: string;
+  wait(dwellMs: number): string;
+}
+
+/** Leaves room for a suffix, and for the broker to quote a name and a setting within an error's 255 bytes. */
+const LONGEST_STEM_BYTES = 200;
+
+const escapePart = (part: string): string => part.replace(/[%:]/g, encodeURIComponent);
+
+export function queuesOf({ source, group, names }: Route): Queues {
+  const stem = `redeliver:${escapePart(source)}:${escapePart(group)}`;
+  return {
+    main: names.queue ?? stem,
+    inbox: names.retry ?? `${stem}:retry`,
+    deadLetters: names.deadLetters ?? `${stem}:dead`,
+    marks: `${stem}:marks`,
+    wait: (dwellMs) => `${stem}:wait:${dwellMs / 1000}s`,
+  };
+}
+
+/**
+ * The dwells of a route's wait queues: the ladder alone, without the policy's own delays. AMQP cannot list queues, so
+ * only a fixed series lets `count` and a migration find every waiting retry, whichever policy parked it.
+ */
+export function dwellsOf(route: Route): number[] {
+  return route.ordering === 'key' ? [] : ladderUpTo(route.longestWaitMs);
+}
+
+export function checkName(what: string, name: string): void {
+  // The broker drops line breaks from the names that it is given.
+  if (name === '' || !isShortText(name) || /[\r\n]/.test(name)) {
+    invalid(what, 'one line of 1 to 255 bytes', name, 'INVALID_NAME');
+  }
+}
+
+export function checkNames(route: Route): void {
+  checkName('The source', route.source);
+  checkName('The group', route.group);
+  for (const [role, name] of Object.entries(route.names)) if (name !== undefined) checkName(`names.${role}`, name);
+  for (const key of route.filter) checkName('A routing key in filter', key);
+  const stem = queuesOf({ ...route, names: {} }).main;
+  if (Buffer.byteLength(stem) > LONGEST_STEM_BYTES) {
+    invalid('The queue name made of source and group', `at most ${LONGEST_STEM_BYTES} bytes`, stem, 'INVALID_NAME');
+  }
+  const { main, inbox, deadLetters } = queuesOf(route);
+  if (deadLetters === main || deadLetters === inbox) {
+    invalid('names.deadLetters', 'a queue that the group does not read', deadLetters, 'INVALID_NAME');
+  }
+  if (route.ordering === 'key' && route.names.retry !== undefined && inbox !== main) {
+    const problem = `With ordering: 'key' everything must reach one consumer through "${main}"`;
+    throw new RedeliverError('UNSUPPORTED', `${problem}, so "${inbox}" cannot be used. Remove names.retry.`);
+  }
+}

@@ -1,0 +1,94 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { checkKeys, type Duration, invalid, parseBrokerUrl, toInteger, toMs } from '@redeliver/core/driver';
+import type { Options, SocketOptions } from 'amqplib';
+
+export interface RabbitMqOptions {
+  /** `amqp://` or `amqps://`, with one host or a cluster's several. It takes `heartbeat` (seconds) and `channelMax`. */
+  readonly url: string;
+  /** In place of the URL's. Default `guest`. */
+  readonly username?: string;
+  /** In place of the URL's; an OAuth 2 token goes here too. Default `guest`. */
+  readonly password?: string;
+  /** amqplib's socket options: Node's TLS options, `credentials` for other SASL mechanisms, `clientProperties`. */
+  readonly socket?: SocketOptions;
+  /** The management API, such as `http://localhost:15672`. With it, `doctor` also sees bindings and policies. */
+  readonly management?: string;
+  /** The server's `consumer_timeout`, which bounds handlers and ordered retries. Default `'30m'`. */
+  readonly consumerTimeout?: Duration;
+}
+
+export interface Config {
+  /** For error messages, without credentials. */
+  readonly label: string;
+  readonly nodes: readonly Options.Connect[];
+  readonly vhost: string;
+  readonly socket: SocketOptions;
+  readonly management: { readonly url: string; readonly authorization: string } | undefined;
+  readonly consumerTimeoutMs: number;
+  readonly secrets: readonly string[];
+}
+
+const KEYS = ['url', 'username', 'password', 'socket', 'management', 'consumerTimeout'];
+const AMQP_URL = {
+  schemes: ['amqp', 'amqps'],
+  params: ['heartbeat', 'channelMax'],
+  example: 'amqp://user:password@localhost:5672/vhost',
+};
+const MANAGEMENT_URL = { schemes: ['http', 'https'], params: [], example: 'http://localhost:15672' };
+
+export function readOptions(given: string | RabbitMqOptions): Config {
+  const options = typeof given === 'string' ? { url: given } : given;
+  checkKeys('rabbitmq()', options, KEYS);
+  // Only the type is quoted, since the value may be a secret.
+  for (const name of ['url', 'username', 'password', 'management'] as const) {
+    const type = typeof options[name];
+    if (type !== 'string' && (type !== 'undefined' || name === 'url')) invalid(`The type of ${name}`, 'string', type);
+  }
+  const { socket = {} } = options;
+  if (typeof socket !== 'object' || socket === null) invalid('The type of socket', 'object', typeof socket);
+  if ('recovery' in socket) invalid('socket.recovery', 'left out, since Redeliver reconnects', socket.recovery);
+
+  const url = parseBrokerUrl(options.url, AMQP_URL);
+  if (url.scheme === 'amqp' && (socket.ca ?? socket.cert ?? socket.pfx ?? socket.secureContext)) {
+    invalid('With TLS options, the scheme of the URL', 'amqps', url.scheme, 'INVALID_URL');
+  }
+  const username = options.username ?? url.username ?? 'guest';
+  const password = options.password ?? url.password ?? (username === 'guest' ? 'guest' : '');
+  const vhost = url.path || '/';
+  const numbers = Object.entries(url.params).map(([name, text]) => [name, toInteger(name, Number(text), 0)]);
+  const management = options.management === undefined ? undefined : parseBrokerUrl(options.management, MANAGEMENT_URL);
+  const basic = Buffer.from(`${management?.username ?? username}:${management?.password ?? password}`).toString(
+    'base64',
+  );
+
+  return {
+    label: `RabbitMQ at ${url.hosts.join(',')}`,
+    nodes: url.hosts.map((host) => {
+      const { hostname, port } = new URL(`any://${host}`);
+      return {
+        protocol: url.scheme,
+        hostname: percentDecode(hostname).replace(/^\[|\]$/g, ''),
+        port: Number(port) || undefined,
+        username,
+        password,
+        vhost: encodeURIComponent(vhost),
+        ...Object.fromEntries(numbers),
+      };
+    }),
+    vhost,
+    socket,
+    management: management && {
+      url: `${management.scheme}://${management.hosts[0]}/${management.path}`.replace(/\/$/, ''),
+      authorization: `Basic ${basic}`,
+    },
+    consumerTimeoutMs: toMs('consumerTimeout', options.consumerTimeout ?? '30m'),
+    secrets: [
+      password,
+      url.password,
+      management?.password,
+      basic,
+      socket.passphrase,
+      socket.credentials?.password,
+    ].filter((secret) => secret !== undefined),
+  };
+}

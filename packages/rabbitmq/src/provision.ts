@@ -1,0 +1,34 @@
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import type { Channel } from 'amqplib';
+import type { Connection } from './connection.ts';
+import { declareExchange, declareQueue, findQueue, hasExchange } from './describe.ts';
+import { PRECONDITION_FAILED, replyCode } from './errors.ts';
+import { queuesOf } from './names.ts';
+import { bindingKeys, exchangeOf, queueResources } from './plan.ts';
+
+export async function provision(connection: Connection, route: Route): Promise<void> {
+  const queues = queueResources(route);
+  for (const { name } of queues.filter(({ adopted }) => adopted)) {
+    if (await findQueue(connection, name)) continue;
+    const message = `The queue "${name}" does not exist. Create it, or leave it out of names to have one provisioned.`;
+    throw new RedeliverError('NOT_PROVISIONED', message);
+  }
+
+  /** What exists with other settings stays as it is, and `inspect` judges it. */
+  const declare = (request: (channel: Channel) => Promise<unknown>): Promise<unknown> =>
+    connection.withChannel(request).catch((error) => {
+      if (replyCode(error) !== PRECONDITION_FAILED || !String(error).includes('inequivalent arg')) throw error;
+    });
+
+  const exchange = exchangeOf(route);
+  if (!exchange.adopted && !(await hasExchange(connection, exchange.name))) {
+    await declare((channel) => declareExchange(channel, exchange.name, exchange.settings));
+  }
+  // In order, so that a provision that is cut short leaves no gap in the ladder and no queue that dead-letters to nothing.
+  for (const { name, adopted, settings } of queues) {
+    if (!adopted) await declare((channel) => declareQueue(channel, name, settings));
+  }
+  await connection.withChannel(async (channel) => {
+    for (const key of bindingKeys(route)) await channel.bindQueue(queuesOf(route).main, route.source, key);
+  });
+}

@@ -1,0 +1,140 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Destination, WireRules } from '@redeliver/core/driver';
+import { ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
+import type { Message, Options } from 'amqplib';
+import { firstSubject } from './deaths.ts';
+import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './field-table.ts';
+import { headerBytes } from './frames.ts';
+
+/** AMQP has no key of its own. */
+const KEY_HEADER = 'redeliver-key';
+/** The property that keeps, by header name, each field whose AMQP type its value alone does not tell. */
+const FIELDS = 'rabbitmq.fields';
+const PREFIX = 'rabbitmq.';
+
+const NOT_THE_PRODUCERS = new Set([
+  ENVELOPE_HEADER,
+  KEY_HEADER,
+  'x-delivery-count',
+  'x-acquired-count',
+  'x-death',
+  ...['first', 'last'].flatMap((which) => ['queue', 'reason', 'exchange'].map((what) => `x-${which}-death-${what}`)),
+]);
+
+const TEXT_PROPERTIES = ['contentType', 'contentEncoding', 'correlationId', 'replyTo', 'type', 'appId'] as const;
+/** A copied `expiration` would make retries early and dead letters vanish, and another's `userId` fails the publish. */
+const ENVELOPE_PROPERTIES = ['expiration', 'userId', 'clusterId'] as const;
+const PROPERTIES = [...TEXT_PROPERTIES, ...ENVELOPE_PROPERTIES, 'priority', 'timestamp'] as const;
+const TEXT_NAMES = new Set(TEXT_PROPERTIES.map((name) => PREFIX + name));
+
+const isUpTo = (value: HeaderValue, most: number): boolean =>
+  typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= most;
+
+function rulesFor(kind: Destination['kind']): WireRules {
+  return {
+    maxHeaders: Number.POSITIVE_INFINITY,
+    holdsBody: (body) => body !== null,
+    holdsId: (id) => id !== '' && isShortText(id),
+    holdsProperty(name, value) {
+      // In a wait queue a message of higher priority would stand before one that is due.
+      if (name === 'rabbitmq.priority') return kind !== 'inbox' && isUpTo(value, 255);
+      if (name === 'rabbitmq.timestamp') return isUpTo(value, Number.MAX_SAFE_INTEGER);
+      // The broker takes this address as an order to find the publishing channel's own reply consumer.
+      if (name === 'rabbitmq.replyTo' && value === 'amq.rabbitmq.reply-to') return false;
+      return name === FIELDS ? isTable(value) : TEXT_NAMES.has(name) && isShortText(value);
+    },
+    key: (key) => (typeof key !== 'string' || isText(key) ? key : undefined),
+    // A copy's routing key is the name of its queue.
+    subject: (subject) => (kind === 'source' && subject !== '' && isShortText(subject) ? subject : undefined),
+    header(name, value) {
+      // The broker routes by CC and BCC.
+      if (NOT_THE_PRODUCERS.has(name) || name === 'CC' || name === 'BCC') return undefined;
+      return isShortText(name) && isStorable(value) ? value : undefined;
+    },
+  };
+}
+
+export const RULES = { source: rulesFor('source'), inbox: rulesFor('inbox'), 'dead-letters': rulesFor('dead-letters') };
+
+export function encode({ id, key, headers, properties, envelope }: Wire): Options.Publish {
+  const fields: Record<string, HeaderValue> = Object.create(null);
+  const typed = properties?.[FIELDS] as Headers | undefined;
+  for (const [name, value] of Object.entries(headers)) {
+    const field = typed?.[name];
+    // The header may have been edited since, in an export file.
+    fields[name] = field !== undefined && isDeepStrictEqual(toValue(field), value) ? field : toField(value);
+  }
+  if (key !== undefined) fields[KEY_HEADER] = toField(key);
+  if (envelope !== undefined) fields[ENVELOPE_HEADER] = envelope;
+
+  const options: Record<string, unknown> = { persistent: true, mandatory: true, messageId: id, headers: fields };
+  for (const name in properties) if (name !== FIELDS) options[name.slice(PREFIX.length)] = properties[name];
+  return options;
+}
+
+/** A message from the broker. What few handlers read is decoded on first use, from bytes that no handler can reach. */
+export class Received implements Wire {
+  readonly id: string | undefined;
+  readonly body: Buffer;
+  readonly envelope: string | undefined;
+  readonly tag: number;
+  protected readonly message: Message;
+  #fields: Headers | undefined;
+  #headers: Headers | undefined;
+
+  constructor(message: Message) {
+    const envelope: unknown = message.properties.headers?.[ENVELOPE_HEADER];
+    this.id = message.properties.messageId || undefined;
+    this.body = message.content;
+    this.envelope = typeof envelope === 'string' ? envelope : undefined;
+    this.tag = message.fields.deliveryTag;
+    this.message = message;
+  }
+
+  /** How often a quorum queue has taken it back. On a first delivery the header can only be one that was copied. */
+  get returns(): number {
+    if (!this.message.fields.redelivered) return 0;
+    const { 'x-delivery-count': failed, 'x-acquired-count': acquired } = this.message.properties.headers ?? {};
+    return Math.max(0, Number(failed ?? acquired) || 0);
+  }
+
+  /** Every header, the broker's and ours included, with its AMQP type. */
+  get fields(): Headers {
+    if (this.#fields) return this.#fields;
+    const bytes = headerBytes(this.message.properties);
+    this.#fields = bytes ? readTable(bytes) : (this.message.properties.headers ?? {});
+    return this.#fields;
+  }
+
+  get headers(): Headers {
+    this.#headers ??= Object.fromEntries(this.#producersFields().map(([name, field]) => [name, toValue(field)]));
+    return this.#headers;
+  }
+
+  get key(): Key | undefined {
+    if (this.message.properties.headers?.[KEY_HEADER] === undefined) return undefined;
+    const key = toValue(this.fields[KEY_HEADER] ?? null);
+    if (typeof key === 'number') return String(key);
+    return typeof key === 'string' || key instanceof Uint8Array ? key : undefined;
+  }
+
+  get subject(): string | undefined {
+    const { exchange, routingKey } = this.message.fields;
+    return exchange === '' ? firstSubject(this.fields) : routingKey || undefined;
+  }
+
+  get properties(): Headers | undefined {
+    let properties: Record<string, HeaderValue> | undefined;
+    for (const name of PROPERTIES) {
+      const value = this.message.properties[name];
+      if (value !== undefined) properties = { ...properties, [PREFIX + name]: value };
+    }
+    const typed = this.#producersFields().filter(([, field]) => isTable(field) || Array.isArray(field));
+    const telling = typed.filter(([, field]) => !isDeepStrictEqual(toField(toValue(field)), field));
+    return telling.length > 0 ? { ...properties, [FIELDS]: Object.fromEntries(telling) } : properties;
+  }
+
+  #producersFields(): [string, HeaderValue][] {
+    return Object.entries(this.fields).filter(([name]) => !NOT_THE_PRODUCERS.has(name));
+  }
+}
