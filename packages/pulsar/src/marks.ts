@@ -28,7 +28,8 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   #finished: string[] = [];
   #restUntil = 0;
   #lastAckAt = 0;
-  #lastHadMarks = false;
+  /** Whether the latest suspect had earlier marks. */
+  #hasKilled = false;
 
   constructor(journal: Journal, process: string, warn: (cause: unknown) => void) {
     this.#journal = journal;
@@ -89,15 +90,13 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     // By process, since a call that is repeated writes its mark twice.
     const crashed = new Set(earlier.filter(({ key }) => key === fingerprint).map(({ by }) => by));
     crashed.delete(this.#process);
-    // Acks cannot be flushed, only waited for. That pays when a crash is likely, or would undo a fatal message's end.
-    if (crashed.size > 0 || this.#lastHadMarks) {
-      await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - Date.now(), signal);
-    }
-    this.#lastHadMarks = crashed.size > 0;
+    this.#hasKilled = crashed.size > 0;
+    await this.#awaitAcks(signal);
     return crashed.size;
   }
 
   async clear(_delivery: PulsarDelivery, fingerprint: string, signal: AbortSignal): Promise<void> {
+    await this.#awaitAcks(signal);
     await this.#journal.append({ end: [fingerprint] }, signal);
   }
 
@@ -105,6 +104,14 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   async close(signal: AbortSignal): Promise<void> {
     const end = [...this.#finished, ...[...this.#takes].map(({ key }) => key)];
     if (end.length > 0) await this.#journal.append({ end }, signal);
+  }
+
+  /**
+   * Acks cannot be flushed, only waited for. That is too slow for every suspect, so we do it around one that has killed
+   * before: it will probably kill again, and once it is dead-lettered it must not come back without its marks.
+   */
+  async #awaitAcks(signal: AbortSignal): Promise<void> {
+    if (this.#hasKilled) await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - Date.now(), signal);
   }
 
   /** A take that is lost costs one more crash, which is no reason to hold messages up. */

@@ -24,6 +24,7 @@ import { Journal } from './journal.ts';
 import { CrashJournal } from './marks.ts';
 import { Nacks, usesNacks } from './nacks.ts';
 import { describe, type Place, type Places, placesOf } from './names.ts';
+import { Repeats } from './repeats.ts';
 import { keepDeadLetters } from './sender.ts';
 import { WaitingRetries } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
@@ -78,8 +79,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #mailbox = new Mailbox<PulsarDelivery>();
   readonly #acks = new Acks();
   readonly #consumers: Consumer[] = [];
-  /** The addresses of the deliveries that are not settled. */
-  readonly #held = new Set<string>();
+  readonly #repeats = new Repeats();
   readonly #stopped = new AbortController();
   #waiting: WaitingRetries | undefined;
   #pulse: NodeJS.Timeout | undefined;
@@ -141,7 +141,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async ack(deliveries: readonly PulsarDelivery[]): Promise<Result[]> {
-    for (const delivery of deliveries) this.#held.delete(delivery.address);
+    for (const { address } of deliveries) this.#repeats.acknowledge(address);
     this.marks?.settled(deliveries);
     this.#acks.add(deliveries);
     return allEnd(deliveries, DONE);
@@ -207,9 +207,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   #admit(delivery: PulsarDelivery): boolean {
     const { address } = delivery;
     if (this.#waiting?.isRepeat(delivery)) return false;
-    // The client has reconnected between two pulses, and the broker has taken back everything that we hold.
-    if (this.#held.has(address)) throw unreachable(this.#connection.name, new Error('the connection was interrupted'));
-    this.#held.add(address);
+    const known = this.#repeats.admit(address);
+    // The first ack may have been lost with a connection.
+    if (known === 'acknowledged') this.#acks.add([delivery]);
+    if (known !== 'new') return false;
     if (this.#nacks) delivery.count += delivery.raw.getRedeliveryCount();
     if (!delivery.stored) {
       const message = `Message ${address} has a property named "length", so pulsar-client can read none of its properties. It runs without headers. Have its producer rename that property.`;
@@ -219,7 +220,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   #letGo(delivery: PulsarDelivery, result: Result): Result {
-    if (result === DONE) this.#held.delete(delivery.address);
+    if (result === DONE) this.#repeats.release(delivery.address);
     return result;
   }
 

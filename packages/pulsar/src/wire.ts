@@ -88,6 +88,8 @@ export class Received implements Wire {
   readonly raw: Message;
   readonly messageId: MessageId;
   readonly position: Position;
+  /** Names this stored message, as the client prints it. `id` names the one that it is a copy of. */
+  readonly address: string;
   readonly body: Buffer;
   readonly envelope: string | undefined;
   /** Every property, or `undefined` if the client cannot read them: it throws on a `length` that is no number. */
@@ -96,7 +98,8 @@ export class Received implements Wire {
   constructor(raw: Message) {
     this.raw = raw;
     this.messageId = raw.getMessageId();
-    this.position = parsePosition(this.messageId.toString()) as Position;
+    this.address = this.messageId.toString();
+    this.position = parsePosition(this.address) as Position;
     this.body = raw.getData();
     try {
       this.stored = raw.getProperties() as Stored;
@@ -106,14 +109,9 @@ export class Received implements Wire {
     this.envelope = this.stored?.[ENVELOPE_HEADER];
   }
 
-  /** Names this stored message, where `id` names the one that it is a copy of. */
-  get address(): string {
-    return formatPosition(this.position);
-  }
-
   get id(): string {
     const origin = this.stored?.REAL_TOPIC && this.stored.ORIGIN_MESSAGE_ID;
-    if (!origin) return this.address;
+    if (!origin) return formatPosition(this.position);
     const printedByOurClient = parsePosition(origin);
     return printedByOurClient ? formatPosition(printedByOurClient) : origin;
   }
