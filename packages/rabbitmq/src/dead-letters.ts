@@ -3,25 +3,20 @@ import {
   allEnd,
   Changes,
   DONE,
-  type ForeignFailure,
   type LetterCursor,
   Queue,
   RedeliverError,
   type Result,
   type Route,
-  type StoredLetter,
 } from '@redeliver/core/driver';
-import type { Message } from 'amqplib';
-import type { Publication } from './confirms.ts';
 import { type Connection, closeChannel, dial } from './connection.ts';
-import { deathsIn, firstSubject, foreignFailure } from './deaths.ts';
 import { describeQueue, returnLimit } from './describe.ts';
 import { classify } from './errors.ts';
 import { Feed } from './feed.ts';
+import { Letter } from './letter.ts';
 import { queuesOf } from './names.ts';
 import type { Config } from './options.ts';
 import type { Sender } from './sender.ts';
-import { Received } from './wire.ts';
 
 const PAGE = { first: 16, most: 500, bytes: 16 * 2 ** 20 };
 /** The broker looks for an acked message among all that its channel holds, so no channel may hold many. */
@@ -30,38 +25,7 @@ const MOST_CHANNELS = 1000;
 /** A closing channel gives back its consumers' messages in order only if it has no more than 32. */
 const CONSUMERS_PER_CHANNEL = 30;
 const SILENCE_MS = 250;
-
-class Letter extends Received implements StoredLetter {
-  readonly feed: Feed;
-  readonly #route: Route;
-  removed = false;
-
-  constructor(message: Message, feed: Feed, route: Route) {
-    super(message);
-    this.feed = feed;
-    this.#route = route;
-  }
-
-  /** The routing key that it has now is only its way into the dead-letter queue. */
-  override get subject(): string | undefined {
-    return firstSubject(this.fields) ?? super.subject;
-  }
-
-  get storedAt(): number | undefined {
-    return deathsIn(this.fields)[0]?.at ?? (this.message.properties.timestamp * 1000 || undefined);
-  }
-
-  get foreign(): ForeignFailure | undefined {
-    return foreignFailure(this.fields, this.#route);
-  }
-
-  /** Itself, as a new message for the same queue. */
-  anew(): Publication {
-    const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
-    const options = { ...this.message.properties, headers, userId: undefined, persistent: true, mandatory: true };
-    return { routingKey: this.feed.queue, body: this.body, options };
-  }
-}
+const RETURN_MS = 3000;
 
 /**
  * A queue shows a message only by delivering it. So the cursor takes every letter, a page to a consumer, leaves those
@@ -218,6 +182,15 @@ export class Cursor implements LetterCursor<Letter> {
   }
 
   async #giveBack(): Promise<void> {
-    for (const { channel } of this.#feeds) await closeChannel(channel);
+    const watcher = await this.#connection.channel();
+    const ready = async (): Promise<number> => (await watcher.checkQueue(this.#queue)).messageCount;
+    let waits = this.partial === undefined;
+    for (const { channel, unsettled } of this.#feeds) {
+      const goal = (await ready()) + unsettled;
+      await closeChannel(channel);
+      // The queue hears of a closed channel only after we do. If another reader takes the letters, they never show.
+      const giveUpAt = performance.now() + RETURN_MS;
+      while (waits && (await ready()) < goal) waits = performance.now() < giveUpAt;
+    }
   }
 }

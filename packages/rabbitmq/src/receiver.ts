@@ -58,9 +58,7 @@ export class RabbitDelivery extends Received implements Delivery {
   }
 
   get raw(): Message {
-    const { content, fields, properties } = this.message;
-    const { headers } = properties;
-    return { content, fields: { ...fields }, properties: { ...properties, headers: headers && { ...headers } } };
+    return this.message;
   }
 }
 

@@ -72,7 +72,7 @@ export function encode({ id, key, headers, properties, envelope }: Wire): Option
   return options;
 }
 
-/** A message from the broker. What few handlers read is decoded on first use, from bytes that no handler can reach. */
+/** A message from the broker. What few handlers read is decoded on first use. */
 export class Received implements Wire {
   readonly id: string | undefined;
   readonly body: Buffer;

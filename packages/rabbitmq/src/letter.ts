@@ -1,0 +1,39 @@
+import type { ForeignFailure, Route, StoredLetter } from '@redeliver/core/driver';
+import type { Message } from 'amqplib';
+import type { Publication } from './confirms.ts';
+import { deathsIn, firstSubject, foreignFailure } from './deaths.ts';
+import type { Feed } from './feed.ts';
+import { Received } from './wire.ts';
+
+/** A dead letter that a cursor holds. */
+export class Letter extends Received implements StoredLetter {
+  readonly feed: Feed;
+  readonly #route: Route;
+  removed = false;
+
+  constructor(message: Message, feed: Feed, route: Route) {
+    super(message);
+    this.feed = feed;
+    this.#route = route;
+  }
+
+  /** The routing key that it has now is only its way into the dead-letter queue. */
+  override get subject(): string | undefined {
+    return firstSubject(this.fields) ?? super.subject;
+  }
+
+  get storedAt(): number | undefined {
+    return deathsIn(this.fields)[0]?.at ?? (this.message.properties.timestamp * 1000 || undefined);
+  }
+
+  get foreign(): ForeignFailure | undefined {
+    return foreignFailure(this.fields, this.#route);
+  }
+
+  /** Itself, as a new message for the same queue. */
+  anew(): Publication {
+    const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
+    const options = { ...this.message.properties, headers, userId: undefined, persistent: true, mandatory: true };
+    return { routingKey: this.feed.queue, body: this.body, options };
+  }
+}
