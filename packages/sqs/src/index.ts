@@ -1,1 +1,2 @@
-export {};
+export { sqs } from './driver.ts';
+export type { SqsOptions } from './options.ts';

@@ -1,0 +1,62 @@
+import { SQSClient, type SQSClientConfig } from '@aws-sdk/client-sqs';
+import { abortable } from '@redeliver/core/driver';
+import { classify } from './errors.ts';
+import type { Settings } from './options.ts';
+
+/** Any of the SDK's commands, known by its output. */
+interface Command<Output> {
+  resolveMiddleware(...parameters: never[]): (input: never) => Promise<{ output: Output }>;
+}
+
+type AnyCommand = Parameters<SQSClient['send']>[0];
+
+// Every subscription keeps a poll open, so a fixed pool of sockets would let polls starve deletes.
+const AGENT = { keepAlive: true, maxSockets: Number.POSITIVE_INFINITY };
+
+const DEFAULTS: SQSClientConfig = {
+  // Core retries, and knows what is safe to repeat.
+  maxAttempts: 1,
+  // These two save 40% of the SDK's CPU time. TLS and the request's signature already cover the bytes.
+  cacheMiddleware: true,
+  md5: false,
+  // A signed request goes only where the user pointed it.
+  useQueueUrlAsEndpoint: false,
+  requestHandler: { connectionTimeout: 5000, socketTimeout: 30_000, httpAgent: AGENT, httpsAgent: AGENT },
+};
+
+/** The SDK's client, with coded errors. */
+export class Connection {
+  /** For messages. */
+  readonly server: string;
+  readonly #settings: Settings;
+  #own: SQSClient | undefined;
+
+  constructor(settings: Settings) {
+    const { endpoint, region } = settings.config;
+    this.server =
+      typeof endpoint === 'string' ? `SQS at ${endpoint}` : `SQS${typeof region === 'string' ? ` in ${region}` : ''}`;
+    this.#settings = settings;
+  }
+
+  /** `cached` must be false for a command with middleware of its own. */
+  async call<Output>(queue: string, command: Command<Output>, signal: AbortSignal, cached = true): Promise<Output> {
+    signal.throwIfAborted();
+    try {
+      return (await abortable(this.#send(command as unknown as AnyCommand, signal, cached), signal)) as Output;
+    } catch (thrown) {
+      throw signal.aborted ? signal.reason : classify(thrown, this.server, queue);
+    }
+  }
+
+  #send(command: AnyCommand, abortSignal: AbortSignal, cached: boolean): Promise<unknown> {
+    const { client, config } = this.#settings;
+    if (client) return client.send(command, { abortSignal });
+    this.#own ??= new SQSClient({ ...DEFAULTS, ...config });
+    // A signal would turn the SDK's cache off. An abandoned request ends with its socket's timeout, or with `close`.
+    return this.#own.send(command, cached ? undefined : { abortSignal });
+  }
+
+  close(): void {
+    this.#own?.destroy();
+  }
+}

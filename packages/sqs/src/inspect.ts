@@ -1,0 +1,97 @@
+import {
+  checkDeliveryLimit,
+  checkRetention,
+  type Finding,
+  formatMs,
+  missing,
+  missingMarks,
+  notChecked,
+  PROVISION,
+} from '@redeliver/core/driver';
+import { redrivePolicyOf, retentionMsOf } from './attributes.ts';
+import { hasCode, unlessMissing, unlessOutOfReach } from './errors.ts';
+import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from './limits.ts';
+import { maxReceiveCountOf, orderingMismatch } from './plan.ts';
+import type { Attributes, SqsQueue } from './queue.ts';
+import { redrivesElsewhere, type Topology, taken } from './topology.ts';
+
+/** A message's age starts again when core sends a copy, which it does after this many waits in place. */
+const WAITS_IN_PLACE = 4;
+
+export async function inspect(topology: Topology, signal: AbortSignal): Promise<Finding[]> {
+  const { route, queue, deadLetters, marks } = topology;
+  // Wrong credentials fail here, and are not mistaken for a narrow role.
+  if (!(await queue.url(signal).catch(unlessMissing))) return [missing(`Queue "${queue.name}"`)];
+
+  const findings: Finding[] = [];
+  const read = <T>(from: SqsQueue, action: string, call: Promise<T>): Promise<T | undefined> =>
+    call.catch((thrown) => {
+      const what = `Queue "${from.name}"`;
+      if (hasCode(thrown, 'ACCESS_DENIED'))
+        findings.push(notChecked(what, 'access was denied', `Allow ${action} on it.`));
+      else if (!hasCode(thrown, 'NOT_PROVISIONED')) throw thrown;
+      else if (action !== 'sqs:ListQueueTags') findings.push(missing(what));
+      return undefined;
+    });
+  const [live, liveDeadLetters, tags, liveMarks] = await Promise.all([
+    read(queue, 'sqs:GetQueueAttributes', queue.attributes(signal)),
+    read(deadLetters, 'sqs:GetQueueAttributes', deadLetters.attributes(signal)),
+    read(queue, 'sqs:ListQueueTags', queue.tags(signal)),
+    marks?.attributes(signal).catch(unlessOutOfReach),
+  ]);
+
+  if (queue.fifo && route.ordering !== 'key') {
+    findings.unshift({ severity: 'error', code: 'UNSUPPORTED', ...orderingMismatch(queue.name) });
+  }
+  if (tags) findings.unshift(...taken(queue.name, tags, route, 'queue'));
+  if (live) findings.unshift(...checkRedrive(topology, live), ...checkWaits(topology, live));
+  if (live && liveDeadLetters) findings.push(...checkDeadLetters(topology, live, liveDeadLetters));
+  if (marks && !liveMarks) findings.push(missingMarks(`Queue "${marks.name}"`));
+  return findings;
+}
+
+const isAdopted = ({ route }: Topology): boolean => Object.values(route.names).some((name) => name !== undefined);
+
+export function checkRedrive(topology: Topology, live: Attributes): Finding[] {
+  const { route, native, queue, deadLetters } = topology;
+  const what = `Queue "${queue.name}"`;
+  const wanted = `Give it a RedrivePolicy to "${deadLetters.name}" with maxReceiveCount ${maxReceiveCountOf(route, native)}.`;
+  const fix = isAdopted(topology) ? wanted : PROVISION;
+  const policy = redrivePolicyOf(live);
+  if (!policy) {
+    const problem = `${what} has no RedrivePolicy, so ${native ? 'nothing is ever dead-lettered' : 'a message that cannot be copied returns until it expires'}.`;
+    return [{ severity: native ? 'error' : 'warning', code: 'UNSAFE_TOPOLOGY', problem, fix }];
+  }
+  if (policy.target !== deadLetters.name) return [redrivesElsewhere(topology, policy)];
+  const needs = native ? { ...route, leastDeliveries: route.attempts } : route;
+  return checkDeliveryLimit(what, policy.maxReceiveCount, needs, fix);
+}
+
+export function checkWaits(topology: Topology, live: Attributes): Finding[] {
+  const { route, native, queue } = topology;
+  const capMs = MAX_VISIBILITY_SECONDS * 1000;
+  const waits = Math.min(route.attempts - 1, native || queue.fifo ? MAX_RECEIVE_COUNT : WAITS_IN_PLACE);
+  const allMs = waits * Math.min(route.longestWaitMs, capMs);
+  const fix = isAdopted(topology) ? 'Raise its MessageRetentionPeriod, or shorten the waits.' : PROVISION;
+  return checkRetention(`Queue "${queue.name}"`, retentionMsOf(live), queue.fifo ? Math.min(allMs, capMs) : allMs, fix);
+}
+
+export function checkDeadLetters({ queue, deadLetters }: Topology, live: Attributes, own: Attributes): Finding[] {
+  const findings: Finding[] = [];
+  const warn = (code: Finding['code'], problem: string, fix: string): void => {
+    findings.push({ severity: 'warning', code, problem: `Queue "${deadLetters.name}" ${problem}`, fix });
+  };
+  if (retentionMsOf(own) < retentionMsOf(live)) {
+    const problem = `keeps messages for ${formatMs(retentionMsOf(own))}, less than "${queue.name}" does, so an old message that SQS moves there expires at once.`;
+    warn('RETENTION_TOO_SHORT', problem, 'Raise its MessageRetentionPeriod.');
+  }
+  const [bytes, ownBytes] = [live, own].map((each) => Number(each.MaximumMessageSize ?? MAX_BYTES)) as [number, number];
+  if (ownBytes < bytes) {
+    const problem = `takes ${ownBytes} bytes a message, but "${queue.name}" takes ${bytes}.`;
+    warn('UNSAFE_TOPOLOGY', problem, 'Raise its MaximumMessageSize.');
+  }
+  if (redrivePolicyOf(own)) {
+    warn('UNSAFE_TOPOLOGY', 'has a RedrivePolicy, so listing its letters would move them on.', 'Remove that policy.');
+  }
+  return findings;
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { type Destination, invalid, type Route } from '@redeliver/core/driver';
+
+// These names and tags are a stored format.
+
+export const GROUP_TAG = 'redeliver:group';
+export const ROLE_TAG = 'redeliver:role';
+
+const LONGEST_NAME = 80;
+const FIFO = '.fifo';
+
+/** Each is a queue's name or, where the user gave that, its URL. */
+export interface Queues {
+  readonly queue: string;
+  readonly deadLetters: string;
+  readonly marks: string;
+}
+
+export function queuesOf(route: Route): Queues {
+  const queue = checked(route.names.queue ?? route.source);
+  const fifo = isFifo(queue);
+  const stem = fifo ? nameOf(queue).slice(0, -FIFO.length) : nameOf(queue);
+  const { deadLetters = derived(stem, fifo ? `-dlq${FIFO}` : '-dlq') } = route.names;
+  return { queue, deadLetters: checked(deadLetters), marks: derived(stem, `${fifo ? '-fifo' : ''}-marks${FIFO}`) };
+}
+
+export function queueAt(to: Destination): string {
+  if (to.kind === 'source') return checked(to.source);
+  return queuesOf(to.route)[to.kind === 'inbox' ? 'queue' : 'deadLetters'];
+}
+
+export const isFifo = (queue: string): boolean => queue.endsWith(FIFO);
+export const isUrl = (queue: string): boolean => /^https?:\/\//.test(queue);
+
+/** From a name, a URL or an ARN. */
+export function nameOf(queue: string): string {
+  return queue.slice(Math.max(queue.lastIndexOf('/'), queue.lastIndexOf(':')) + 1);
+}
+
+function checked(queue: string): string {
+  const name = isUrl(queue) && URL.canParse(queue) ? nameOf(queue) : queue;
+  if (/^[\w-]+(\.fifo)?$/.test(name) && name.length <= LONGEST_NAME) return queue;
+  const expected = `a queue URL, or up to ${LONGEST_NAME} letters, digits, "-" and "_" that may end in "${FIFO}"`;
+  return invalid('An SQS queue name', expected, queue, 'INVALID_NAME');
+}
+
+function derived(stem: string, suffix: string): string {
+  if (stem.length + suffix.length <= LONGEST_NAME) return stem + suffix;
+  const tail = `-${createHash('sha256').update(stem).digest('hex').slice(0, 12)}${suffix}`;
+  return stem.slice(0, LONGEST_NAME - tail.length) + tail;
+}

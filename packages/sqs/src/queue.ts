@@ -1,0 +1,159 @@
+import {
+  type BatchResultErrorEntry,
+  ChangeMessageVisibilityBatchCommand,
+  CreateQueueCommand,
+  DeleteMessageBatchCommand,
+  GetQueueAttributesCommand,
+  GetQueueUrlCommand,
+  ListQueueTagsCommand,
+  type Message,
+  type MessageSystemAttributeName,
+  type QueueAttributeName,
+  ReceiveMessageCommand,
+  SendMessageBatchCommand,
+  type SendMessageBatchRequestEntry,
+  SetQueueAttributesCommand,
+  TagQueueCommand,
+} from '@aws-sdk/client-sqs';
+import { allEnd, DONE, LOST, RedeliverError, type Result, resultOf } from '@redeliver/core/driver';
+import type { Connection } from './connection.ts';
+import { classify } from './errors.ts';
+import { isFifo, isUrl, nameOf } from './names.ts';
+
+export type Attributes = Partial<Record<QueueAttributeName, string>>;
+export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;
+
+export interface Poll {
+  readonly max: number;
+  readonly waitSeconds: number;
+  readonly hideSeconds: number;
+}
+
+export interface Hiding {
+  readonly receipt: string;
+  readonly seconds: number;
+}
+
+const ALL: MessageSystemAttributeName[] = ['All'];
+/** The `Date` header has whole seconds, and servers cache it. */
+const DATE_LAG_MS = 2000;
+const STALE_RECEIPT =
+  /ReceiptHandleIsInvalid|MessageNotInflight|receipt handle has expired|not available for visibility/i;
+
+/** The calls of one queue. Those that take a list take at most 10, and return a result for each. */
+export class SqsQueue {
+  readonly name: string;
+  readonly fifo: boolean;
+  readonly #connection: Connection;
+  // A URL follows from the name, so it outlives a queue that is deleted and made again.
+  #url: string | undefined;
+
+  constructor(connection: Connection, nameOrUrl: string) {
+    this.name = nameOf(nameOrUrl);
+    this.fifo = isFifo(nameOrUrl);
+    this.#connection = connection;
+    this.#url = isUrl(nameOrUrl) ? nameOrUrl : undefined;
+  }
+
+  async url(signal: AbortSignal): Promise<string | undefined> {
+    const { name } = this;
+    this.#url ??= (await this.#connection.call(name, new GetQueueUrlCommand({ QueueName: name }), signal)).QueueUrl;
+    return this.#url;
+  }
+
+  async create(Attributes: Attributes, tags: Record<string, string>, signal: AbortSignal): Promise<void> {
+    await this.#connection.call(this.name, new CreateQueueCommand({ QueueName: this.name, Attributes, tags }), signal);
+  }
+
+  async attributes(signal: AbortSignal): Promise<Attributes> {
+    const command = new GetQueueAttributesCommand({ QueueUrl: await this.url(signal), AttributeNames: ['All'] });
+    return (await this.#connection.call(this.name, command, signal)).Attributes ?? {};
+  }
+
+  /** The attributes, and the time by the clock that stamps messages. Ours is the finer one, where the two agree. */
+  async snapshot(signal: AbortSignal): Promise<{ attributes: Attributes; at: number }> {
+    const command = new GetQueueAttributesCommand({ QueueUrl: await this.url(signal), AttributeNames: ['All'] });
+    let dated = Number.NaN;
+    command.middlewareStack.add(
+      (next) => async (input) => {
+        const answer = await next(input);
+        dated = Date.parse((answer.response as { headers: Record<string, string> }).headers.date ?? '');
+        return answer;
+      },
+      { step: 'deserialize' },
+    );
+    const { Attributes = {} } = await this.#connection.call(this.name, command, signal, false);
+    const at = Number.isNaN(dated) ? Date.now() : Math.min(Math.max(Date.now(), dated), dated + DATE_LAG_MS);
+    return { attributes: Attributes, at };
+  }
+
+  async setAttributes(Attributes: Attributes, signal: AbortSignal): Promise<void> {
+    const command = new SetQueueAttributesCommand({ QueueUrl: await this.url(signal), Attributes });
+    await this.#connection.call(this.name, command, signal);
+  }
+
+  async tags(signal: AbortSignal): Promise<Record<string, string>> {
+    const command = new ListQueueTagsCommand({ QueueUrl: await this.url(signal) });
+    return (await this.#connection.call(this.name, command, signal)).Tags ?? {};
+  }
+
+  async tag(Tags: Record<string, string>, signal: AbortSignal): Promise<void> {
+    await this.#connection.call(this.name, new TagQueueCommand({ QueueUrl: await this.url(signal), Tags }), signal);
+  }
+
+  async receive(poll: Poll, signal: AbortSignal): Promise<Message[]> {
+    const command = new ReceiveMessageCommand({
+      QueueUrl: await this.url(signal),
+      MaxNumberOfMessages: poll.max,
+      WaitTimeSeconds: poll.waitSeconds,
+      VisibilityTimeout: poll.hideSeconds,
+      MessageSystemAttributeNames: ALL,
+      MessageAttributeNames: ALL,
+    });
+    return (await this.#connection.call(this.name, command, signal)).Messages ?? [];
+  }
+
+  async send(entries: readonly Entry[], signal: AbortSignal): Promise<Result[]> {
+    const Entries = entries.map((entry, index) => ({ Id: String(index), ...entry }));
+    const command = new SendMessageBatchCommand({ QueueUrl: await this.url(signal), Entries });
+    return this.#results(entries, await this.#connection.call(this.name, command, signal));
+  }
+
+  async delete(receipts: readonly string[], signal: AbortSignal): Promise<Result[]> {
+    const Entries = receipts.map((ReceiptHandle, index) => ({ Id: String(index), ReceiptHandle }));
+    const command = new DeleteMessageBatchCommand({ QueueUrl: await this.url(signal), Entries });
+    return this.#results(receipts, await this.#connection.call(this.name, command, signal));
+  }
+
+  async hide(hidings: readonly Hiding[], signal: AbortSignal): Promise<Result[]> {
+    const Entries = hidings.map(({ receipt, seconds }, index) => ({
+      Id: String(index),
+      ReceiptHandle: receipt,
+      VisibilityTimeout: seconds,
+    }));
+    const command = new ChangeMessageVisibilityBatchCommand({ QueueUrl: await this.url(signal), Entries });
+    return this.#results(hidings, await this.#connection.call(this.name, command, signal));
+  }
+
+  /** HTTP 200 can carry failures, and only an entry that is listed as successful counts as done. */
+  #results(items: readonly unknown[], output: BatchOutput): Result[] {
+    if (output.Successful?.length === items.length) return allEnd(items, DONE);
+    return items.map((_, index) => {
+      const isThis = (entry: { Id: string | undefined }): boolean => entry.Id === String(index);
+      return output.Successful?.some(isThis) ? DONE : this.#failure(output.Failed?.find(isThis));
+    });
+  }
+
+  #failure(entry: BatchResultErrorEntry | undefined): Result {
+    const { Code: name = 'Unanswered', Message: message = name, SenderFault } = entry ?? {};
+    if (STALE_RECEIPT.test(`${name} ${message}`)) return LOST;
+    const error = classify({ name, message }, this.#connection.server, this.name);
+    if (!SenderFault || error.code !== 'BROKER_ERROR' || /Throttl/.test(name)) return resultOf(error);
+    return resultOf(new RedeliverError('INVALID_MESSAGE', error.message, { cause: error.cause }));
+  }
+}
+
+interface BatchOutput {
+  readonly Successful: readonly { Id: string | undefined }[] | undefined;
+  readonly Failed: readonly BatchResultErrorEntry[] | undefined;
+}
