@@ -1,12 +1,14 @@
-import { readFile } from 'node:fs/promises';
+import { type BrokerName, brokerNames } from '@redeliver/brokers';
+import type {} from '@redeliver/brokers/vitest';
 import type { TestProject } from 'vitest/node';
+import { obtainBrokers } from '../src/brokers/obtain.ts';
 
-declare module 'vitest' {
-  interface ProvidedContext {
-    brokers: Record<'sqs' | 'rabbitmq' | 'kafka' | 'rocketmq' | 'pulsar', string>;
-  }
-}
-
+/** Gives every test all five brokers: `inject('brokers').kafka` is a URL. */
 export default async function setup(project: TestProject) {
-  project.provide('brokers', JSON.parse(await readFile(process.env.REDELIVER_URLS ?? '.brokers/urls.json', 'utf8')));
+  const brokers = await obtainBrokers(brokerNames);
+  const urls = Object.fromEntries(brokers.map(({ name, url }) => [name, url]));
+  project.provide('brokers', urls as Record<BrokerName, string>);
+  return async () => {
+    await Promise.all(brokers.map((broker) => broker.stop()));
+  };
 }

@@ -1,7 +1,8 @@
+export type { Broker } from './broker.ts';
 export { BrokerError, type BrokerErrorCode } from './broker-error.ts';
 export { type BrokerName, brokerName, brokerNames } from './catalog.ts';
 export type { Settings, Site } from './description.ts';
 export { isRunning, stopDetached } from './detached.ts';
 export type { BrokerOptions, RunOptions } from './options.ts';
 export type { BrokerHandle, RunnerName } from './runner.ts';
-export { type Broker, startBroker, startBrokers } from './start-broker.ts';
+export { startBroker, startBrokers } from './start-broker.ts';

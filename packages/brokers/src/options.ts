@@ -11,6 +11,8 @@ export interface RunOptions {
   readonly runner?: RunnerName;
   /** Leaves the broker running when this process ends. Keep its `handle` for `stopDetached`. Default false. */
   readonly detached?: boolean;
+  /** False lets SQS keep its messages in memory, which is much faster but loses them at a restart. Default true. */
+  readonly durable?: boolean;
   /** How long each start may take, downloads apart. Default 180,000. */
   readonly startTimeoutMs?: number;
 }
@@ -29,7 +31,17 @@ export type BrokerOptions<Name extends BrokerName, Extra extends string = never>
 
 export function checkOptions(name: BrokerName, options: BrokerOptions<BrokerName, string>): void {
   const description = describeBroker(name);
-  const known = ['runner', 'detached', 'startTimeoutMs', 'settings', 'files', 'ports', 'image', ...description.options];
+  const known = [
+    'runner',
+    'detached',
+    'durable',
+    'startTimeoutMs',
+    'settings',
+    'files',
+    'ports',
+    'image',
+    ...description.options,
+  ];
   const { startTimeoutMs = 1, files = {}, ports = [] } = options;
 
   for (const option of Object.keys(options)) {

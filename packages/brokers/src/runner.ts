@@ -31,6 +31,8 @@ export interface Instance {
   output(): Promise<string>;
   /** Resolves once the broker is gone, killing it if it outlasts `graceMs`. Its data stays. */
   halt(graceMs: number): Promise<void>;
+  /** Lets a broker that was ordered as `detached` outlive this process from now on. */
+  detach(): void;
   /** Kills the broker and deletes its data. */
   remove(): Promise<void>;
 }

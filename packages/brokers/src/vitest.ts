@@ -17,7 +17,8 @@ declare module 'vitest' {
  */
 export function setupBrokers(names: readonly BrokerName[], options?: Omit<RunOptions, 'detached'>) {
   return async (project: TestProject): Promise<() => Promise<void>> => {
-    const brokers = await startBrokers(names, options);
+    // Tests get only the URLs, so none can restart these brokers.
+    const brokers = await startBrokers(names, { durable: false, ...options });
     const urls = Object.fromEntries(brokers.map(({ name, url }) => [name, url]));
     project.provide('brokers', urls as ProvidedContext['brokers']);
     return async () => {

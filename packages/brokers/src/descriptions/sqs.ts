@@ -4,14 +4,14 @@ import { java } from './jvm.ts';
 const version = '1.7.1';
 
 /** ElasticMQ, which speaks the SQS protocol. Settings are paths in its HOCON file. */
-export const sqs: Description<'http'> = {
+export const sqs: Description<'http', { readonly durable?: boolean }> = {
   ports: ['http'],
   options: [],
   download: { jars: [`org.elasticmq:elasticmq-server_2.13:${version}`] },
   programs: ['java'],
   image: { name: `softwaremill/elasticmq:${version}`, jars: '/opt/elasticmq/elasticmq-server.jar' },
 
-  launch({ dir, bind, ports }, settings) {
+  launch({ dir, bind, ports }, settings, { durable = true }) {
     const config = {
       'node-address.host': '127.0.0.1',
       'node-address.port': ports.http,
@@ -20,7 +20,7 @@ export const sqs: Description<'http'> = {
       'rest-sqs.sqs-limits': 'strict',
       'aws.region': 'us-east-1',
       'aws.accountId': '000000000000',
-      'messages-storage.enabled': true,
+      'messages-storage.enabled': durable,
       // By default H2 writes half a second after it commits, and a kill would lose accepted messages.
       'messages-storage.uri': `jdbc:h2:${dir}/data;WRITE_DELAY=0`,
       ...settings,

@@ -71,6 +71,8 @@ export const containerRunner: Runner = {
       running: () => containerRuns({ id }),
       output: async () => (await log()).slice(printed),
       halt: (graceMs) => client.container.stop(container(), { timeout: graceMs }),
+      // Testcontainers decides on clean-up when it creates a container.
+      detach() {},
       remove: () => (id ? removeContainer({ id }) : Promise.resolve()),
     };
   },

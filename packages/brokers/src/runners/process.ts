@@ -43,7 +43,7 @@ async function createIn(dir: string, home: string, order: Order): Promise<Instan
   const log = join(dir, 'output.log');
   const PATH = join(home, 'env', 'bin') + delimiter + process.env.PATH;
   const env = { ...process.env, PATH, JARS: join(home, 'lib', '*') };
-  const watchdog = order.detached ? undefined : startWatchdog(dir);
+  const watchdog = startWatchdog(dir);
   let child: ChildProcess | undefined;
   let pid = 0;
 
@@ -72,21 +72,22 @@ async function createIn(dir: string, home: string, order: Order): Promise<Instan
       if (started.pid === undefined) throw (await once(started, 'error'))[0];
       child = started;
       pid = started.pid;
-      watchdog?.write(`${pid}\n`);
+      watchdog.pipe.write(`${pid}\n`);
       started.unref();
       started.once('exit', () => {
         child = undefined;
         killGroup(pid);
-        watchdog?.write('\n');
+        watchdog.pipe.write('\n');
       });
     },
     running: async () => child !== undefined,
     output: () => readFile(log, 'utf8'),
     halt,
+    detach: watchdog.dismiss,
     async remove() {
       await halt(0);
       await removeDir(dir);
-      watchdog?.end();
+      watchdog.pipe.end();
     },
   };
 }
@@ -95,15 +96,16 @@ async function createIn(dir: string, home: string, order: Order): Promise<Instan
  * Kills the process group last written to the returned pipe, and deletes the folder, when that pipe closes.
  * The system closes it however this process ends, so it works after SIGKILL, where an exit handler would not run.
  */
-function startWatchdog(dir: string): Socket {
+function startWatchdog(dir: string): { pipe: Socket; dismiss(): void } {
   const script = `
     while read -r line; do group=$line; done
     if [ -n "$group" ]; then kill -s KILL -- "-$group"; sleep 1; fi
     rm -rf "$0"`;
   const watchdog = spawn('/bin/sh', ['-c', script, dir], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
   watchdog.unref();
-  // If someone has killed the watchdog, the broker still works, and `stop` still cleans up.
-  return (watchdog.stdin as Socket).unref().on('error', () => {});
+  // Without its watchdog the broker still works, and `stop` still cleans up.
+  const pipe = (watchdog.stdin as Socket).unref().on('error', () => {});
+  return { pipe, dismiss: () => watchdog.kill('SIGKILL') };
 }
 
 /** A pid may have been given to another program since. Only the broker has its folder on its command line. */
