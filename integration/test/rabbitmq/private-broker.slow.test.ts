@@ -30,6 +30,10 @@ const management = `http://127.0.0.1:${server.ports.http}`;
 const broker = rabbitmq({ url: server.url, management });
 afterAll(() => broker.close().finally(() => server.stop()));
 
+// Declared long before the kill: RabbitMQ may not recover a quorum queue that is only a moment old.
+const survivor = unique({ backoff: fixed('2s'), maxDelay: '2s' });
+await provision(broker, survivor);
+
 async function api(method: string, path: string, body: object) {
   const headers = { authorization: `Basic ${btoa('guest:guest')}`, 'content-type': 'application/json' };
   const response = await fetch(`${management}/api/${path}`, { method, headers, body: JSON.stringify(body) });
@@ -120,8 +124,7 @@ describe.concurrent('a secured broker', () => {
 });
 
 it('loses nothing when the broker is killed under a consumer, a publisher and waiting retries', async () => {
-  const subscription = unique({ backoff: fixed('2s'), maxDelay: '2s' });
-  await provision(broker, subscription);
+  const subscription = survivor;
   const { consumer, runs } = await record(broker, subscription);
   const [before, during] = ['before', 'during'].map((when) => numbered(300).map((index) => `bad ${when} ${index}`));
   await publish(

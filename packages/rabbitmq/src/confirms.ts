@@ -1,5 +1,5 @@
 import { DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
-import type { ConfirmChannel, Message, Options } from 'amqplib';
+import { type ConfirmChannel, IllegalOperationError, type Message, type Options } from 'amqplib';
 
 export interface Publication {
   readonly routingKey: string;
@@ -54,8 +54,8 @@ export class Confirms {
           this.#unconfirmed.set(++this.#sequence, { publication, batch, index });
           batch.left++;
         } catch (error) {
-          if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
-          batch.results[index] = resultOf(unencodable(error));
+          if (error instanceof IllegalOperationError) throw error;
+          batch.results[index] = resultOf(unencodable(error as Error));
         }
       });
       if (batch.left === 0) resolve(batch.results);

@@ -5,7 +5,7 @@ import type { Config } from './options.ts';
 
 const CONNECT_TIMEOUT_MS = 4000;
 /** Lower than the server's default of 60, so that a silent network is noticed within half a minute. */
-const HEARTBEAT_SECONDS = 15;
+const HEARTBEAT_SECONDS = 10;
 
 export interface Dial {
   /** Shown in the management UI. */
@@ -17,11 +17,10 @@ export interface Dial {
 
 /** An AMQP connection whose errors never go unhandled, and which can always be ended. */
 export class Connection {
-  /** Why the broker has stopped reading what is published here, during a memory or disk alarm. */
-  blocked: string | undefined;
   readonly #model: ChannelModel;
   readonly #socket: AbortController;
   #failure: Error | undefined;
+  #blocked: string | undefined;
 
   constructor(model: ChannelModel, socket: AbortController, onClose: Dial['onClose']) {
     this.#model = model;
@@ -32,10 +31,10 @@ export class Connection {
       this.#failure ??= error;
     });
     model.on('blocked', (reason) => {
-      this.blocked = reason;
+      this.#blocked = reason;
     });
     model.on('unblocked', () => {
-      this.blocked = undefined;
+      this.#blocked = undefined;
     });
     model.on('close', (error) => {
       this.#failure ??= error;
@@ -47,6 +46,13 @@ export class Connection {
 
   get majorVersion(): number {
     return Number.parseInt(this.#model.connection.serverProperties.version, 10);
+  }
+
+  /** During a memory or disk alarm the broker stops reading from a connection that has published. */
+  throwIfBlocked(): void {
+    if (this.#blocked === undefined) return;
+    const message = `RabbitMQ takes no messages while it is ${this.#blocked}. Free some on the server, or raise its limit.`;
+    throw new RedeliverError('BROKER_ERROR', message);
   }
 
   async channel(onClose?: (cause: unknown) => void): Promise<Channel> {
@@ -111,7 +117,11 @@ export async function dial(config: Config, how: Dial, signal: AbortSignal): Prom
     };
     try {
       const heartbeat = how.heartbeatSeconds ?? HEARTBEAT_SECONDS;
-      return new Connection(await abortable(connect({ heartbeat, ...node }, options), signal), socket, how.onClose);
+      const opening = connect({ heartbeat, ...node }, options);
+      return await abortable(
+        opening.then((model) => new Connection(model, socket, how.onClose)),
+        signal,
+      );
     } catch (error) {
       socket.abort();
       failure = error;

@@ -43,7 +43,7 @@ export class Cursor implements LetterCursor<Letter> {
   readonly #changes = new Changes();
   /** Letters that the queue would soon drop for having been delivered too often. */
   #worn: Letter[] = [];
-  #wornAt = Number.POSITIVE_INFINITY;
+  #returnLimit = Number.POSITIVE_INFINITY;
   #total = 0;
   #taken = 0;
   #pageSize = PAGE.first;
@@ -106,8 +106,7 @@ export class Cursor implements LetterCursor<Letter> {
     if (consumerCount > 0) this.partial = `Another reader of "${this.#queue}" may be holding letters.`;
     if (this.#route.names.deadLetters === undefined) return;
     const settings = await describeQueue(this.#connection, this.#queue, { durable: true, 'x-queue-type': 'classic' });
-    const limit = returnLimit(settings ?? { 'x-queue-type': 'quorum' }, this.#connection.majorVersion);
-    this.#wornAt = Math.floor(limit / 2);
+    this.#returnLimit = returnLimit(settings ?? { 'x-queue-type': 'quorum' }, this.#connection.majorVersion);
   }
 
   async #run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -155,7 +154,9 @@ export class Cursor implements LetterCursor<Letter> {
 
   #accept(letter: Letter): void {
     if (this.#taken++ < this.#total) this.#unread.push(letter);
-    if (letter.returns >= this.#wornAt) this.#worn.push(letter);
+    // One that has outlived the limit shows that a policy has raised it.
+    if (letter.returns > this.#returnLimit) this.#returnLimit = Number.POSITIVE_INFINITY;
+    if (letter.returns >= Math.floor(this.#returnLimit / 2)) this.#worn.push(letter);
     this.#lastWasReturned = letter.returns > 0;
     this.#pageSize = Math.min(this.#pageSize, Math.ceil(PAGE.bytes / (letter.body.length + 1)));
     this.#changes.notify();
@@ -178,7 +179,11 @@ export class Cursor implements LetterCursor<Letter> {
       signal,
     );
     await this.#ack(worn.filter((_, index) => results[index]?.status === 'done'));
-    for (const result of results) if ('cause' in result) throw result.cause;
+    const failed = results.find((result) => 'cause' in result);
+    if (!failed) return;
+    const problem = `"${this.#queue}" drops a letter after ${this.#returnLimit} listings, and some that are close to that`;
+    const fix = 'could not be stored anew. Set a very high delivery-limit by policy before you list it again.';
+    throw new RedeliverError('RECEIVE_LIMIT_TOO_LOW', `${problem} ${fix}`, { cause: failed.cause });
   }
 
   async #giveBack(): Promise<void> {

@@ -1,6 +1,7 @@
 import { type Finding, missing, missingMarks, notChecked, type Resource, type Route } from '@redeliver/core/driver';
 import type { Connection } from './connection.ts';
 import { describeExchange, describeQueue, findQueue, hasExchange } from './describe.ts';
+import { ACCESS_REFUSED, replyCode } from './errors.ts';
 import { judgeBindings, judgeExchange, judgeQueue } from './findings.ts';
 import type { Management } from './management.ts';
 import { exchangeOf, queueResources } from './plan.ts';
@@ -10,9 +11,19 @@ export async function inspect(
   route: Route,
   management: Management | undefined,
 ): Promise<Finding[]> {
-  const queues = queueResources(route).map((queue) => inspectQueue(connection, queue, route, management));
-  return (await Promise.all([inspectExchange(connection, route), ...queues])).flat();
+  const queues = queueResources(route).map((queue) =>
+    inspectQueue(connection, queue, route, management).catch(denied(`Queue "${queue.name}"`)),
+  );
+  const exchange = inspectExchange(connection, route).catch(denied(`Exchange "${route.source}"`));
+  return (await Promise.all([exchange, ...queues])).flat();
 }
+
+const denied =
+  (what: string) =>
+  (error: unknown): Finding[] => {
+    if (replyCode(error) !== ACCESS_REFUSED) throw error;
+    return [notChecked(what, 'this user has no permission on it', 'Run doctor as a user who has.')];
+  };
 
 async function inspectExchange(connection: Connection, route: Route): Promise<Finding[]> {
   const { name, settings } = exchangeOf(route);

@@ -23,7 +23,7 @@ export class Letter extends Received implements StoredLetter {
   }
 
   get storedAt(): number | undefined {
-    return deathsIn(this.fields)[0]?.at ?? (this.message.properties.timestamp * 1000 || undefined);
+    return deathsIn(this.fields)[0]?.at ?? this.publishedAt;
   }
 
   get foreign(): ForeignFailure | undefined {

@@ -27,6 +27,7 @@ export function marksOn<D extends Delivery>(
     use: (notes: Message[], channel: Channel) => T,
   ): Promise<T> {
     const connection = await publishing.get(signal);
+    connection.throwIfBlocked();
     const messageId = randomUUID();
     const notes: Message[] = [];
     let end: (failure?: unknown) => void = () => {};

@@ -49,11 +49,13 @@ interface Tap {
 export class RabbitDelivery extends Received implements Delivery {
   readonly tap: Tap;
   readonly count: number;
-  readonly storedAt = undefined;
+  readonly storedAt: number | undefined;
 
   constructor(message: Message, tap: Tap) {
     super(message);
     this.tap = tap;
+    // A copy keeps the timestamp of its original.
+    this.storedAt = this.envelope !== undefined && message.fields.exchange === '' ? undefined : this.publishedAt;
     this.count = !message.fields.redelivered ? 1 : this.returns > 0 ? this.returns + 1 : SUSPECT;
   }
 

@@ -8,7 +8,7 @@ import {
   Lazy,
   notProvisioned,
   type Outgoing,
-  RedeliverError,
+  type RedeliverError,
   type Result,
   resultOf,
   tierFor,
@@ -84,9 +84,11 @@ export class Sender {
   }
 
   async #toSource(source: string, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    const timestamp = Math.floor(Date.now() / 1000);
     const publications = messages.map((message) => {
       const made = publication(message.subject ?? '', message);
       made.options.messageId ??= this.#ids.get(message) ?? randomUUID();
+      made.options.timestamp ??= timestamp;
       return made;
     });
     const results = await this.publish(source, publications, signal);
@@ -102,10 +104,7 @@ export class Sender {
 
   async #publishChunk(exchange: string, chunk: Publication[], signal: AbortSignal): Promise<Result[]> {
     const connection = await this.#connection.get(signal);
-    if (connection.blocked !== undefined) {
-      const message = `${this.#label} takes no messages while it is ${connection.blocked}. Free some, or raise the limit.`;
-      throw new RedeliverError('BROKER_ERROR', message);
-    }
+    connection.throwIfBlocked();
     const { body } = chunk[0] as Publication;
     if (body.length > this.#limitBytes) {
       return [resultOf(tooLarge(`${this.#label}, which takes ${this.#limitBytes} bytes and not ${body.length}`))];

@@ -98,6 +98,13 @@ export class Received implements Wire {
     return Math.max(0, Number(failed ?? acquired) || 0);
   }
 
+  /** The broker records no time, so this is the producer's: rounded up, lest the message seem older than it is. */
+  get publishedAt(): number | undefined {
+    const { timestamp } = this.message.properties;
+    // It should be in seconds, but many producers write milliseconds.
+    return timestamp > 0 ? Math.min(timestamp < 1e11 ? timestamp * 1000 + 999 : timestamp, Date.now()) : undefined;
+  }
+
   /** Every header, the broker's and ours included, with its AMQP type. */
   get fields(): Headers {
     if (this.#fields) return this.#fields;
