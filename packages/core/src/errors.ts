@@ -20,7 +20,7 @@ export type ErrorCode =
   | 'MESSAGE_TOO_LARGE'
   | 'BROKER_ERROR'
   | 'CALLBACK_FAILED'
-  | 'PARTIAL_LISTING'
+  | 'BATCH_INCOMPLETE'
   | 'CLOSED';
 
 /** Every error that Redeliver raises. The message has the values and the fix; programs should read `code`. */

@@ -1,1 +1,2 @@
-export {};
+export type { Call, Faults, Interceptor } from './faults.ts';
+export { type MemoryBroker, type MemoryOptions, memory } from './memory.ts';

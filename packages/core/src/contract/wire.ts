@@ -47,6 +47,8 @@ export interface Wire extends Content {
 export interface WireRules {
   /** The envelope counts as one. */
   readonly maxHeaders: number;
+  /** For a destination where each message may need a round trip: the most that fit the deadline of one `send`. */
+  readonly maxPerSend?: number;
   /** If not, core stores a short, non-empty ASCII form. */
   holdsBody(body: Uint8Array | null): boolean;
   /** Whether a receiver would read back this id, and not one that the broker made. */

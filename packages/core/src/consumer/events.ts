@@ -1,0 +1,96 @@
+import type { Failure } from '../dead-letters/failure.ts';
+import { RedeliverError } from '../errors.ts';
+import { checkFunction, oneOf } from '../options.ts';
+
+/** An outcome's event comes once the broker has taken it. Times are epoch milliseconds. */
+export interface ConsumerEvents {
+  handled: { readonly id: string; readonly attempt: number };
+  retry: {
+    readonly id: string;
+    /** The run that failed. */
+    readonly attempt: number;
+    readonly error: unknown;
+    readonly delayMs: number;
+    readonly dueAt: number;
+  };
+  'dead-letter': { readonly id: string; readonly failure: Failure };
+  discard: { readonly id: string; readonly attempt: number; readonly error: unknown };
+  /** The broker took back a message whose handler had started, and will deliver it again. */
+  lost: { readonly id: string };
+  /** Trouble with the broker or with a callback. The consumer keeps trying. */
+  error: RedeliverError;
+  disconnected: { readonly broker: string; readonly error: RedeliverError };
+  reconnected: { readonly broker: string };
+  breaker: { readonly state: 'open' | 'probing' | 'closed' };
+}
+
+export type EventName = keyof ConsumerEvents;
+export type Listener<E extends EventName> = (event: ConsumerEvents[E]) => unknown;
+
+const NAMES = [
+  ...(['handled', 'retry', 'dead-letter', 'discard', 'lost'] as const),
+  ...(['error', 'disconnected', 'reconnected', 'breaker'] as const),
+];
+
+const REPEAT_EVENT_MS = 1000;
+const REPEAT_WARNING_MS = 60_000;
+
+/** Unlike Node's emitter, it survives a listener that throws or rejects, and an `error` that nobody hears. */
+export class Events {
+  readonly #listeners: { [E in EventName]?: Listener<E>[] } = {};
+  readonly #reportedAt = new Map<string, number>();
+
+  on<E extends EventName>(name: E, listener: Listener<E>): void {
+    oneOf('The event', name, NAMES);
+    checkFunction('The listener', listener);
+    this.#set(name, [...(this.#listeners[name] ?? []), listener]);
+  }
+
+  off<E extends EventName>(name: E, listener: Listener<E>): void {
+    this.#set(name, this.#listeners[name]?.filter((each) => each !== listener) ?? []);
+  }
+
+  #set<E extends EventName>(name: E, listeners: Listener<E>[]): void {
+    (this.#listeners as Record<E, Listener<E>[] | undefined>)[name] = listeners.length > 0 ? listeners : undefined;
+  }
+
+  /** Lets the hot path skip building an event. */
+  wants(name: EventName): boolean {
+    return this.#listeners[name] !== undefined;
+  }
+
+  emit<E extends EventName>(name: E, event: ConsumerEvents[E]): void {
+    for (const listener of this.#listeners[name] ?? []) {
+      const failed = (cause: unknown): void => {
+        const error = new RedeliverError('CALLBACK_FAILED', `A listener for "${name}" threw.`, { cause });
+        if (name === 'error') this.#warn(error);
+        else this.report(error);
+      };
+      try {
+        const returned = listener(event);
+        if (returned instanceof Promise) returned.catch(failed);
+      } catch (cause) {
+        failed(cause);
+      }
+    }
+  }
+
+  /** With no listener it is a process warning, since a stalled message must not be silent. */
+  report(error: RedeliverError): void {
+    if (!this.wants('error')) this.#warn(error);
+    else if (this.#isNews(error.code, REPEAT_EVENT_MS)) this.emit('error', error);
+  }
+
+  #warn(error: RedeliverError): void {
+    if (!this.#isNews(`warning ${error.code}`, REPEAT_WARNING_MS)) return;
+    process.emitWarning(error.message, { type: 'RedeliverWarning', code: error.code });
+  }
+
+  /** One outage fails thousands of messages in the same way. */
+  #isNews(key: string, repeatMs: number): boolean {
+    const now = Date.now();
+    if (now - (this.#reportedAt.get(key) ?? 0) < repeatMs) return false;
+    this.#reportedAt.set(key, now);
+    return true;
+  }
+}

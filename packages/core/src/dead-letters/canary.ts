@@ -1,0 +1,47 @@
+import { sleep } from '../clock.ts';
+import type { Binding } from '../topology/plan.ts';
+import { countsOf } from '../topology/provision.ts';
+import type { DeadLetter } from './letter.ts';
+import { Pass, withPass } from './pass.ts';
+
+const POLL_MS = 500;
+/** Brokers' figures lag, and some leave out a message that a handler is running. */
+const QUIET_MS = 5000;
+
+/**
+ * Watches letters that have just been redriven, and resolves to the ids of those that come back dead. It ends when one
+ * does, when the group has had nothing to do for a while, or after `waitMs`.
+ */
+export async function watchCanaries(
+  binding: Binding,
+  sent: readonly DeadLetter[],
+  waitMs: number,
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
+  const { clock } = binding.link;
+  const redrives = new Map(sent.map(({ id, failure }) => [id, failure.redrives]));
+  const isBack = ({ id, failure }: DeadLetter): boolean =>
+    failure.redrives > (redrives.get(id) ?? Number.POSITIVE_INFINITY);
+  const search = (): Promise<string[]> =>
+    withPass(Pass.open(binding, 'read', undefined), async (pass) => {
+      const ids: string[] = [];
+      for (let page = await pass.next(1000); page && !signal?.aborted; page = await pass.next(1000)) {
+        ids.push(...page.filter(isBack).map((letter) => letter.id));
+      }
+      return ids;
+    });
+
+  const endAt = clock.now() + waitMs;
+  let busyAt = clock.now();
+  let searched = (await countsOf(binding)).deadLetters;
+  while (clock.now() < Math.min(endAt, busyAt + QUIET_MS) && !signal?.aborted) {
+    await sleep(clock, POLL_MS, signal);
+    const { backlog, waiting, deadLetters } = await countsOf(binding);
+    if (backlog + waiting > 0) busyAt = clock.now();
+    // A search reads the whole queue, so it waits for a sign that something has arrived.
+    const back = deadLetters > searched ? await search() : [];
+    if (back.length > 0) return back;
+    searched = deadLetters;
+  }
+  return search();
+}

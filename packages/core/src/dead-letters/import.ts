@@ -1,0 +1,44 @@
+import type { Result } from '../contract/result.ts';
+import { checkKeys } from '../options.ts';
+import type { Binding } from '../topology/plan.ts';
+import type { DeadLetter } from './letter.ts';
+import { sendToDeadLetters, sendToInbox } from './store.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
+
+export interface ImportOptions extends MoveOptions {
+  /** Gives them straight to the group, instead of storing them as dead letters. */
+  readonly redrive?: boolean | undefined;
+}
+
+const MAX_BYTES = 16 * 2 ** 20;
+
+export async function importLetters(
+  binding: Binding,
+  letters: Iterable<DeadLetter> | AsyncIterable<DeadLetter>,
+  options: ImportOptions,
+): Promise<Moved> {
+  checkKeys('import()', options, [...MOVE_KEYS, 'signal', 'redrive']);
+  const tally = new Tally(options);
+  const store = options.redrive ? sendToInbox : sendToDeadLetters;
+  let batch: DeadLetter[] = [];
+  let bytes = 0;
+  const flush = async (): Promise<void> => {
+    await tally.pace(batch.length);
+    if (tally.stopped) return;
+    const results = tally.dryRun ? undefined : await store(binding, batch);
+    tally.moved += batch.filter(
+      ({ id }, at) => !results || tally.check(binding.link, id, results[at] as Result),
+    ).length;
+    tally.scanned += batch.length;
+    tally.report();
+    batch = [];
+    bytes = 0;
+  };
+  for await (const letter of letters) {
+    bytes += letter.body.length;
+    if (batch.push(letter) === tally.step || bytes >= MAX_BYTES) await flush();
+    if (tally.stopped) return tally.result(false);
+  }
+  await flush();
+  return tally.result(batch.length === 0);
+}

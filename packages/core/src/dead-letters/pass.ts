@@ -1,0 +1,85 @@
+import type { LetterCursor, StoredLetter } from '../contract/letters.ts';
+import type { Result } from '../contract/result.ts';
+import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
+import type { Binding } from '../topology/plan.ts';
+import { ADMIN_TIMEOUT_MS } from '../topology/provision.ts';
+import { type DeadLetter, readLetter } from './letter.ts';
+
+/** Putting back what a long pass has held can take as long as the pass. */
+const CLOSE_TIMEOUT_MS = 600_000;
+
+/** One pass over a subscription's dead letters, a page at a time. What is not removed from a page is kept. */
+export class Pass {
+  /** Letters read so far, other subscriptions' too. */
+  scanned = 0;
+  readonly #binding: Binding;
+  readonly #cursor: LetterCursor;
+  readonly #unregister: () => void;
+  #unremoved = new Set<StoredLetter>();
+  #page = new Map<DeadLetter, StoredLetter>();
+  #closing: Promise<void> | undefined;
+
+  static async open(binding: Binding, purpose: 'read' | 'remove', signal: AbortSignal | undefined): Promise<Pass> {
+    const { link, route } = binding;
+    const cursor = await link.call(ADMIN_TIMEOUT_MS, signal, (limited) =>
+      link.driver.openDeadLetters(route, purpose, limited),
+    );
+    link.reached = true;
+    return new Pass(binding, cursor);
+  }
+
+  private constructor(binding: Binding, cursor: LetterCursor) {
+    this.#binding = binding;
+    this.#cursor = cursor;
+    this.#unregister = binding.link.beforeClose(() => this.close());
+  }
+
+  get partial(): string | undefined {
+    return this.#cursor.partial;
+  }
+
+  /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
+  async next(max: number): Promise<DeadLetter[] | undefined> {
+    const stored = await this.#binding.link.call(ADMIN_TIMEOUT_MS, undefined, async (signal) => {
+      if (this.#unremoved.size > 0) await this.#cursor.keep([...this.#unremoved], signal);
+      return this.#cursor.next(max, signal);
+    });
+    this.scanned += stored.length;
+    this.#unremoved = new Set(stored);
+    this.#page = new Map();
+    for (const each of stored) {
+      const letter = readLetter(each, this.#binding);
+      if (letter) this.#page.set(letter, each);
+    }
+    return stored.length > 0 ? [...this.#page.keys()] : undefined;
+  }
+
+  /** Of the current page. */
+  async remove(letters: readonly DeadLetter[]): Promise<Result[]> {
+    const { link } = this.#binding;
+    const stored = letters.map((letter) => this.#page.get(letter) as StoredLetter);
+    const results = await repeatTransient(link, stored, Date.now() + PATIENCE_MS, (some, timeoutMs) =>
+      callForEach(link, some, undefined, (signal) => this.#cursor.remove(some, signal), timeoutMs),
+    );
+    for (const [index, each] of stored.entries()) if (results[index]?.status === 'done') this.#unremoved.delete(each);
+    return results;
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#binding.link
+      .call(CLOSE_TIMEOUT_MS, undefined, (signal) => this.#cursor.close(signal))
+      .finally(this.#unregister);
+    return this.#closing;
+  }
+}
+
+/** Runs `use` on a pass and closes it. If both fail, the first error is the one that explains it. */
+export async function withPass<T>(opening: Promise<Pass>, use: (pass: Pass) => Promise<T>): Promise<T> {
+  const pass = await opening;
+  const result = await use(pass).catch(async (error: unknown) => {
+    await pass.close().catch(() => {});
+    throw error;
+  });
+  await pass.close();
+  return result;
+}

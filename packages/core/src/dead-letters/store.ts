@@ -1,0 +1,56 @@
+import type { Destination, Outgoing } from '../contract/driver.ts';
+import type { Result } from '../contract/result.ts';
+import type { Content, WireRules } from '../contract/wire.ts';
+import { pack, packBare } from '../envelope/pack.ts';
+import { PATIENCE_MS, sendPatiently } from '../send.ts';
+import type { Binding } from '../topology/plan.ts';
+import { deadLetterForms } from './copies.ts';
+import type { DeadLetter } from './letter.ts';
+
+/** Sends each item in the first of its forms that the broker does not refuse. */
+export async function sendFirstThatFits<T>(
+  { link, route }: Binding,
+  kind: 'inbox' | 'dead-letters',
+  items: readonly T[],
+  formsOf: (item: T, rules: WireRules) => Iterator<Outgoing>,
+): Promise<Result[]> {
+  const to: Destination = { kind, route };
+  const rules = link.driver.rules(to);
+  const results = new Array<Result>(items.length);
+  let pending = items.map((item, index) => ({ index, forms: formsOf(item, rules) }));
+  while (pending.length > 0) {
+    const round = pending.map((each) => ({ ...each, form: each.forms.next() })).filter(({ form }) => !form.done);
+    const tried = await sendPatiently(
+      link,
+      to,
+      round.map(({ form }) => form.value),
+      Date.now() + PATIENCE_MS,
+    );
+    pending = round.filter(({ index }, at) => {
+      results[index] = tried[at] as Result;
+      return tried[at]?.status === 'refused';
+    });
+  }
+  return results;
+}
+
+/** Gives letters to their group alone, with a fresh budget. */
+export function sendToInbox(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
+  const { source, group } = binding.route;
+  const since = binding.link.clock.now();
+  function* forms(content: Content, rules: WireRules, redrives: number): Generator<Outgoing> {
+    yield pack(content, rules, { source, group, attempts: 0, since, redrives });
+    yield packBare(content, rules);
+  }
+  return sendFirstThatFits(binding, 'inbox', letters, ({ content, failure }, rules) =>
+    forms(content, rules, failure.redrives + 1),
+  );
+}
+
+/** Stores letters as this subscription's, with their failures. */
+export function sendToDeadLetters(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
+  const { source, group } = binding.route;
+  return sendFirstThatFits(binding, 'dead-letters', letters, ({ content, failure }, rules) =>
+    deadLetterForms(content, rules, { ...failure, source, group }),
+  );
+}

@@ -1,0 +1,70 @@
+import type { Link } from './broker.ts';
+import { reconnectDelayMs, sleep, systemClock } from './clock.ts';
+import type { Destination, Outgoing } from './contract/driver.ts';
+import { allEnd, type Result } from './contract/result.ts';
+import { resultOf } from './kit/troubles.ts';
+
+/** The longest that one batch of sends or settlements may take before it counts as failed. */
+export const BATCH_TIMEOUT_MS = 30_000;
+
+/** How long a send by a publisher or an operator is repeated through an outage. */
+export const PATIENCE_MS = 30_000;
+
+/** A call that has a result for each item, also when it throws. */
+export async function callForEach(
+  link: Link,
+  items: readonly unknown[],
+  signal: AbortSignal | undefined,
+  call: (signal: AbortSignal) => Promise<Result[]>,
+  timeoutMs = BATCH_TIMEOUT_MS,
+): Promise<Result[]> {
+  try {
+    const results = await link.call(timeoutMs, signal, call);
+    if (results.length === items.length) return results;
+    throw new Error(`The ${link.driver.name} driver gave ${results.length} results for ${items.length} items.`);
+  } catch (cause) {
+    const result = resultOf(cause);
+    // One message may be to blame, so a whole call is never a refusal of each.
+    return allEnd(items, result.status === 'refused' ? { status: 'failed', transient: false, cause } : result);
+  }
+}
+
+/** Calls again with the items that failed for a passing reason, until `giveUpAt`. `call` must not reject. */
+export async function repeatTransient<T>(
+  link: Link,
+  items: readonly T[],
+  giveUpAt: number,
+  call: (items: T[], timeoutMs: number) => Promise<Result[]>,
+): Promise<Result[]> {
+  const results = new Array<Result>(items.length);
+  let pending = items.map((_, index) => index);
+  for (let failures = 1; pending.length > 0; failures++) {
+    const tried = await call(
+      pending.map((index) => items[index] as T),
+      Math.max(giveUpAt - Date.now(), 1000),
+    );
+    pending = pending.filter((index, at) => {
+      const result = tried[at] as Result;
+      results[index] = result;
+      if (result.status === 'done') link.reached = true;
+      return result.status === 'failed' && result.transient;
+    });
+    const delayMs = reconnectDelayMs(failures);
+    const wrongAddress = !link.reached && failures >= 4;
+    if (pending.length === 0 || wrongAddress || Date.now() + delayMs >= giveUpAt) break;
+    await sleep(systemClock, delayMs);
+  }
+  return results;
+}
+
+/** Sends through an outage, until `giveUpAt`. It never rejects. */
+export function sendPatiently(
+  link: Link,
+  to: Destination,
+  messages: readonly Outgoing[],
+  giveUpAt: number,
+): Promise<Result[]> {
+  return repeatTransient(link, messages, giveUpAt, (some, timeoutMs) =>
+    callForEach(link, some, undefined, (signal) => link.driver.send(to, some, signal), timeoutMs),
+  );
+}

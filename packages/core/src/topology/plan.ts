@@ -1,0 +1,68 @@
+import { type Broker, type Link, linkOf } from '../broker.ts';
+import type { BrokerPlan, Route } from '../contract/topology.ts';
+import { RedeliverError } from '../errors.ts';
+import { formatMs } from '../options.ts';
+import { definePolicy, type Policy } from '../policy/define.ts';
+import { checkSubscription, type Subscription, toRoute } from './subscription.ts';
+import { type Timeline, timelinesOf } from './timeline.ts';
+
+export interface Plan extends BrokerPlan {
+  readonly broker: string;
+  readonly source: string;
+  readonly group: string;
+  readonly ordered: boolean;
+  readonly timelines: readonly Timeline[];
+  /** From the first failure to the dead-letter queue, on the slowest of the timelines. */
+  readonly worstMs: number;
+}
+
+/** A subscription on one broker, which that broker has agreed to honour. */
+export interface Binding {
+  readonly link: Link;
+  readonly route: Route;
+  readonly policy: Policy;
+  readonly plan: Plan;
+}
+
+export function bind(broker: Broker, subscription: Subscription): Binding {
+  const link = linkOf(broker);
+  checkSubscription(subscription);
+  const policy = definePolicy(subscription.policy);
+  const route = toRoute(subscription, policy);
+  const brokerPlan = link.driver.plan(route);
+  const timelines = timelinesOf(policy, brokerPlan.latenessMs);
+  const plan: Plan = {
+    broker: link.driver.name,
+    source: route.source,
+    group: route.group,
+    ordered: route.ordering === 'key',
+    timelines,
+    worstMs: Math.max(...timelines.map((timeline) => timeline.worstMs)),
+    ...brokerPlan,
+  };
+  checkWaits(plan, route);
+  return { link, route, policy, plan };
+}
+
+function checkWaits({ broker, ordered, worstMs, limits }: Plan, { longestWaitMs }: Route): void {
+  if (longestWaitMs > limits.waitMs) {
+    throw new RedeliverError(
+      'WAIT_TOO_LONG',
+      `The policy can wait ${formatMs(longestWaitMs)}, but ${broker} holds a retry for ${formatMs(limits.waitMs)} at most. ` +
+        'Shorten the backoff or maxDelay.',
+    );
+  }
+  const heldMs = Math.max(worstMs, longestWaitMs);
+  if (ordered && heldMs > limits.holdMs) {
+    throw new RedeliverError(
+      'WAIT_TOO_LONG',
+      `With ordering: 'key' a message stays with its consumer through all its waits, here ${formatMs(heldMs)}, but ${broker} ` +
+        `takes it back after ${formatMs(limits.holdMs)}. Lower attempts, the backoff or maxDelay, or set giveUpAfter.`,
+    );
+  }
+}
+
+/** What a subscription needs of a broker, and how it will behave there. It makes no connection. */
+export function plan(broker: Broker, subscription: Subscription): Plan {
+  return bind(broker, subscription).plan;
+}

@@ -1,0 +1,65 @@
+import type { Broker } from '../broker.ts';
+import type { Counts, Finding } from '../contract/topology.ts';
+import { RedeliverError } from '../errors.ts';
+import { checkKeys } from '../options.ts';
+import { type Binding, bind, type Plan } from './plan.ts';
+import type { Subscription } from './subscription.ts';
+
+export interface CallOptions {
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Drivers find an unreachable broker much sooner. This is for one that connects and then says nothing. */
+export const ADMIN_TIMEOUT_MS = 120_000;
+
+function signalOf(options: CallOptions): AbortSignal | undefined {
+  checkKeys('the options', options, ['signal']);
+  return options.signal;
+}
+
+async function inspect({ link, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
+  const findings = await link.call(ADMIN_TIMEOUT_MS, signal, (limited) => link.driver.inspect(route, limited));
+  link.reached = true;
+  return findings.map((finding) => ({
+    ...finding,
+    problem: link.scrub(finding.problem),
+    fix: link.scrub(finding.fix),
+  }));
+}
+
+/** Throws if the live topology could lose a message or cut its attempts short. */
+export async function assertSafe(binding: Binding, signal?: AbortSignal): Promise<void> {
+  const errors = (await inspect(binding, signal)).filter((finding) => finding.severity === 'error');
+  if (!errors[0]) return;
+  const problems = errors.slice(0, 3).map((finding) => finding.problem);
+  const more = errors.length > 3 ? [`${errors.length - 3} more problems follow from doctor().`] : [];
+  const fixes = new Set(errors.slice(0, 3).map((finding) => finding.fix));
+  throw new RedeliverError(errors[0].code, [...problems, ...more, ...fixes].join(' '));
+}
+
+/** Creates what the plan needs and is missing, and resolves to the plan once `consume` would accept the result. */
+export async function provision(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Plan> {
+  const binding = bind(broker, subscription);
+  const { link, route, plan } = binding;
+  await link.call(ADMIN_TIMEOUT_MS, signalOf(options), (signal) => link.driver.provision(route, signal));
+  await assertSafe(binding, options.signal);
+  return plan;
+}
+
+/** Compares the plan with the live broker, and changes nothing. No findings means that they agree. */
+export async function doctor(
+  broker: Broker,
+  subscription: Subscription,
+  options: CallOptions = {},
+): Promise<Finding[]> {
+  return inspect(bind(broker, subscription), signalOf(options));
+}
+
+/** How many messages the broker holds for the group, by its own figures. It reads none of them. */
+export async function counts(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Counts> {
+  return countsOf(bind(broker, subscription), signalOf(options));
+}
+
+export function countsOf({ link, route }: Binding, signal?: AbortSignal): Promise<Counts> {
+  return link.call(ADMIN_TIMEOUT_MS, signal, (limited) => link.driver.count(route, limited));
+}

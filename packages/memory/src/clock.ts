@@ -1,0 +1,98 @@
+import { setImmediate as nextTurn, setTimeout as wait } from 'node:timers/promises';
+import { type Clock, handlersRunning, systemClock } from '@redeliver/core/driver';
+import Heap from 'tinyqueue';
+
+interface Timer {
+  readonly dueAt: number;
+  readonly order: number;
+  callback: (() => void) | undefined;
+}
+
+/** Work passes from core to the broker within this many turns of the event loop. */
+const QUIET_TURNS = 3;
+/** A handler that takes longer in real time is taken to be waiting for the clock, as for its `timeout`. */
+const HANDLER_PATIENCE_MS = 1000;
+
+/** A clock that can be moved forward. Between moves it runs with the real one, unless it is frozen. */
+export class VirtualClock implements Clock {
+  /** The store raises this on every call, which is how `advance` knows that work is going on. */
+  activity = 0;
+  readonly #frozenAt: number | undefined;
+  readonly #timers = new Heap<Timer>([], (a, b) => a.dueAt - b.dueAt || a.order - b.order);
+  #skippedMs = 0;
+  #created = 0;
+  #advancing: Promise<void> = Promise.resolve();
+  #alarm: { timer: Timer; cancel(): void } | undefined;
+
+  constructor(frozen: boolean) {
+    this.#frozenAt = frozen ? Date.now() : undefined;
+  }
+
+  now(): number {
+    return (this.#frozenAt ?? Date.now()) + this.#skippedMs;
+  }
+
+  after(delayMs: number, callback: () => void): () => void {
+    const timer: Timer = { dueAt: this.now() + Math.ceil(delayMs), order: this.#created++, callback };
+    this.#timers.push(timer);
+    this.#arm();
+    return () => {
+      timer.callback = undefined;
+      this.#arm();
+    };
+  }
+
+  /** Plays each timer on the way at its own time, and lets what it started finish first. */
+  advance(byMs: number): Promise<void> {
+    this.#advancing = this.#advancing.then(async () => {
+      let hung = await this.#settle(0);
+      const endAt = this.now() + byMs;
+      for (let next = this.#next(); next && next.dueAt <= endAt; next = this.#next()) {
+        this.#moveTo(next.dueAt);
+        hung = await this.#settle(hung);
+      }
+      this.#moveTo(endAt);
+    });
+    return this.#advancing;
+  }
+
+  /** Resolves to the number of handlers that it gave up waiting for. */
+  async #settle(hung: number): Promise<number> {
+    let given = hung;
+    let activeAt = performance.now();
+    for (let quiet = 0, seen = this.activity; quiet < QUIET_TURNS; seen = this.activity) {
+      const running = handlersRunning(this);
+      given = performance.now() - activeAt > HANDLER_PATIENCE_MS ? running : Math.min(given, running);
+      await (running > given && quiet < 0 ? wait(1) : nextTurn());
+      if (this.activity !== seen) activeAt = performance.now();
+      quiet = this.activity !== seen ? 0 : running > given ? -1 : quiet + 1;
+    }
+    return given;
+  }
+
+  #moveTo(time: number): void {
+    this.#skippedMs += Math.max(0, time - this.now());
+    this.#disarm();
+    for (let next = this.#next(); next && next.dueAt <= this.now(); next = this.#next())
+      this.#timers.pop()?.callback?.();
+    this.#arm();
+  }
+
+  #next(): Timer | undefined {
+    while (this.#timers.length > 0 && !this.#timers.peek()?.callback) this.#timers.pop();
+    return this.#timers.peek();
+  }
+
+  #disarm(): void {
+    this.#alarm?.cancel();
+    this.#alarm = undefined;
+  }
+
+  #arm(): void {
+    const timer = this.#next();
+    if (timer === this.#alarm?.timer) return;
+    this.#disarm();
+    if (!timer || this.#frozenAt !== undefined) return;
+    this.#alarm = { timer, cancel: systemClock.after(timer.dueAt - this.now(), () => this.#moveTo(0)) };
+  }
+}

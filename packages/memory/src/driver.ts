@@ -1,0 +1,115 @@
+import {
+  type BrokerPlan,
+  type Clock,
+  type Counts,
+  type Destination,
+  DONE,
+  type Driver,
+  type Finding,
+  type LetterCursor,
+  missing,
+  type Outgoing,
+  type ReceiveOptions,
+  type Receiver,
+  type ReceiverHost,
+  type Result,
+  type Route,
+  resultOf,
+  tooLarge,
+  type WireRules,
+} from '@redeliver/core/driver';
+import { openCursor } from './dead-letters.ts';
+import { Line } from './faults.ts';
+import { planFor } from './plan.ts';
+import { MemoryReceiver } from './receiver.ts';
+import type { MemoryStore } from './store.ts';
+
+export interface DriverSettings {
+  readonly inPlace: boolean;
+  readonly maxMessageBytes: number;
+}
+
+const HOLDS_ALL: WireRules = {
+  maxHeaders: Number.POSITIVE_INFINITY,
+  holdsBody: () => true,
+  holdsId: () => true,
+  holdsProperty: () => true,
+  key: (key) => key,
+  subject: (subject) => subject,
+  header: (_, value) => value,
+};
+
+/** One connection to a store. */
+export class MemoryDriver implements Driver {
+  readonly name = 'memory';
+  readonly secrets: readonly string[] = [];
+  readonly clock: Clock;
+  readonly line: Line;
+  readonly #store: MemoryStore;
+  readonly #settings: DriverSettings;
+
+  constructor(store: MemoryStore, settings: DriverSettings) {
+    this.clock = store.clock;
+    this.line = new Line(() => store.clock.activity++);
+    this.#store = store;
+    this.#settings = settings;
+  }
+
+  plan(route: Route): BrokerPlan {
+    return planFor(route, this.#settings.maxMessageBytes);
+  }
+
+  provision(route: Route, signal: AbortSignal): Promise<void> {
+    return this.line.call('admin', signal, () => this.#store.provision(route));
+  }
+
+  inspect(route: Route, signal: AbortSignal): Promise<Finding[]> {
+    return this.line.call('admin', signal, () => {
+      const group = this.#store.find(route);
+      if (!group) return [missing(`Group "${route.group}" of "${route.source}"`)];
+      return group.deadLetters ? [] : [missing(`The dead-letter queue of "${route.group}"`)];
+    });
+  }
+
+  count(route: Route, signal: AbortSignal): Promise<Counts> {
+    return this.line.call('admin', signal, () => {
+      const { ready, inFlight, waiting, deadLetters } = this.#store.get(route);
+      return { backlog: ready + inFlight, waiting, deadLetters: deadLetters?.size ?? 0 };
+    });
+  }
+
+  rules(): WireRules {
+    return HOLDS_ALL;
+  }
+
+  send(to: Destination, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    const { maxMessageBytes } = this.#settings;
+    const fits = ({ body, envelope }: Outgoing): boolean =>
+      (body?.length ?? 0) + (envelope?.length ?? 0) <= maxMessageBytes;
+    return this.line.call('send', signal, () => {
+      this.#store.store(to, messages.filter(fits));
+      return messages.map((message) =>
+        fits(message) ? DONE : resultOf(tooLarge(`a limit of ${maxMessageBytes} bytes`)),
+      );
+    });
+  }
+
+  open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
+    const { line } = this;
+    const { inPlace } = this.#settings;
+    return line.call(
+      'open',
+      signal,
+      () => new MemoryReceiver({ group: this.#store.get(route), line, inPlace }, route, options, host),
+    );
+  }
+
+  openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
+    const store = this.#store;
+    return this.line.call('dead-letters', signal, () =>
+      openCursor(store.get(route), store.deadLettersOf(route), purpose, this.line),
+    );
+  }
+
+  async close(): Promise<void> {}
+}

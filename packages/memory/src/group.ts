@@ -1,0 +1,77 @@
+import { Changes, type Clock, Queue, type Wire } from '@redeliver/core/driver';
+
+/** A stored message. */
+export interface Entry extends Wire {
+  readonly sequence: number;
+  readonly storedAt: number;
+}
+
+/** An entry in one group's queue. */
+export interface Slot {
+  readonly entry: Entry;
+  /** Deliveries so far. */
+  count: number;
+}
+
+/** All that the broker holds for one group. */
+export class Group {
+  filter: readonly string[] = [];
+  /** `undefined` while the dead-letter queue is deleted. */
+  deadLetters: Set<Entry> | undefined = new Set();
+  /** Letters that a redrive or a purge has in hand. */
+  readonly taken = new Set<Entry>();
+  readonly marks = new Map<string, number>();
+  readonly changes = new Changes();
+  /** With ordering, only the first of these receives. */
+  readonly receivers = new Set<object>();
+  inFlight = 0;
+  readonly #clock: Clock;
+  readonly #backlog = new Queue<Slot>();
+  readonly #ahead = new Queue<Slot>();
+  readonly #waiting = new Map<Slot, () => void>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  get ready(): number {
+    return this.#backlog.size + this.#ahead.size;
+  }
+
+  get waiting(): number {
+    return this.#waiting.size;
+  }
+
+  append(entry: Entry): void {
+    this.#backlog.push({ entry, count: 0 });
+  }
+
+  /** After the wait it goes ahead of the backlog. */
+  park(slot: Slot, waitMs: number): void {
+    const due = (): void => {
+      this.#waiting.delete(slot);
+      this.#ahead.push(slot);
+      this.changes.notify();
+    };
+    if (waitMs > 0) this.#waiting.set(slot, this.#clock.after(waitMs, due));
+    else due();
+  }
+
+  /** Puts unsettled deliveries back at the front, in their first order. */
+  restore(slots: Slot[]): void {
+    const all = [...slots, ...this.#ahead.take(this.#ahead.size)].sort((a, b) => a.entry.sequence - b.entry.sequence);
+    for (const slot of all) this.#ahead.push(slot);
+    this.changes.notify();
+  }
+
+  take(max: number, waitingToo: boolean): Slot[] {
+    const slots = this.#ahead.take(max);
+    for (const [slot, cancel] of waitingToo ? this.#waiting : []) {
+      if (slots.length === max) break;
+      cancel();
+      this.#waiting.delete(slot);
+      slots.push(slot);
+    }
+    return slots.concat(this.#backlog.take(max - slots.length));
+  }
+}

@@ -1,0 +1,57 @@
+import {
+  type Broker,
+  checkKeys,
+  createBroker,
+  type Driver,
+  type Duration,
+  oneOf,
+  toInteger,
+  toMs,
+} from '@redeliver/core/driver';
+import { VirtualClock } from './clock.ts';
+import { type DriverSettings, MemoryDriver } from './driver.ts';
+import type { Faults } from './faults.ts';
+import { MemoryStore } from './store.ts';
+
+export interface MemoryOptions {
+  /** Time moves only through `advance`. By default it also runs with the real clock. */
+  readonly frozen?: boolean;
+  /** With `'in-place'` a retry is the same message with a higher count, as on SQS and RocketMQ. Default `'copy'`. */
+  readonly retries?: 'copy' | 'in-place';
+  /** The body and the envelope together. Default 1 MiB. */
+  readonly maxMessageBytes?: number;
+}
+
+export interface MemoryBroker extends Broker {
+  /** The broker's time, in epoch milliseconds. */
+  now(): number;
+  /** Moves time on, running each retry at its due time. With no duration, it finishes what can be done now. */
+  advance(duration?: Duration): Promise<void>;
+  /** Another connection to the same messages, with faults of its own, as a second process would have. */
+  connect(): MemoryBroker;
+  readonly faults: Faults;
+  /** For tests of Redeliver itself, or of a driver's wrapper. */
+  internals(): { readonly store: MemoryStore; readonly driver: Driver };
+}
+
+function connect(store: MemoryStore, settings: DriverSettings): MemoryBroker {
+  const driver = new MemoryDriver(store, settings);
+  return Object.assign(createBroker(driver), {
+    now: () => store.clock.now(),
+    advance: async (duration: Duration = 0) => store.clock.advance(toMs('The duration', duration)),
+    connect: () => connect(store, settings),
+    faults: driver.line,
+    internals: () => ({ store, driver }),
+  });
+}
+
+/** A broker inside this process, for tests and demos. */
+export function memory(options: MemoryOptions | 'memory://' = {}): MemoryBroker {
+  const given = options === 'memory://' ? {} : options;
+  checkKeys('memory()', given, ['frozen', 'retries', 'maxMessageBytes']);
+  const { frozen = false, retries = 'copy', maxMessageBytes = 2 ** 20 } = given;
+  return connect(new MemoryStore(new VirtualClock(oneOf('frozen', frozen, [true, false]))), {
+    inPlace: oneOf('retries', retries, ['copy', 'in-place']) === 'in-place',
+    maxMessageBytes: toInteger('maxMessageBytes', maxMessageBytes, 1),
+  });
+}
