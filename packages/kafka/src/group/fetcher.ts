@@ -1,0 +1,112 @@
+import { type Changes, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
+import { type Cluster, leaderOf } from '../cluster.ts';
+import type { Connection } from '../connection.ts';
+import { check, isPassing, topicNamed, typeOf, UNKNOWN_TOPIC } from '../errors.ts';
+import { fetch } from '../protocol/fetch.ts';
+import { groupBy } from '../protocol/requests.ts';
+import type { Partition } from './partition.ts';
+import { waitFor } from './wait.ts';
+
+export interface FetcherHost {
+  /** Notified when records arrive, and when they are handed out. */
+  readonly changes: Changes;
+  fetched(): void;
+  warn(cause: unknown): void;
+  /** The partitions are not what they were when they were assigned. */
+  outdated(cause: unknown): void;
+}
+
+const LONG_POLL_MS = 5000;
+const SHORT_POLL_MS = 40;
+
+/** Keeps the partitions' buffers filled until `signal` aborts, with one open fetch for each broker that leads some. */
+export class Fetcher {
+  readonly #cluster: Cluster;
+  readonly #host: FetcherHost;
+  readonly #signal: AbortSignal;
+  readonly #connections = new Set<Connection>();
+
+  constructor(cluster: Cluster, host: FetcherHost, signal: AbortSignal) {
+    this.#cluster = cluster;
+    this.#host = host;
+    this.#signal = signal;
+    signal.addEventListener('abort', () => {
+      for (const connection of this.#connections) connection.close();
+    });
+  }
+
+  /** Never rejects. When one broker fails, its partitions look for their leaders again while the others go on. */
+  async run(partitions: readonly Partition[], failures = 0): Promise<void> {
+    if (failures > 0) await sleep(systemClock, Math.min(reconnectDelayMs(failures), 1000), this.#signal);
+    if (this.#signal.aborted || partitions.length === 0) return;
+    const again = (which: readonly Partition[], failed: number, cause: unknown): void => {
+      if (this.#signal.aborted) return;
+      const type = typeOf(cause);
+      if (type === 'OFFSET_OUT_OF_RANGE' || type === 'UNKNOWN_TOPIC_OR_PARTITION') this.#host.outdated(cause);
+      else {
+        if (failed > 0 || !isPassing(cause)) this.#host.warn(cause);
+        void this.run(which, failed + 1);
+      }
+    };
+    try {
+      const topics = await this.#cluster.topics([...new Set(partitions.map(({ topic }) => topic))]);
+      const gone = partitions.find(({ topic, partition }) => !topics.get(topic)?.[partition]);
+      if (gone) check(UNKNOWN_TOPIC, topicNamed(gone.topic));
+      for (const [leader, led] of groupBy(
+        partitions,
+        ({ topic, partition }) => topics.get(topic)?.[partition]?.leader,
+      )) {
+        let failed = failures;
+        const poll = async (): Promise<void> => {
+          const connection = this.#cluster.connect(leaderOf({ ...(led[0] as Partition), leader }));
+          this.#connections.add(connection);
+          try {
+            while (!this.#signal.aborted) {
+              await this.#fetch(connection, led);
+              failed = 0;
+            }
+          } finally {
+            this.#connections.delete(connection);
+            connection.close();
+          }
+        };
+        poll().catch((cause) => again(led, failed, cause));
+      }
+    } catch (cause) {
+      again(partitions, failures, cause);
+    }
+  }
+
+  async #fetch(leader: Connection, partitions: Partition[]): Promise<void> {
+    const { changes } = this.#host;
+    const full = partitions.filter(({ isFull }) => isFull);
+    const hasRoom = (): boolean => full.some(({ isFull }) => !isFull);
+    if (full.length === partitions.length) return changes.until(hasRoom, this.#signal);
+
+    // A fetch cannot be called back, so it must be over by the time that a full partition may have room again.
+    const waitMs = Math.max(0, Math.min(LONG_POLL_MS, ...full.map(({ dueAt }) => dueAt - Date.now())));
+    const answers = await fetch(
+      leader,
+      partitions.filter(({ isFull }) => !isFull),
+      waitMs,
+    );
+    const served = new Set<Partition>();
+    let failure: unknown;
+    for (const { wanted: partition, errorCode, read } of answers) {
+      try {
+        check(errorCode, topicNamed(partition.topic));
+        const batches = await read();
+        if (batches.next === partition.offset || this.#signal.aborted) continue;
+        partition.accept(batches, Date.now());
+        served.add(partition);
+      } catch (cause) {
+        failure ??= cause;
+      }
+    }
+    if (served.size > 0) this.#host.fetched();
+    // An answer has room for only so much: next time whoever got nothing goes first, retries before the source.
+    partitions.sort((a, b) => Number(served.has(a)) - Number(served.has(b)) || Number(a.isSource) - Number(b.isSource));
+    if (failure) throw failure;
+    if (served.size === 0 && waitMs === 0) await waitFor(changes, hasRoom, SHORT_POLL_MS, this.#signal);
+  }
+}

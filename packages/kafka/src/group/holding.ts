@@ -1,0 +1,113 @@
+import type { Member, Seat } from './member.ts';
+import { toCommit } from './note.ts';
+import type { KafkaDelivery, Partition } from './partition.ts';
+
+const COMMIT_DELAY_MS = 100;
+const COMMIT_AGAIN_MS = 1000;
+
+/** The partitions that this consumer holds during one generation of its group, and their commits. */
+export class Holding {
+  readonly partitions: readonly Partition[];
+  readonly #member: Member;
+  readonly #seat: Seat;
+  readonly #failed: (cause: unknown) => void;
+  readonly #held: ReadonlySet<Partition>;
+  readonly #retries: readonly Partition[];
+  readonly #sources: Partition[];
+  #running = true;
+  #timer: NodeJS.Timeout | undefined;
+  #committing: Promise<unknown> = Promise.resolve();
+  #queued: Promise<void> | undefined;
+
+  /** `failed` hears of commits in the background that fail. */
+  constructor(member: Member, seat: Seat, partitions: readonly Partition[], failed: (cause: unknown) => void) {
+    this.partitions = partitions;
+    this.#member = member;
+    this.#seat = seat;
+    this.#failed = failed;
+    this.#held = new Set(partitions);
+    this.#retries = partitions.filter(({ isSource }) => !isSource);
+    this.#sources = partitions.filter(({ isSource }) => isSource);
+  }
+
+  includes({ place }: KafkaDelivery): boolean {
+    return this.#held.has(place);
+  }
+
+  hasReady(now: number): boolean {
+    return this.partitions.some((each) => each.hasReady(now));
+  }
+
+  /** When the next record that is withheld falls due. */
+  nextDueAt(now: number): number {
+    return Math.min(...this.#retries.map(({ dueAt }) => dueAt).filter((dueAt) => dueAt > now));
+  }
+
+  /** Due retries first, the longest due before the others, and then the source's partitions in turn. */
+  handOut(max: number, now: number): KafkaDelivery[] {
+    const deliveries: KafkaDelivery[] = [];
+    const due = this.#retries.filter((each) => each.hasReady(now)).sort((a, b) => a.dueAt - b.dueAt);
+    for (const partition of due) partition.handOut(deliveries, max, now);
+    for (let left = this.#sources.length; left > 0 && deliveries.length < max; left--) {
+      const partition = this.#sources.shift() as Partition;
+      this.#sources.push(partition);
+      partition.handOut(deliveries, max, now);
+    }
+    return deliveries;
+  }
+
+  /** Whether what was just handed out may run only after a commit. */
+  get needsCommit(): boolean {
+    return this.partitions.some(({ needsCommit }) => needsCommit);
+  }
+
+  commitSoon(delayMs = COMMIT_DELAY_MS): void {
+    if (this.#timer || !this.#running) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.commit().catch((cause) => {
+        if (this.#running) this.#failed(cause);
+        this.commitSoon(COMMIT_AGAIN_MS);
+      });
+    }, delayMs);
+  }
+
+  /** Resolves once all that has happened so far is committed. Commits go one at a time, so an old one never wins. */
+  commit(): Promise<void> {
+    if (!this.#queued) {
+      this.#queued = this.#committing.then(() => this.#commit());
+      this.#committing = this.#queued.catch(() => {});
+    }
+    return this.#queued;
+  }
+
+  /** Ends it with a commit that says that nothing crashed. */
+  release(): Promise<void> {
+    this.abandon();
+    for (const { progress } of this.partitions) progress.dirty = true;
+    return this.commit();
+  }
+
+  abandon(): void {
+    this.#running = false;
+    clearTimeout(this.#timer);
+  }
+
+  async #commit(): Promise<void> {
+    this.#queued = undefined;
+    for (const partition of this.partitions) partition.settle();
+    const changed = this.partitions.filter(({ progress }) => progress.dirty);
+    if (changed.length === 0) return;
+    const commits = changed.map((each) => {
+      each.progress.dirty = false;
+      each.needsCommit = false;
+      return { topic: each.topic, partition: each.partition, ...toCommit(each.progress.note(this.#running)) };
+    });
+    try {
+      await this.#member.commit(this.#seat, commits);
+    } catch (cause) {
+      for (const { progress } of changed) progress.dirty = true;
+      throw cause;
+    }
+  }
+}

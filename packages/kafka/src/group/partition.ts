@@ -1,0 +1,112 @@
+import { type Delivery, Queue } from '@redeliver/core/driver';
+import type { Extent } from '../offsets.ts';
+import type { Batches, StoredRecord } from '../protocol/records.ts';
+import { KafkaMessage, type Place } from '../wire.ts';
+import type { Note } from './note.ts';
+import { Progress } from './progress.ts';
+
+export class KafkaDelivery extends KafkaMessage<Partition> implements Delivery {
+  readonly count: number;
+
+  constructor(place: Partition, record: StoredRecord, count: number) {
+    super(place, record);
+    this.count = count;
+  }
+}
+
+export interface Reading {
+  readonly isSource: boolean;
+  /** How long after its timestamp a record is withheld. */
+  readonly dwellMs: number;
+  /** Fetching pauses while this much is buffered. */
+  readonly bufferBytes: number;
+}
+
+/** What a buffered record costs besides its bytes. */
+const RECORD_OVERHEAD_BYTES = 200;
+
+/** One partition while this consumer holds it: the records that were fetched, and what has become of them. */
+export class Partition implements Place {
+  readonly topic: string;
+  readonly partition: number;
+  readonly isSource: boolean;
+  readonly progress: Progress;
+  /** Where the next fetch begins. */
+  offset: number;
+  maxBytes: number;
+  /** Set when it hands out a record that may run only after a commit. */
+  needsCommit = false;
+  readonly #reading: Reading;
+  readonly #buffer = new Queue<StoredRecord>();
+  #bufferedBytes = 0;
+  #fetchedAt = 0;
+  /** What an earlier consumer left open and has not been fetched yet, and last the offset that it had reached. */
+  readonly #leftOver = new Queue<number>();
+
+  constructor({ topic, partition, end }: Extent, note: Note, reading: Reading) {
+    this.topic = topic;
+    this.partition = partition;
+    this.isSource = reading.isSource;
+    this.progress = new Progress(note, end);
+    this.offset = note.open[0] ?? note.next;
+    this.maxBytes = reading.bufferBytes;
+    this.#reading = reading;
+    for (const offset of [...note.open, note.next]) this.#leftOver.push(offset);
+  }
+
+  get isFull(): boolean {
+    return this.#bufferedBytes >= this.#reading.bufferBytes;
+  }
+
+  /** When its first record is due. Within a tier, those behind it are due no sooner. */
+  get dueAt(): number {
+    const head = this.#buffer.peek();
+    return head ? this.#dueAt(head) : Number.POSITIVE_INFINITY;
+  }
+
+  hasReady(now: number): boolean {
+    const head = this.#buffer.peek();
+    if (!head || (this.#reading.dwellMs > 0 && this.#dueAt(head) > now)) return false;
+    return this.progress.hasRoomFor(head.offset);
+  }
+
+  accept({ records, next, largestBytes }: Batches, now: number): void {
+    for (const record of records) {
+      if (this.#leftOver.size > 0) this.#passLeftOver(record.offset);
+      if (this.progress.isFinished(record.offset)) continue;
+      if (this.#leftOver.peek() === record.offset) this.#leftOver.shift();
+      this.#buffer.push(record);
+      this.#bufferedBytes += record.size + RECORD_OVERHEAD_BYTES;
+    }
+    this.#passLeftOver(next);
+    this.offset = this.#leftOver.peek() ?? next;
+    this.maxBytes = Math.max(this.#reading.bufferBytes, largestBytes);
+    this.#fetchedAt = now;
+    this.settle();
+  }
+
+  /** Adds its ready records to `into`, until that has `max`. */
+  handOut(into: KafkaDelivery[], max: number, now: number): void {
+    while (into.length < max && this.hasReady(now)) {
+      const record = this.#buffer.shift() as StoredRecord;
+      this.#bufferedBytes -= record.size + RECORD_OVERHEAD_BYTES;
+      this.needsCommit ||= this.progress.needsCommit(record.offset);
+      into.push(new KafkaDelivery(this, record, this.progress.handOut(record.offset)));
+    }
+  }
+
+  /** Lets the commit pass whatever lies before the next record to hand out. */
+  settle(): void {
+    this.progress.passTo(this.#buffer.peek()?.offset ?? this.offset);
+  }
+
+  /** An open record that a fetch has passed is gone, as after compaction. */
+  #passLeftOver(offset: number): void {
+    while ((this.#leftOver.peek() ?? offset) < offset) this.progress.finish(this.#leftOver.shift() as number);
+  }
+
+  #dueAt({ timestamp }: StoredRecord): number {
+    // A writer whose clock runs ahead must not hold up the records behind its own.
+    return Math.min(timestamp, this.#fetchedAt) + this.#reading.dwellMs;
+  }
+}

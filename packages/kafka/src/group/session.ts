@@ -1,0 +1,161 @@
+import {
+  abortable,
+  Changes,
+  type ReceiveOptions,
+  type ReceiverHost,
+  type Route,
+  sleep,
+  systemClock,
+  withDeadline,
+} from '@redeliver/core/driver';
+import type { Cluster, Led } from '../cluster.ts';
+import { patiently } from '../offsets.ts';
+import { Fetcher } from './fetcher.ts';
+import { Holding } from './holding.ts';
+import { isExpelled, isRebalancing, Member, type Seat } from './member.ts';
+import type { KafkaDelivery } from './partition.ts';
+import { discover, takeOver } from './takeover.ts';
+
+const LONGEST_HEARTBEAT_MS = 1000;
+const SHORTEST_DRAIN_MS = 30_000;
+/** Beyond the drain: for hearing of a rebalance, and for the last commit. */
+const REJOIN_MS = 10_000;
+const DISCOVERY_MS = 60_000;
+
+const shapeOf = (topics: Map<string, Led[]>): string =>
+  String(Array.from(topics, ([topic, { length }]) => `${topic}:${length}`).sort());
+
+/** One consumer's life in its group: join, hold a share until the group rebalances, drain, commit, and join again. */
+export class Session {
+  readonly changes = new Changes();
+  /** The partitions that it holds, also while it drains them. */
+  holding: Holding | undefined;
+  /** Whether it has joined, and may hand out records. */
+  active = false;
+  readonly #cluster: Cluster;
+  readonly #route: Route;
+  readonly #options: ReceiveOptions;
+  readonly #host: ReceiverHost<KafkaDelivery>;
+  readonly #member: Member;
+  readonly #drainMs: number;
+  readonly #closed = new AbortController();
+
+  constructor(cluster: Cluster, route: Route, options: ReceiveOptions, host: ReceiverHost<KafkaDelivery>) {
+    this.#cluster = cluster;
+    this.#route = route;
+    this.#options = options;
+    this.#host = host;
+    this.#drainMs = Math.max(options.leaseMs, SHORTEST_DRAIN_MS);
+    const terms = { sessionMs: options.leaseMs, rebalanceMs: this.#drainMs + REJOIN_MS, sweeps: options.sweep };
+    this.#member = new Member(cluster, { groupId: route.group, ...terms });
+  }
+
+  /** Resolves after `close`, and rejects when the session cannot go on. */
+  async run(first: Map<string, Led[]>): Promise<void> {
+    const { signal } = this.#closed;
+    try {
+      for (let topics = first; !signal.aborted; topics = await discover(this.#cluster, this.#route)) {
+        await this.#serve(await this.#member.join([...topics.keys()], signal), topics);
+        signal.throwIfAborted();
+      }
+    } catch (cause) {
+      if (!signal.aborted) throw cause;
+    }
+  }
+
+  async close(signal: AbortSignal): Promise<void> {
+    const { holding } = this;
+    this.active = false;
+    this.#closed.abort();
+    try {
+      if (holding) await abortable(holding.release(), signal);
+    } catch (cause) {
+      this.#host.warn(cause);
+    }
+    await abortable(this.#member.leave(), signal).catch(() => {});
+  }
+
+  /** One generation. It returns when the member has to join again. */
+  async #serve(seat: Seat, topics: Map<string, Led[]>): Promise<void> {
+    const ending = new AbortController();
+    const ended = new AbortController();
+    const serving = AbortSignal.any([ending.signal, this.#closed.signal]);
+    const rejoin = (): void => ending.abort();
+    const heartbeats = this.#beat(seat, rejoin, AbortSignal.any([ended.signal, this.#closed.signal]));
+    const discovery = setInterval(() => {
+      // A failure here is an outage, which heartbeats report.
+      discover(this.#cluster, this.#route).then(
+        (now) => shapeOf(now) === shapeOf(topics) || rejoin(),
+        () => {},
+      );
+    }, DISCOVERY_MS);
+    try {
+      await Promise.race([heartbeats, this.#hold(seat, rejoin, serving)]);
+    } catch (cause) {
+      this.holding?.abandon();
+      if (this.#closed.signal.aborted || !isExpelled(cause)) throw cause;
+      this.#host.warn(cause);
+      this.#host.lost(() => true);
+    } finally {
+      this.active = false;
+      this.holding = undefined;
+      clearInterval(discovery);
+      ending.abort();
+      ended.abort();
+    }
+  }
+
+  async #hold(seat: Seat, rejoin: () => void, serving: AbortSignal): Promise<void> {
+    const warn = (cause: unknown): void => this.#host.warn(cause);
+    const take = () => takeOver(this.#cluster, this.#route, seat, this.#options.sweep, warn);
+    const partitions = await patiently(take, this.#closed.signal);
+    if (serving.aborted) return;
+    const holding = new Holding(this.#member, seat, partitions, warn);
+    this.holding = holding;
+    // Nothing runs before the group knows that it is running, or a crash would pass for a clean end.
+    await patiently(() => holding.commit(), this.#closed.signal);
+
+    const fetched = (): void => {
+      holding.commitSoon();
+      this.changes.notify();
+    };
+    const outdated = (cause: unknown): void => {
+      warn(cause);
+      // A topic that was just made can be unknown to its leader for a moment: that must not become a spin.
+      void sleep(systemClock, 100, serving).then(rejoin);
+    };
+    if (!serving.aborted) {
+      void new Fetcher(this.#cluster, { changes: this.changes, fetched, warn, outdated }, serving).run(partitions);
+      this.active = true;
+      this.changes.notify();
+      await this.changes.until(() => false, serving);
+    }
+    if (this.holding !== holding || this.#closed.signal.aborted) return;
+
+    // The old generation can still commit until this member joins the next.
+    this.active = false;
+    await this.#host.revoke((delivery) => holding.includes(delivery), this.#drainMs);
+    if (this.holding === holding) await holding.release().catch(warn);
+  }
+
+  /** Rejects when the member is out of the group, or has been unable to reach it for a whole session. */
+  async #beat(seat: Seat, rejoin: () => void, signal: AbortSignal): Promise<void> {
+    const { leaseMs } = this.#options;
+    const intervalMs = Math.min(leaseMs / 4, LONGEST_HEARTBEAT_MS);
+    for (let heardAt = Date.now(); ; ) {
+      await sleep(systemClock, intervalMs, signal);
+      if (signal.aborted) return;
+      const sentAt = Date.now();
+      const timeoutMs = Math.max(heardAt + leaseMs - sentAt, leaseMs / 2);
+      try {
+        await withDeadline(timeoutMs, signal, () => this.#member.heartbeat(seat, timeoutMs));
+      } catch (cause) {
+        if (signal.aborted) return;
+        if (isRebalancing(cause)) rejoin();
+        else if (isExpelled(cause) || Date.now() - heardAt >= leaseMs) throw cause;
+        else continue;
+      }
+      heardAt = sentAt;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import type { Cluster, Led } from '../cluster.ts';
+import { errorFor, topicNamed, UNKNOWN_TOPIC } from '../errors.ts';
+import { topicsOf } from '../names.ts';
+import { commitsOf, extentsOf } from '../offsets.ts';
+import { nameOf } from '../protocol/requests.ts';
+import type { Seat } from './member.ts';
+import { noteWithin } from './note.ts';
+import { Partition } from './partition.ts';
+
+const BUFFER_BYTES = { all: 16 * 2 ** 20, least: 2 ** 16, most: 2 ** 20 };
+
+/** The topics that a subscription reads: its source, its inbox, and the tiers of every policy that it has had. */
+export async function discover(cluster: Cluster, route: Route): Promise<Map<string, Led[]>> {
+  const { source, inbox, dwellOf } = topicsOf(route);
+  const all = await cluster.topics([]);
+  // A list of all topics leaves out those that we may not see. Asking by name gives the reason.
+  if (!all.has(source)) all.set(source, await cluster.partitions(source));
+  return new Map([...all].filter(([topic]) => topic === source || topic === inbox || dwellOf(topic) !== undefined));
+}
+
+/** Finds where the group stands on each partition of a member's share. */
+export async function takeOver(
+  cluster: Cluster,
+  route: Route,
+  seat: Seat,
+  sweep: boolean,
+  warn: (cause: unknown) => void,
+): Promise<Partition[]> {
+  const { source, inbox, dwellOf } = topicsOf(route);
+  const share = seat.share.filter(({ topic }) => topic === source || topic === inbox || dwellOf(topic) !== undefined);
+  if (share.length < seat.share.length) {
+    const problem = `Another client in group "${seat.groupId}" gave this consumer topics that it does not read, so nobody does`;
+    warn(new RedeliverError('UNSAFE_TOPOLOGY', `${problem}. Give that client a group of its own.`));
+  }
+  if (share.length === 0) return [];
+
+  const topics = await cluster.topics([...new Set(share.map(({ topic }) => topic))]);
+  const led = share.map(({ topic, partition }) => {
+    const found = topics.get(topic)?.[partition];
+    if (!found) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
+    return found;
+  });
+  const [commits, extents] = await Promise.all([
+    commitsOf(cluster, seat.groupId, led),
+    extentsOf(cluster, led, 'last'),
+  ]);
+  const even = Math.floor(BUFFER_BYTES.all / share.length);
+  const bufferBytes = Math.max(BUFFER_BYTES.least, Math.min(even, BUFFER_BYTES.most));
+  return extents.map((extent) => {
+    const commit = commits.get(nameOf(extent));
+    if (commit && commit.offset < extent.start) {
+      const problem = `Kafka deleted offsets ${commit.offset} to ${extent.start - 1} of ${nameOf(extent)} before group "${seat.groupId}" had finished them`;
+      warn(new RedeliverError('RETENTION_TOO_SHORT', `${problem}. Raise the topic's retention.`));
+    }
+    const dwellMs = sweep ? 0 : (dwellOf(extent.topic) ?? 0);
+    return new Partition(extent, noteWithin(extent, commit), {
+      isSource: extent.topic === source,
+      dwellMs,
+      bufferBytes,
+    });
+  });
+}

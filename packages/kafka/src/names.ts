@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { invalid, type Route } from '@redeliver/core/driver';
+
+/** A subscription's topics. Their names are a stored format. */
+export interface Topics {
+  readonly source: string;
+  /** Retries that wait no longer than a moment, redriven letters and migrated messages. */
+  readonly inbox: string;
+  readonly deadLetters: string;
+  /** Notes on which dead letters are gone, since Kafka can delete only the start of a partition. */
+  readonly removals: string;
+  tier(dwellMs: number): string;
+  /** The dwell of a topic that is one of this subscription's tiers, under any policy. */
+  dwellOf(topic: string): number | undefined;
+}
+
+export function checkTopic(what: string, name: string): string {
+  if (/^(?!\.\.?$)[\w.-]{1,249}$/.test(name)) return name;
+  return invalid(what, 'a Kafka topic name: 1 to 249 letters, digits, ".", "_" and "-"', name, 'INVALID_NAME');
+}
+
+/** Without "." or "_", which Kafka takes for the same, so that no two pairs of source and group share a name. */
+function labelOf(group: string): string {
+  if (/^[a-z\d-]+$/i.test(group)) return group;
+  return `${group.replace(/[^a-z\d-]/gi, '-')}-${createHash('sha256').update(group).digest('hex').slice(0, 8)}`;
+}
+
+export function topicsOf({ source, group, names }: Route): Topics {
+  const base = `${checkTopic('source', source)}.${labelOf(group)}`;
+  const own = (suffix: string): string => checkTopic('The topic named after source and group', `${base}.${suffix}`);
+  const tierPrefix = `${base}.retry-`;
+  return {
+    source,
+    inbox: names.retry === undefined ? own('retry') : checkTopic('names.retry', names.retry),
+    deadLetters: names.deadLetters === undefined ? own('dlt') : checkTopic('names.deadLetters', names.deadLetters),
+    removals: own('dlt-removed'),
+    tier: (dwellMs) => own(`retry-${Math.floor(dwellMs / 1000)}s`),
+    dwellOf(topic) {
+      const seconds = topic.startsWith(tierPrefix) && /^([1-9]\d*)s$/.exec(topic.slice(tierPrefix.length))?.[1];
+      return seconds && topic !== names.retry && topic !== names.deadLetters ? Number(seconds) * 1000 : undefined;
+    },
+  };
+}

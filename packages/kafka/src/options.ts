@@ -1,0 +1,103 @@
+import { checkKeys, invalid, oneOf, parseBrokerUrl, toInteger } from '@redeliver/core/driver';
+import type { KafkaConfig, SASLOptions } from 'kafkajs';
+import type { Address } from './protocol/internals.ts';
+
+const CLIENT_OPTIONS = [
+  'ssl',
+  'sasl',
+  'clientId',
+  'socketFactory',
+  'connectionTimeout',
+  'requestTimeout',
+  'reauthenticationThreshold',
+] as const;
+
+type ClientOptions = Pick<KafkaConfig, (typeof CLIENT_OPTIONS)[number]>;
+
+/** kafkajs's own options for connections, and how `provision` makes topics. They override what the URL says. */
+export interface KafkaOptions extends ClientOptions {
+  /** `kafka://host:port,host:port`, or `kafka+ssl://user:password@host:port?mechanism=scram-sha-512`. */
+  readonly url?: string;
+  /** Instead of `url`: each `host:port`, or a function that finds them. */
+  readonly brokers?: KafkaConfig['brokers'];
+  /** Of a source that `provision` creates. Default: the broker's `num.partitions`. */
+  readonly partitions?: number;
+  /** Of every topic that `provision` creates. Default: the broker's `default.replication.factor`. */
+  readonly replicationFactor?: number;
+}
+
+export interface Settings {
+  seeds(): Promise<Address[]>;
+  readonly client: ClientOptions & { readonly connectionTimeout: number; readonly requestTimeout: number };
+  readonly partitions: number | undefined;
+  readonly replicationFactor: number | undefined;
+  readonly secrets: readonly string[];
+}
+
+const EXAMPLE = 'kafka://localhost:9092';
+const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
+
+export function settingsOf(input: string | KafkaOptions): Settings {
+  const given = typeof input === 'string' ? { url: input } : input;
+  checkKeys('kafka()', given, ['url', 'brokers', 'partitions', 'replicationFactor', ...CLIENT_OPTIONS]);
+  const { url, ...defined } = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  ) as KafkaOptions;
+  const inUrl = url === undefined ? {} : fromUrl(url);
+  const { brokers, partitions, replicationFactor, ...client } = { ...inUrl, ...defined };
+  if (typeof brokers !== 'function') addressesOf(brokers);
+  return {
+    seeds: async () => addressesOf(typeof brokers === 'function' ? await brokers() : brokers),
+    client: {
+      clientId: 'redeliver',
+      ...client,
+      connectionTimeout: toInteger('connectionTimeout', client.connectionTimeout ?? 10_000, 1),
+      requestTimeout: toInteger('requestTimeout', client.requestTimeout ?? 30_000, 1),
+    },
+    partitions: partitions === undefined ? undefined : toInteger('partitions', partitions, 1),
+    replicationFactor:
+      replicationFactor === undefined ? undefined : toInteger('replicationFactor', replicationFactor, 1),
+    secrets: [inUrl.sasl, client.sasl, client.ssl].flatMap(secretsIn),
+  };
+}
+
+function fromUrl(text: string): KafkaOptions {
+  if (typeof text !== 'string') invalid('url', `text such as ${EXAMPLE}`, typeof text);
+  const { scheme, hosts, username, password, path, params } = parseBrokerUrl(text, {
+    schemes: ['kafka', 'kafka+ssl'],
+    params: ['mechanism', 'clientId', 'partitions', 'replicationFactor'],
+    example: EXAMPLE,
+  });
+  if (path) invalid('The path of a Kafka URL', 'empty', path, 'INVALID_URL');
+  const mechanism = oneOf('mechanism', params.mechanism?.toLowerCase() ?? 'plain', MECHANISMS);
+  return {
+    brokers: [...hosts],
+    ssl: scheme === 'kafka+ssl',
+    ...(username && { sasl: { mechanism, username, password: password ?? '' } as SASLOptions }),
+    ...(params.clientId && { clientId: params.clientId }),
+    ...(params.partitions && { partitions: Number(params.partitions) }),
+    ...(params.replicationFactor && { replicationFactor: Number(params.replicationFactor) }),
+  };
+}
+
+function addressesOf(brokers: unknown): Address[] {
+  if (!Array.isArray(brokers) || brokers.length === 0) {
+    invalid(
+      'Without a url, brokers',
+      `a list such as ['localhost:9092']`,
+      Array.isArray(brokers) ? [] : typeof brokers,
+    );
+  }
+  return brokers.map((broker, index) => {
+    const [, inBrackets, name, port = 9092] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i.exec(broker) ?? [];
+    const host = inBrackets ?? name;
+    // The value is not quoted: a URL passed by mistake may hold a password.
+    if (!host || Number(port) > 65_535) invalid(`brokers[${index}]`, 'host:port', 'something else');
+    return { host, port: Number(port) };
+  });
+}
+
+function secretsIn(options: unknown): string[] {
+  const { password, secretAccessKey, sessionToken, passphrase, key } = Object(options);
+  return [password, secretAccessKey, sessionToken, passphrase, key].filter((each) => typeof each === 'string' && each);
+}

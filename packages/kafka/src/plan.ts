@@ -1,0 +1,150 @@
+import { type BrokerPlan, invalid, RedeliverError, type Resource, type Route, show } from '@redeliver/core/driver';
+import { topicsOf } from './names.ts';
+import type { Settings } from './options.ts';
+
+/** What a source is like, as far as the group's topics follow it. `Infinity` is no limit. */
+export interface SourceShape {
+  readonly partitions: number;
+  readonly messageBytes: number;
+  readonly retentionMs: number;
+}
+
+export interface TopicPlan {
+  readonly name: string;
+  readonly role: Resource['role'];
+  readonly adopted: boolean;
+  /** The longest that a record waits here by design. */
+  readonly dwellMs: number;
+  readonly partitions: number;
+  readonly retentionMs: number;
+  readonly messageBytes: number;
+}
+
+const DAY_MS = 86_400_000;
+export const DEFAULT_SOURCE: SourceShape = { partitions: 1, messageBytes: 1_048_588, retentionMs: 7 * DAY_MS };
+/** Room for the envelope and the failure on a record that filled the source's limit. */
+const HEADROOM_BYTES = 2 ** 17;
+const LEAST_RETENTION_MS = 14 * DAY_MS;
+const MOST_TIER_PARTITIONS = 6;
+const FOR_EVER = Number.POSITIVE_INFINITY;
+
+/** The group's own topics. A retry outlives its wait by as long as the source keeps a record. */
+export function groupTopics(route: Route, source: SourceShape): TopicPlan[] {
+  const topics = topicsOf(route);
+  const messageBytes = Math.min(source.messageBytes + HEADROOM_BYTES, 2 ** 31 - 1);
+  const retry = (name: string, dwellMs: number, partitions: number): TopicPlan => {
+    const retentionMs = Math.max(source.retentionMs, LEAST_RETENTION_MS) + dwellMs;
+    return { name, role: 'retry', adopted: name === route.names.retry, dwellMs, partitions, retentionMs, messageBytes };
+  };
+  const kept = { dwellMs: 0, partitions: 1, retentionMs: FOR_EVER, messageBytes };
+  return [
+    retry(topics.inbox, 0, source.partitions),
+    ...tiersOf(route).map((dwell) =>
+      retry(topics.tier(dwell), dwell, Math.min(source.partitions, MOST_TIER_PARTITIONS)),
+    ),
+    { ...kept, name: topics.deadLetters, role: 'dead-letters', adopted: route.names.deadLetters !== undefined },
+    { ...kept, name: topics.removals, role: 'marks', adopted: false },
+  ];
+}
+
+/** With ordering, a retry waits in memory. */
+export function tiersOf(route: Route): readonly number[] {
+  return route.ordering === 'key' ? [] : route.tiersMs;
+}
+
+export function configOf({ retentionMs, messageBytes }: TopicPlan): Record<string, string> {
+  return {
+    'cleanup.policy': 'delete',
+    'retention.ms': String(retentionMs > Number.MAX_SAFE_INTEGER ? -1 : retentionMs),
+    'retention.bytes': '-1',
+    'max.message.bytes': String(messageBytes),
+    'message.timestamp.type': 'CreateTime',
+  };
+}
+
+function refuseUnsupported({ source, filter, names }: Route, own: readonly TopicPlan[]): void {
+  if (filter.length > 0) {
+    const fix = 'Return early from the handler, or publish each kind to its own topic.';
+    throw new RedeliverError(
+      'UNSUPPORTED',
+      `Kafka has no routing keys or tags for the filter ${show(filter.join())}. ${fix}`,
+    );
+  }
+  if (names.queue !== undefined && names.queue !== source) {
+    const problem = `On Kafka a group reads the source itself, so names.queue cannot be ${show(names.queue)}`;
+    throw new RedeliverError('UNSUPPORTED', `${problem}. Make that topic the source.`);
+  }
+  const all = [source, ...own.map(({ name }) => name)];
+  const twice = all.find((name, index) => all.indexOf(name) < index);
+  if (twice) invalid('A topic in names', 'different from the source and from the other topics', twice, 'INVALID_NAME');
+}
+
+export function plan(route: Route, settings: Settings): BrokerPlan {
+  const own = groupTopics(route, { ...DEFAULT_SOURCE, partitions: settings.partitions ?? 1 });
+  refuseUnsupported(route, own);
+  const { source, group } = route;
+  const { deadLetters, removals } = topicsOf(route);
+  const list = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
+  const retries = list(own.filter(({ role }) => role === 'retry').map(({ name }) => name));
+  const made = list(own.filter(({ adopted }) => !adopted).map(({ name }) => name));
+  const partitions = (count: number, follows: boolean): Resource['settings'] =>
+    follows && !settings.partitions ? {} : { partitions: count };
+  return {
+    resources: [
+      {
+        kind: 'topic',
+        name: source,
+        role: 'source',
+        adopted: false,
+        settings: partitions(settings.partitions ?? 1, true),
+      },
+      { kind: 'consumer group', name: group, role: 'queue', adopted: false, settings: { startFrom: route.startFrom } },
+      ...own.map((topic) => ({
+        kind: 'topic',
+        name: topic.name,
+        role: topic.role,
+        adopted: topic.adopted,
+        settings: topic.adopted ? {} : { ...partitions(topic.partitions, topic.role === 'retry'), ...configOf(topic) },
+      })),
+    ],
+    permissions: {
+      consume: [
+        `Read on group "${group}"`,
+        `Read and DescribeConfigs on topic "${source}"`,
+        `Read, Write and DescribeConfigs on topics ${retries}, and on the tiers of earlier policies`,
+        `Write and DescribeConfigs on topic "${deadLetters}"`,
+        `To operate dead letters: Read, Write and Delete on topics ${list([deadLetters, removals])}`,
+      ],
+      provision: [
+        `Read on group "${group}"`,
+        `Read and DescribeConfigs on topic "${source}", and Create if it is missing`,
+        `Create, Alter, DescribeConfigs and AlterConfigs on topics ${made}`,
+      ],
+    },
+    retry: { support: 'emulated', how: "a copy in the group's own retry topics" },
+    backoff: { support: 'emulated', how: 'retry topics of fixed delays, each record withheld until it is due' },
+    deadLetters: { support: 'emulated', how: "a copy in the group's dead-letter topic, then the commit" },
+    ordering: {
+      support: 'native',
+      how: 'partitions, with retries waiting in memory',
+      blocks: 'its own key, and its partition once 400 records wait there and the first is 20,000 offsets behind',
+    },
+    crashIsolation: { support: 'emulated', how: 'counts and marks in the metadata of committed offsets' },
+    latenessMs: 100,
+    limits: {
+      waitMs: FOR_EVER,
+      holdMs: FOR_EVER,
+      retentionMs: FOR_EVER,
+      messageBytes: DEFAULT_SOURCE.messageBytes,
+      headers: FOR_EVER,
+    },
+    notes: [
+      'The settings shown are for a source with the defaults of Kafka. Provisioning follows the real one in its partitions, its largest message and a longer retention.',
+      ...(route.names.deadLetters === undefined
+        ? []
+        : [
+            `Nothing is deleted from "${deadLetters}": redriven and purged letters are noted in "${removals}", and its own retention applies.`,
+          ]),
+    ],
+  };
+}

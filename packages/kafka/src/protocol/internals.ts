@@ -1,0 +1,86 @@
+// Every reach below the top level of kafkajs, whose version is pinned. Its consumer has no background heartbeat and no
+// revoke hook, and its producer fails a whole request for one record, so the driver uses the layer beneath them:
+// connections, TLS, SASL, throttling and the codecs of requests.
+import type { ISocketFactory, KafkaConfig, KafkaJSProtocolError } from 'kafkajs';
+import KafkaConnection from 'kafkajs/src/network/connection.js';
+import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
+import KafkaDecoder from 'kafkajs/src/protocol/decoder.js';
+import KafkaEncoder from 'kafkajs/src/protocol/encoder.js';
+import errors from 'kafkajs/src/protocol/error.js';
+import apiKeys from 'kafkajs/src/protocol/requests/apiKeys.js';
+import protocol from 'kafkajs/src/protocol/requests/index.js';
+
+export interface Encoder {
+  writeInt8(value: number): this;
+  writeInt16(value: number): this;
+  writeInt32(value: number): this;
+  writeInt64(value: number): this;
+  writeString(value: string | null): this;
+  writeUVarIntString(value: string): this;
+  writeBytes(value: Buffer): this;
+  writeBuffer(value: Buffer): this;
+}
+
+export interface Decoder {
+  readInt16(): number;
+  readInt32(): number;
+  readInt64(): bigint;
+  readUVarInt(): number;
+  readString(): string;
+  readBytes(length?: number): Buffer | null;
+  readArray<T>(item: () => T): T[];
+  forward(bytes: number): void;
+}
+
+export const Encoder: new (initialBytes?: number) => Encoder = KafkaEncoder;
+export const Decoder: new (bytes: Buffer) => Decoder = KafkaDecoder;
+export const defaultSocketFactory: ISocketFactory = createSocketFactory();
+export const errorOf: (errorCode: number) => KafkaJSProtocolError = errors.createErrorFromCode;
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** One authenticated socket. Responses come back with their error codes, so that a request can fail in part. */
+export interface Channel {
+  /** In the newest version that both sides know. */
+  request(api: string, parameters: object): Promise<unknown>;
+  /** For a request that kafkajs cannot write or read. */
+  exchange(api: string, version: number, body: Encoder): Promise<Decoder>;
+  supports(api: string, version: number): boolean;
+}
+
+const ignore = (): void => {};
+const silent = { namespace: () => silent, debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+export async function dial(address: Address, config: Omit<KafkaConfig, 'brokers'>): Promise<Channel> {
+  const connection = new KafkaConnection({ ...config, ...address, logger: silent, enforceRequestTimeout: false });
+  // With nothing pending, kafkajs would set a negative timer again and again, which spins and makes Node warn.
+  const queue = connection.requestQueue;
+  const schedule = queue.scheduleCheckPendingRequests.bind(queue);
+  queue.scheduleCheckPendingRequests = () => queue.pending.length > 0 && schedule();
+
+  await connection.connect();
+  const { apiVersions } = await connection.send(protocol.requests.ApiVersions.protocol({ version: 2 })());
+  const versions = Object.fromEntries(apiVersions.map((each: { apiKey: number }) => [each.apiKey, each]));
+  connection.setVersions(versions);
+  connection.setSupportAuthenticationProtocol(true);
+  await connection.authenticate();
+
+  const lookup = protocol.lookup(versions);
+  const send = (request: object, decode: unknown) =>
+    connection.send({ request, response: { decode, parse: (decoded: unknown) => decoded } });
+  return {
+    request(api, parameters) {
+      const { request, response } = lookup(apiKeys[api], protocol.requests[api])(parameters);
+      return send(request, response.decode);
+    },
+    exchange: (api, apiVersion, body) =>
+      send(
+        { apiKey: apiKeys[api], apiName: api, apiVersion, encode: () => body },
+        (bytes: Buffer) => new Decoder(bytes),
+      ),
+    supports: (api, version) => versions[apiKeys[api]]?.maxVersion >= version,
+  };
+}

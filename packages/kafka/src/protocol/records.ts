@@ -1,0 +1,168 @@
+// Kafka's record batch (message format 2). kafkajs's own codec cannot write a null header, garbles one named
+// `constructor`, lets some aborted records through, and takes more time for a record than all the rest of a delivery.
+import { gzipSync } from 'node:zlib';
+import { crc32c } from '@node-rs/crc32';
+import { RedeliverError } from '@redeliver/core/driver';
+import { decompress, GZIP } from './compression.ts';
+import { type Bytes, Cursor, fieldSize, varintSize } from './varints.ts';
+
+export interface NewRecord {
+  readonly timestamp: number;
+  readonly key: Bytes;
+  readonly value: Bytes;
+  readonly headers: readonly (readonly [name: string, value: Bytes])[];
+}
+
+/** A record in the bytes of its batch. Most handlers need no more than the value, so the rest is read on demand. */
+export interface StoredRecord {
+  readonly offset: number;
+  readonly timestamp: number;
+  readonly value: Buffer | null;
+  readonly size: number;
+  readonly bytes: Buffer;
+  readonly keyAt: number;
+  readonly headersAt: number;
+}
+
+export interface AbortedTransaction {
+  readonly producerId: bigint;
+  readonly firstOffset: number;
+}
+
+export interface Batches {
+  readonly records: StoredRecord[];
+  /** The offset after the last whole batch, which may be past the last record. */
+  readonly next: number;
+  readonly largestBytes: number;
+}
+
+// Where the fields of a batch begin.
+const AT = { length: 8, epoch: 12, magic: 16, crc: 17, attributes: 21, lastDelta: 23, firstTime: 27, maxTime: 35 };
+const PRODUCER_AT = 43;
+const COUNT_AT = 57;
+const RECORDS_AT = 61;
+const ATTRIBUTE = { codec: 0x07, appendTime: 0x08, transactional: 0x10, control: 0x20 };
+
+const readInt64 = (bytes: Buffer, at: number): number => bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
+
+/** The bytes of its key, value and headers. A batch adds a few for each record. */
+export function sizeOf({ key, value, headers }: NewRecord): number {
+  let size = fieldSize(key) + fieldSize(value) + varintSize(headers.length);
+  for (const header of headers) size += fieldSize(header[0]) + fieldSize(header[1]);
+  return size;
+}
+
+export function writeBatch(records: readonly NewRecord[], compress = false): Buffer {
+  const firstTime = records[0]?.timestamp ?? 0;
+  const sizes = records.map(
+    (each, index) => 1 + varintSize(each.timestamp - firstTime) + varintSize(index) + sizeOf(each),
+  );
+  const total = sizes.reduce((sum, size) => sum + varintSize(size) + size, RECORDS_AT);
+  const cursor = new Cursor(Buffer.allocUnsafe(total), RECORDS_AT);
+  let maxTime = firstTime;
+  records.forEach(({ timestamp, key, value, headers }, index) => {
+    maxTime = Math.max(maxTime, timestamp);
+    cursor.writeVarint(sizes[index] as number);
+    cursor.writeVarint(0);
+    cursor.writeVarint(timestamp - firstTime);
+    cursor.writeVarint(index);
+    cursor.writeBytes(key);
+    cursor.writeBytes(value);
+    cursor.writeVarint(headers.length);
+    for (const header of headers) for (const part of header) cursor.writeBytes(part);
+  });
+
+  let batch = cursor.bytes;
+  if (compress) batch = Buffer.concat([batch.subarray(0, RECORDS_AT), gzipSync(batch.subarray(RECORDS_AT))]);
+  batch.fill(0, 0, PRODUCER_AT).fill(0xff, PRODUCER_AT, COUNT_AT);
+  batch.writeInt32BE(batch.length - AT.epoch, AT.length);
+  batch.writeInt8(2, AT.magic);
+  batch.writeInt16BE(compress ? GZIP : 0, AT.attributes);
+  batch.writeInt32BE(records.length - 1, AT.lastDelta);
+  batch.writeBigInt64BE(BigInt(firstTime), AT.firstTime);
+  batch.writeBigInt64BE(BigInt(maxTime), AT.maxTime);
+  batch.writeInt32BE(records.length, COUNT_AT);
+  batch.writeUInt32BE(crc32c(batch.subarray(AT.attributes)), AT.crc);
+  return batch;
+}
+
+/** The committed records from offset `from` on. A fetch may begin before that, and end in a part of a batch. */
+export async function readBatches(
+  bytes: Buffer,
+  from: number,
+  aborted: readonly AbortedTransaction[],
+): Promise<Batches> {
+  const records: StoredRecord[] = [];
+  const upcoming = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
+  const aborting = new Set<bigint>();
+  let next = from;
+  let largestBytes = 0;
+  for (let at = 0, end = 0; at + AT.epoch <= bytes.length; at = end) {
+    end = at + AT.epoch + bytes.readUInt32BE(at + AT.length);
+    if (end > bytes.length) break;
+    if (bytes[at + AT.magic] !== 2) {
+      const fix = 'Consume it with another client, or move the group past it.';
+      throw new RedeliverError('UNSUPPORTED', `Offset ${next} is in the record format of Kafka 0.10 or older. ${fix}`);
+    }
+    const attributes = bytes.readInt16BE(at + AT.attributes);
+    const firstOffset = readInt64(bytes, at);
+    next = Math.max(next, firstOffset + bytes.readInt32BE(at + AT.lastDelta) + 1);
+    largestBytes = Math.max(largestBytes, end - at);
+
+    if (attributes & (ATTRIBUTE.transactional | ATTRIBUTE.control)) {
+      while ((upcoming.at(-1)?.firstOffset ?? next) < next) aborting.add(upcoming.pop()?.producerId as bigint);
+      const producerId = bytes.readBigInt64BE(at + PRODUCER_AT);
+      if (attributes & ATTRIBUTE.control) aborting.delete(producerId);
+      if (attributes & ATTRIBUTE.control || aborting.has(producerId)) continue;
+    }
+
+    const count = bytes.readInt32BE(at + COUNT_AT);
+    const codec = count > 0 ? attributes & ATTRIBUTE.codec : 0;
+    const cursor = codec
+      ? new Cursor(await decompress(codec, bytes.subarray(at + RECORDS_AT, end)), 0)
+      : new Cursor(bytes, at + RECORDS_AT);
+    const appended = (attributes & ATTRIBUTE.appendTime) !== 0;
+    const time = readInt64(bytes, at + (appended ? AT.maxTime : AT.firstTime));
+    for (let left = count; left > 0; left--) {
+      const record = readRecord(cursor, firstOffset, time, appended);
+      if (record.offset >= from) records.push(record);
+    }
+  }
+  return { records, next, largestBytes };
+}
+
+function readRecord(cursor: Cursor, firstOffset: number, time: number, appended: boolean): StoredRecord {
+  const size = cursor.readVarint();
+  const end = cursor.at++ + size;
+  const timeDelta = cursor.readVarint();
+  const offset = firstOffset + cursor.readVarint();
+  const keyAt = cursor.at;
+  cursor.skipBytes();
+  const value = cursor.readBytes();
+  const headersAt = cursor.at;
+  cursor.at = end;
+  return { offset, timestamp: appended ? time : time + timeDelta, value, size, bytes: cursor.bytes, keyAt, headersAt };
+}
+
+export function keyOf({ bytes, keyAt }: StoredRecord): Buffer | null {
+  return new Cursor(bytes, keyAt).readBytes();
+}
+
+export function headersOf({ bytes, headersAt }: StoredRecord): [name: string, value: Buffer | null][] {
+  const cursor = new Cursor(bytes, headersAt);
+  return Array.from({ length: cursor.readVarint() }, () => [String(cursor.readBytes()), cursor.readBytes()]);
+}
+
+/** The text of the last header with this ASCII name, found without decoding the others. */
+export function headerText({ bytes, headersAt }: StoredRecord, name: string): string | undefined {
+  if (bytes[headersAt] === 0) return undefined;
+  const cursor = new Cursor(bytes, headersAt);
+  let text: string | undefined;
+  for (let left = cursor.readVarint(); left > 0; left--) {
+    const nameAt = cursor.skipBytes();
+    const matches = cursor.at - nameAt === name.length && bytes.toString('latin1', nameAt, cursor.at) === name;
+    const valueAt = cursor.skipBytes();
+    if (matches && valueAt >= 0) text = bytes.toString('latin1', valueAt, cursor.at);
+  }
+  return text;
+}

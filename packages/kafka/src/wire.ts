@@ -1,0 +1,135 @@
+import {
+  ENVELOPE_HEADER,
+  type Headers,
+  type HeaderValue,
+  type Key,
+  textOrBytes,
+  type Wire,
+  type WireRules,
+} from '@redeliver/core/driver';
+import { headersOf, headerText, keyOf, type NewRecord, type StoredRecord } from './protocol/records.ts';
+import type { TopicPartition } from './protocol/requests.ts';
+import type { Bytes } from './protocol/varints.ts';
+
+const TIMESTAMP = 'kafka.timestamp';
+
+/** Kafka stores bytes, and they are read back as text wherever they are UTF-8. */
+function readBack(value: string | Uint8Array): string | Uint8Array {
+  if (typeof value !== 'string') return textOrBytes(value);
+  return /\p{Surrogate}/u.test(value) ? Buffer.from(value).toString() : value;
+}
+
+function single(value: HeaderValue): Bytes | undefined {
+  if (value === null) return null;
+  if (typeof value === 'string' || value instanceof Uint8Array) return readBack(value);
+  return typeof value === 'object' ? undefined : String(value);
+}
+
+function header(name: string, value: HeaderValue): HeaderValue | undefined {
+  if (name === ENVELOPE_HEADER || readBack(name) !== name) return undefined;
+  if (!Array.isArray(value)) return single(value);
+  const items = value.map(single);
+  if (items.includes(undefined)) return undefined;
+  if (items.length < 2) return items[0];
+  return items.every((item, index) => item === value[index]) ? value : (items as Bytes[]);
+}
+
+/** A copy gets a fresh timestamp, since retention and the dwell of a tier count from it. */
+export const COPY_RULES: WireRules = {
+  maxHeaders: Number.POSITIVE_INFINITY,
+  holdsBody: () => true,
+  holdsId: () => false,
+  holdsProperty: () => false,
+  key: readBack,
+  subject: () => undefined,
+  header,
+};
+
+export const SOURCE_RULES: WireRules = {
+  ...COPY_RULES,
+  holdsProperty: (name, value) => name === TIMESTAMP && Number.isSafeInteger(value) && (value as number) >= 0,
+};
+
+/** For a message that has been through the rules of its destination. */
+export function encode({ body, key, headers, properties, envelope }: Wire, now: number): NewRecord {
+  const pairs: [string, Bytes][] = [];
+  for (const name of Object.keys(headers)) {
+    const value = headers[name] as Bytes | Bytes[];
+    if (Array.isArray(value)) for (const item of value) pairs.push([name, item]);
+    else pairs.push([name, value]);
+  }
+  if (envelope !== undefined) pairs.push([ENVELOPE_HEADER, envelope]);
+  return { timestamp: Number(properties?.[TIMESTAMP] ?? now), key: key ?? null, value: body, headers: pairs };
+}
+
+/** A header that is repeated becomes a list. Any name is safe, `__proto__` too. */
+function collect<T>(
+  record: StoredRecord,
+  read: (bytes: Buffer) => T,
+  except?: string,
+): Record<string, T | null | (T | null)[]> {
+  const headers = new Map<string, T | null | (T | null)[]>();
+  for (const [name, bytes] of headersOf(record)) {
+    if (name === except) continue;
+    const value = bytes && read(bytes);
+    const earlier = headers.get(name);
+    if (Array.isArray(earlier)) earlier.push(value);
+    else headers.set(name, earlier === undefined ? value : [earlier, value]);
+  }
+  return Object.fromEntries(headers);
+}
+
+export interface Place extends TopicPartition {
+  /** Whether a record's timestamp here is its producer's, and not that of a copy. */
+  readonly isSource: boolean;
+}
+
+/** A fetched record as a message. */
+export class KafkaMessage<P extends Place = Place> implements Wire {
+  readonly place: P;
+  readonly record: StoredRecord;
+  readonly body: Uint8Array | null;
+  readonly envelope: string | undefined;
+
+  constructor(place: P, record: StoredRecord) {
+    this.place = place;
+    this.record = record;
+    this.body = record.value;
+    this.envelope = headerText(record, ENVELOPE_HEADER);
+  }
+
+  get id(): string {
+    return `${this.place.topic}:${this.place.partition}:${this.record.offset}`;
+  }
+
+  get key(): Key | undefined {
+    const key = keyOf(this.record);
+    return key === null ? undefined : textOrBytes(key);
+  }
+
+  get headers(): Headers {
+    return collect(this.record, textOrBytes, ENVELOPE_HEADER);
+  }
+
+  get properties(): Headers | undefined {
+    return this.place.isSource && this.storedAt !== undefined ? { [TIMESTAMP]: this.storedAt } : undefined;
+  }
+
+  get storedAt(): number | undefined {
+    return this.record.timestamp < 0 ? undefined : this.record.timestamp;
+  }
+
+  /** What kafkajs gives to `eachMessage`, in bytes of its own. */
+  get raw(): unknown {
+    const { place, record } = this;
+    const copy = (bytes: Buffer | null): Buffer | null => bytes && Buffer.from(bytes);
+    const message = {
+      offset: String(record.offset),
+      timestamp: String(record.timestamp),
+      key: copy(keyOf(record)),
+      value: copy(record.value),
+      headers: collect(record, copy),
+    };
+    return { topic: place.topic, partition: place.partition, message };
+  }
+}
