@@ -85,8 +85,8 @@ export class Admin {
 
   async #create(topic: string, what: string, signal: AbortSignal, body?: unknown): Promise<void> {
     const answer = await this.#http.request('PUT', pathOf(topic, what), signal, body);
-    // 409: somebody else has just made it.
-    if (answer.status < 300 || answer.status === 409) return;
+    const madeByAnother = answer.status === 409 || (answer.status === 412 && answer.body.includes('Subscription Busy'));
+    if (answer.status < 300 || madeByAnother) return;
     if (answer.status !== 404) throw failure(topic, answer);
     const message = `The namespace of topic ${topic} does not exist. Create it with "pulsar-admin namespaces create".`;
     throw new RedeliverError('NOT_PROVISIONED', message);

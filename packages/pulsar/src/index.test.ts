@@ -1,7 +1,11 @@
 import { inspect } from 'node:util';
-import { definePolicy, plan } from '@redeliver/core';
-import { expect, it } from 'vitest';
+import { definePolicy, plan, publish } from '@redeliver/core';
+import { expect, it, vi } from 'vitest';
 import { pulsar } from './index.ts';
+
+vi.mock('pulsar-client', () => {
+  throw new Error('no binary');
+});
 
 const URL = 'pulsar://localhost:6650?admin=http://localhost:8080';
 const billing = { source: 'orders', group: 'billing', policy: definePolicy({}) };
@@ -14,6 +18,15 @@ it("names topics as Pulsar's Java client does, from a short or a full source", (
   for (const source of ['acme/shop/orders', 'persistent://acme/shop/orders']) {
     expect(topics({ ...billing, source })).toEqual(suffixes.map((suffix) => `persistent://acme/shop/orders${suffix}`));
   }
+});
+
+it('says how to get a missing binary, which no other test here needs', async () => {
+  const broker = pulsar('pulsar://localhost');
+  await expect(publish(broker, 'orders', { body: 'x' })).rejects.toMatchObject({
+    code: 'UNSUPPORTED',
+    message: expect.stringContaining('npm rebuild pulsar-client'),
+  });
+  await broker.close();
 });
 
 it('says what native mode gives up', () => {

@@ -42,7 +42,7 @@ export function plan(settings: Settings, route: Route): BrokerPlan {
     ordering: {
       support: 'native',
       how: 'a KeyShared subscription',
-      blocks: "its own key, and others only once its followers fill the consumer's memory",
+      blocks: 'its own key, and every key of its consumer once 1,000 messages wait behind others',
     },
     crashIsolation: nacks
       ? { support: 'none', how: 'Pulsar counts no crashes' }
