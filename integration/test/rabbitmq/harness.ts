@@ -48,6 +48,7 @@ export async function harness(url: string): Promise<Harness> {
     },
     sourceName: (base) => base,
     fanOut: true,
+    hidesHeld: true,
     shortestLeaseMs: 1000,
     largestBodyBytes: 16 * 2 ** 20,
     bare: {

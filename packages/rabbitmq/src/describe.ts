@@ -9,7 +9,7 @@ import { dwellsOf, queuesOf } from './names.ts';
 export type Settings = Readonly<Record<string, string | number | boolean>>;
 
 /** RabbitMQ takes no TTL above ten years. */
-export const LONGEST_WAIT_MS = 315_360_000_000;
+const LONGEST_TTL_MS = 315_360_000_000;
 /** Queues have fewer settings than this. */
 const MOST_GUESSES = 24;
 
@@ -35,7 +35,7 @@ export async function hasExchange(connection: Connection, exchange: string): Pro
 export async function findWaitQueues(connection: Connection, route: Route): Promise<Replies.AssertQueue[]> {
   const { wait } = queuesOf(route);
   const found: Replies.AssertQueue[] = [];
-  for (const dwell of ladderUpTo(LONGEST_WAIT_MS)) {
+  for (const dwell of ladderUpTo(LONGEST_TTL_MS)) {
     const queue = await findQueue(connection, wait(dwell));
     if (queue) found.push(queue);
     else if (!dwellsOf(route).includes(dwell)) break;

@@ -1,5 +1,5 @@
 import { type BrokerPlan, formatMs, type Resource, type Route, SHORTEST_TIER_MS } from '@redeliver/core/driver';
-import { LONGEST_WAIT_MS, type Settings } from './describe.ts';
+import type { Settings } from './describe.ts';
 import { MOST_NOTES } from './marks.ts';
 import { checkNames, dwellsOf, queuesOf } from './names.ts';
 import type { Config } from './options.ts';
@@ -134,7 +134,7 @@ export function planFor(route: Route, config: Config): BrokerPlan {
     crashIsolation: { support: 'emulated', how: 'the delivery count, and notes in a marks queue' },
     latenessMs: 100,
     limits: {
-      waitMs: LONGEST_WAIT_MS,
+      waitMs: Number.POSITIVE_INFINITY,
       holdMs: config.consumerTimeoutMs,
       retentionMs: Number.POSITIVE_INFINITY,
       messageBytes: 16 * 2 ** 20,
