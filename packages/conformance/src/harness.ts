@@ -1,4 +1,5 @@
 import type { Broker, Subscription } from '@redeliver/core';
+import type { Faults } from './proxy.ts';
 
 /** A message as the broker's own client writes or reads it, with none of Redeliver's code in between. */
 export interface BareMessage {
@@ -31,6 +32,11 @@ export interface BareClient {
 /** What the suite needs to know about one running broker. */
 export interface Harness {
   readonly name: string;
+  /**
+   * The module from which a child process takes the export called `name`, to call it with `network.url`. It is
+   * resolved from the test file, and must run in plain Node. Default `@redeliver/<name>`.
+   */
+  readonly module?: string;
   /** A new broker object, through the driver under test. */
   connect(): Broker;
   /** Absent for a broker that is not reached over a network. */
@@ -41,8 +47,15 @@ export interface Harness {
     readonly port: number;
     /** Like `connect`, but all messaging goes to this loopback port, where the suite has a proxy or nothing. */
     connectVia(port: number): Broker;
+    /** The same as a URL, for a child process. By default `url` with the port replaced, and Node's sockets diverted. */
+    urlVia?(port: number): string | Promise<string>;
     /** Brokers that reach for this loopback port with `secret` as their password, key or token: by URL, by options. */
     withSecret(secret: string, port: number): Broker[];
+  };
+  /** In place of `network`, for a broker that lives in this process. */
+  readonly simulation?: {
+    /** A new broker object. After `crash` nothing of it reaches the broker, as if its process had been killed. */
+    connect(): { readonly broker: Broker; readonly faults: Faults; crash(): void };
   };
   /** A valid source name from lower-case letters, digits and hyphens. */
   sourceName(base: string, ordering: 'key' | 'none'): string;

@@ -1,1 +1,3 @@
-export {};
+export { conformance, slowConformance } from './conformance.ts';
+export type { BareClient, BareMessage, Harness } from './harness.ts';
+export { type Faults, startProxy, type TcpProxy } from './proxy.ts';

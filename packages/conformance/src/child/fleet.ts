@@ -1,0 +1,81 @@
+import { expect } from 'vitest';
+import type { Group } from '../group.ts';
+import type { Trial } from '../trial.ts';
+import { type Job, jobFor, type Report } from './job.ts';
+import { simulateWorker, spawnWorker, type Worker } from './process.ts';
+
+/** What one crash may cost beyond the lease and the broker's lateness: a process starts, and its group takes it in. */
+const RESTART_MS = 20_000;
+
+/** Consumer processes under a supervisor, which starts another whenever one is killed. */
+export class Fleet {
+  crashes = 0;
+  /** Handlers that have started. */
+  started = 0;
+  /** Messages that have succeeded, in the order in which they first did. */
+  readonly handled = new Set<string>();
+  readonly #trial: Trial;
+  readonly #group: Group;
+  readonly #job: Job;
+  readonly #workers = new Set<Worker>();
+  readonly #supervisors: Promise<void>[];
+  #failure: unknown;
+  #closed = false;
+
+  constructor(trial: Trial, group: Group, { processes, ...pace }: { processes: number } & Partial<Job>) {
+    this.#trial = trial;
+    this.#group = group;
+    this.#job = jobFor(group.subscription, { leaseMs: trial.leaseMs(3000), ...pace });
+    this.#supervisors = Array.from({ length: processes }, () =>
+      this.#supervise().catch((failure) => {
+        this.#failure = failure;
+      }),
+    );
+  }
+
+  async #supervise(): Promise<void> {
+    const { harness } = this.#trial;
+    const listen = ({ kind, text }: Report): void => {
+      if (kind === 'started') this.started++;
+      if (kind === 'handled') this.handled.add(text);
+      if (kind === 'error') this.#group.remarks.add(text);
+    };
+    while (!this.#closed) {
+      const worker = harness.simulation
+        ? simulateWorker(harness.simulation, this.#job, listen)
+        : spawnWorker(harness, this.#job, listen);
+      this.#workers.add(worker);
+      await worker.ended.finally(() => this.#workers.delete(worker));
+      if (!this.#closed) this.crashes++;
+    }
+  }
+
+  /** As `kill -9` from outside would. */
+  async kill(): Promise<void> {
+    const workers = [...this.#workers];
+    for (const worker of workers) worker.kill();
+    await Promise.allSettled(workers.map(({ ended }) => ended));
+  }
+
+  /** Waits until these have succeeded and the broker holds nothing more, and fails as soon as crashes pass the budget. */
+  async finish(healthy: readonly string[], mostCrashes: number): Promise<void> {
+    const group = this.#group;
+    const isOver = async (): Promise<boolean> => {
+      if (this.#failure) throw this.#failure;
+      expect(this.crashes, 'crashes').toBeLessThanOrEqual(mostCrashes);
+      return this.started >= healthy.length && (await group.unsettled()) === 0;
+    };
+    const extraMs = mostCrashes * (this.#job.leaseMs + group.plan.latenessMs + RESTART_MS);
+    await this.#trial.until('the processes have ended every message', isOver, { everyMs: 1000, extraMs });
+    expect(
+      healthy.filter((name) => !this.handled.has(name)),
+      'healthy messages that never succeeded',
+    ).toEqual([]);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.kill();
+    await Promise.all(this.#supervisors);
+  }
+}

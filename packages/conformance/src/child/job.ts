@@ -1,0 +1,74 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  type Broker,
+  consume,
+  deadLetters,
+  definePolicy,
+  fixed,
+  NonRetryableError,
+  type PolicyOptions,
+  provision,
+  publish,
+  type Subscription,
+} from '@redeliver/core';
+
+/** The default budgets for attempts and crashes, with waits that need few queues. */
+export const JOB_POLICY: PolicyOptions = { backoff: fixed(200), maxDelay: '1s' };
+
+/** What a process is to do. It crosses to the process as JSON. */
+export interface Job extends Omit<Subscription, 'policy'> {
+  readonly leaseMs: number;
+  /** How long a healthy message takes. */
+  readonly handlerMs: number;
+  /** How long a fatal message takes to kill. */
+  readonly fuseMs: number;
+  /** Also provision, publish and read dead letters, so that every kind of connection is open. */
+  readonly tour: boolean;
+}
+
+export function jobFor({ policy: _policy, ...route }: Subscription, choices: Partial<Job> & { leaseMs: number }): Job {
+  return { ...route, handlerMs: 20, fuseMs: 0, tour: false, ...choices };
+}
+
+export interface Report {
+  readonly kind: 'ready' | 'started' | 'handled' | 'error';
+  readonly text: string;
+}
+
+/** What a job has of its process. */
+export interface Host {
+  report(report: Report): void;
+  die(): void;
+}
+
+/** Consumes until the broker is closed. A message whose body ends in `fatal` kills the process. */
+export async function runJob(broker: Broker, job: Job, host: Host): Promise<void> {
+  const { leaseMs, handlerMs, fuseMs, tour, ...route } = job;
+  const subscription = { ...route, policy: definePolicy(JOB_POLICY) };
+  if (tour) await provision(broker, subscription);
+  const consumer = await consume(broker, {
+    ...subscription,
+    concurrency: 20,
+    lease: leaseMs,
+    async handle(message) {
+      const text = message.text();
+      host.report({ kind: 'started', text });
+      if (text === 'refused') throw new NonRetryableError('card declined');
+      if (text.endsWith('fatal')) {
+        if (fuseMs > 0) await delay(fuseMs);
+        return host.die();
+      }
+      await delay(handlerMs);
+      host.report({ kind: 'handled', text });
+    },
+  });
+  consumer.on('error', ({ code, message }) => host.report({ kind: 'error', text: `${code}: ${message}` }));
+  if (tour) {
+    const deadLettered = new Promise((resolve) => consumer.on('dead-letter', resolve));
+    await Promise.all([deadLettered, publish(broker, job.source, [{ body: 'healthy' }, { body: 'refused' }])]);
+    const letters = deadLetters(broker, subscription);
+    await letters.count();
+    for await (const _letter of letters.list()) break;
+  }
+  host.report({ kind: 'ready', text: '' });
+}
