@@ -1,1 +1,10 @@
-export {};
+import { type Broker, createBroker } from '@redeliver/core/driver';
+import { RocketMqDriver } from './driver.ts';
+import { type RocketMqOptions, readOptions } from './options.ts';
+
+export type { RocketMqOptions } from './options.ts';
+
+/** Apache RocketMQ 5, through its proxy: `rocketmq('rocketmq://localhost:8081?namesrv=localhost:9876')`. */
+export function rocketmq(urlOrOptions: string | RocketMqOptions): Broker {
+  return createBroker(new RocketMqDriver(readOptions(urlOrOptions)));
+}

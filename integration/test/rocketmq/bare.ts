@@ -1,0 +1,187 @@
+// RocketMQ through the client's stubs and the admin protocol, with none of the driver's code.
+import { randomUUID } from 'node:crypto';
+import { connect } from 'node:net';
+import { credentials, Metadata } from '@grpc/grpc-js';
+import model from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/definition_pb.js';
+import service from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_grpc_pb.js';
+import requests from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_pb.js';
+
+export interface Native {
+  body: Uint8Array;
+  id?: string | undefined;
+  keys?: string[] | undefined;
+  group?: string | undefined;
+  tag?: string | undefined;
+  headers?: Readonly<Record<string, string>> | undefined;
+  traceContext?: string;
+  compressed?: boolean;
+  /** Epoch milliseconds. */
+  deliverAt?: number | undefined;
+}
+
+export interface Stored {
+  body: Buffer;
+  properties: Record<string, string>;
+}
+
+interface Reply {
+  code: number;
+  remark?: string;
+  extFields: Record<string, string>;
+  body: Buffer;
+}
+
+function remoting(address: string) {
+  const { hostname, port } = new URL(`tcp://${address}`);
+  const socket = connect(Number(port), hostname).setNoDelay();
+  const waiting = new Map<number, (reply: Reply) => void>();
+  let unread = Buffer.alloc(0);
+  let count = 0;
+  socket.on('data', (data: Buffer) => {
+    unread = Buffer.concat([unread, data]);
+    while (unread.length >= 4 && unread.length >= 4 + unread.readUInt32BE(0)) {
+      const [end, bodyAt] = [4 + unread.readUInt32BE(0), 8 + unread.readUInt32BE(4)];
+      const header = JSON.parse(unread.toString('utf8', 8, bodyAt));
+      waiting.get(header.opaque)?.({ ...header, body: unread.subarray(bodyAt, end) });
+      waiting.delete(header.opaque);
+      unread = unread.subarray(end);
+    }
+  });
+  socket.on('error', () => {});
+  socket.on('close', () => {
+    for (const answer of waiting.values()) answer({ code: 1, remark: 'closed', extFields: {}, body: Buffer.alloc(0) });
+  });
+  async function ask(code: number, fields: object, body = ''): Promise<Reply> {
+    const extFields = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, String(value)]));
+    const header = JSON.stringify({ code, language: 'JAVA', version: 0, opaque: ++count, flag: 0, extFields });
+    const frame = Buffer.concat([Buffer.alloc(8), Buffer.from(header + body)]);
+    frame.writeUInt32BE(frame.length - 4, 0);
+    frame.writeUInt32BE(header.length, 4);
+    socket.write(frame);
+    const reply = await new Promise<Reply>((resolve) => waiting.set(count, resolve));
+    if (reply.code === 1) throw new Error(`Request ${code} failed: ${reply.remark}`);
+    return reply;
+  }
+  return { ask, socket };
+}
+
+function readRecords(bytes: Buffer): Stored[] {
+  const records = [];
+  for (let at = 0; at < bytes.length; at += bytes.readUInt32BE(at)) {
+    const topicAt = at + 88 + bytes.readUInt32BE(at + 84);
+    const text = bytes.toString('utf8', topicAt + 3 + bytes.readUInt8(topicAt), at + bytes.readUInt32BE(at));
+    const pairs = text.split('\x02').map((pair) => pair.split('\x01'));
+    records.push({ body: bytes.subarray(at + 88, topicAt), properties: Object.fromEntries(pairs) });
+  }
+  return records;
+}
+
+function encode(topic: string, native: Native): model.Message {
+  const system = new model.SystemProperties().setMessageId(native.id ?? randomUUID()).setKeysList(native.keys ?? []);
+  // The stubs take a timestamp as anything with its fields in an array.
+  const time = (ms: number) =>
+    ({
+      toArray: () => [Math.floor(ms / 1000), (ms % 1000) * 1e6],
+      getSeconds: () => Math.floor(ms / 1000),
+      getNanos: () => (ms % 1000) * 1e6,
+    }) as never;
+  system.setBornTimestamp(time(Date.now()));
+  if (native.deliverAt !== undefined) system.setDeliveryTimestamp(time(native.deliverAt));
+  if (native.group) system.setMessageGroup(native.group);
+  if (native.tag) system.setTag(native.tag);
+  if (native.traceContext) system.setTraceContext(native.traceContext);
+  if (native.compressed) system.setBodyEncoding(model.Encoding.GZIP);
+  const message = new model.Message().setTopic(new model.Resource().setName(topic)).setSystemProperties(system);
+  for (const [name, value] of Object.entries(native.headers ?? {})) message.getUserPropertiesMap().set(name, value);
+  return message.setBody(native.body);
+}
+
+/** For a cluster of one broker. */
+export async function bareRocketMq(url: string) {
+  const { host, searchParams } = new URL(url);
+  const grpc = new service.MessagingServiceClient(host, credentials.createInsecure());
+  const metadata = new Metadata();
+  metadata.set('x-mq-client-id', randomUUID());
+  metadata.set('x-mq-language', 'HTTP');
+  const names = remoting(searchParams.get('namesrv') ?? '');
+  const brokerAddress = /0"?:"([^"]+)"/.exec((await names.ask(106, {})).body.toString())?.[1] ?? '';
+  let socket = remoting(brokerAddress);
+  const ask: typeof names.ask = (...request) => {
+    if (socket.socket.destroyed) socket = remoting(brokerAddress);
+    return socket.ask(...request);
+  };
+  const offset = async (code: number, fields: object) => Number((await ask(code, fields)).extFields?.offset);
+
+  return {
+    ask,
+    end: (topic: string, queueId = 0) => offset(30, { topic, queueId }),
+    async send(topic: string, messages: Native[]) {
+      const request = new requests.SendMessageRequest().setMessagesList(messages.map((each) => encode(topic, each)));
+      const status = await new Promise<model.Status | undefined>((resolve, reject) =>
+        grpc.sendMessage(request, metadata, (error, reply) => (error ? reject(error) : resolve(reply.getStatus()))),
+      );
+      if (status?.getCode() !== model.Code.OK) throw new Error(status?.getMessage());
+    },
+    /** Whether the proxy, which caches, has a route for it. */
+    isRouted(topic: string) {
+      const address = new model.Address().setHost('127.0.0.1').setPort(1);
+      const request = new requests.QueryRouteRequest()
+        .setTopic(new model.Resource().setName(topic))
+        .setEndpoints(new model.Endpoints().setScheme(model.AddressScheme.IPV4).setAddressesList([address]));
+      return new Promise<boolean>((resolve, reject) =>
+        grpc.queryRoute(request, metadata, (error, reply) =>
+          error ? reject(error) : resolve(reply.getMessageQueuesList().length > 0),
+        ),
+      );
+    },
+    /** Each page of queue 0, from an offset to the end. */
+    async *pages(topic: string, from = 0) {
+      const how = {
+        sysFlag: 4,
+        commitOffset: 0,
+        suspendTimeoutMillis: 0,
+        subscription: '*',
+        subVersion: 0,
+        maxMsgNums: 32,
+      };
+      for (let queueOffset = from; ; ) {
+        const reply = await ask(11, { consumerGroup: 'TOOLS_CONSUMER', topic, queueId: 0, queueOffset, ...how });
+        const next = Number(reply.extFields?.nextBeginOffset);
+        if (!(next > queueOffset)) return;
+        queueOffset = next;
+        yield { records: readRecords(reply.body), next };
+      }
+    },
+    async read(topic: string) {
+      const all: Stored[] = [];
+      for await (const { records } of this.pages(topic)) all.push(...records);
+      return all;
+    },
+    /** What the group has yet to receive from a topic and its retries. */
+    async unread(consumerGroup: string, topic: string) {
+      const queues = JSON.parse((await ask(351, { topic })).body.toString()).readQueueNums;
+      const places = Array.from({ length: queues }, (_, queueId) => ({ topic, queueId }));
+      let total = 0;
+      for (const place of [...places, { topic: `%RETRY%${consumerGroup}_${topic}`, queueId: 0 }]) {
+        const committed = await offset(14, { ...place, consumerGroup, setZeroIfNotFound: false });
+        total += (await offset(30, place)) - (committed || 0);
+      }
+      return total;
+    },
+    createTopic(topic: string, type: string, queues = 1) {
+      const shape = { readQueueNums: queues, writeQueueNums: queues, attributes: `+message.type=${type}` };
+      return ask(17, { topic, defaultTopic: 'TBW102', perm: 6, topicFilterType: 'SINGLE_TAG', order: false, ...shape });
+    },
+    async deleteTopic(topic: string) {
+      await ask(215, { topic });
+      await names.ask(216, { topic });
+    },
+    close() {
+      grpc.close();
+      names.socket.destroy();
+      socket.socket.destroy();
+    },
+  };
+}
+
+export type BareRocketMq = Awaited<ReturnType<typeof bareRocketMq>>;

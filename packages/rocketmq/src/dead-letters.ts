@@ -1,0 +1,103 @@
+import {
+  allEnd,
+  DONE,
+  ENVELOPE_HEADER,
+  type ForeignFailure,
+  type LetterCursor,
+  notProvisioned,
+  type Result,
+  type Route,
+  type StoredLetter,
+} from '@redeliver/core/driver';
+import type { Admin } from './admin.ts';
+import { readShelves, type Shelf } from './ledger.ts';
+import { retryTopics, topicsOf } from './names.ts';
+import type { LogRecord } from './records.ts';
+import type { Sender } from './sender.ts';
+import { headersOf, inflate, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
+
+/** One more pull adds at most a message of the largest size. */
+const PAGE_BYTES = 12 * 1024 * 1024;
+
+interface Letter extends StoredLetter {
+  readonly shelf: string;
+  readonly position: number;
+}
+
+/** The broker names the topic that it took a message from, which is a retry topic after the first delivery. */
+function foreignOf(route: Route, { properties, redeliveries }: LogRecord): ForeignFailure | undefined {
+  const from = properties.get('RETRY_TOPIC');
+  if (from === undefined) return undefined;
+  const prefix = retryTopics(route.group, '').find((each) => from.startsWith(each)) ?? '';
+  const topic = from.slice(prefix.length);
+  // The move itself counts as a redelivery.
+  return { source: topic === topicsOf(route).inbox ? route.source : topic, attempts: Math.max(1, redeliveries - 1) };
+}
+
+function letterOf(route: Route, shelf: string, record: LogRecord): Letter {
+  const { properties, position, storedAt } = record;
+  const id = properties.get('UNIQ_KEY') ?? record.offsetId;
+  const fields = { id, keys: properties.get('KEYS')?.match(/[^ ]+/g) ?? [], group: properties.get(MESSAGE_GROUP) };
+  const body = record.compressed ? inflate(record.body) : record.body;
+  return {
+    shelf,
+    position,
+    storedAt,
+    id,
+    body: body ?? record.body,
+    key: keyOf(fields),
+    subject: properties.get('TAGS'),
+    headers: headersOf(properties),
+    properties: propertiesOf(fields, body === undefined),
+    envelope: properties.get(ENVELOPE_HEADER),
+    foreign: foreignOf(route, record),
+  };
+}
+
+/** Reads by offset, which hides nothing from other readers and spends no delivery. */
+export async function openDeadLetters(
+  { admin, sender }: { admin: Admin; sender: Sender },
+  route: Route,
+  purpose: 'read' | 'remove',
+  signal: AbortSignal,
+): Promise<LetterCursor<Letter>> {
+  const { deadLetters, notes } = topicsOf(route);
+  const shelves: Shelf[] | undefined = await readShelves(admin, route, signal);
+  if (!shelves) throw notProvisioned(`Topic "${deadLetters}"`);
+  if (purpose === 'remove' && (await admin.queues(notes, signal)).length === 0) {
+    throw notProvisioned(`Topic "${notes}", which records the dead letters that are gone,`);
+  }
+  let place = { index: 0, offset: 0 };
+
+  return {
+    partial: undefined,
+    async next(max, signal) {
+      const page: Letter[] = [];
+      let { index, offset } = place;
+      let bytes = 0;
+      for (let shelf = shelves[index]; shelf && page.length < max && bytes < PAGE_BYTES; shelf = shelves[index]) {
+        offset = Math.max(offset, shelf.first);
+        const what = { group: route.group, offset, max: Math.min(max - page.length, shelf.end - offset) };
+        const { records, next } = await admin.pull(shelf.queue, what, signal);
+        for (const record of records.filter(({ position }) => !shelf.removed.has(position))) {
+          const letter = letterOf(route, shelf.name, record);
+          page.push(letter);
+          bytes += letter.body?.length ?? 0;
+        }
+        [index, offset] = next < shelf.end ? [index, next] : [index + 1, 0];
+      }
+      // Only now, so that a call that failed half-way can be repeated.
+      place = { index, offset };
+      return page;
+    },
+    async remove(letters, signal): Promise<Result[]> {
+      for (const queue of new Set(letters.map(({ shelf }) => shelf))) {
+        const positions = letters.filter(({ shelf }) => shelf === queue).map(({ position }) => position);
+        await sender.note(route, 'removed', { queue, positions }, signal);
+      }
+      return allEnd(letters, DONE);
+    },
+    async keep() {},
+    async close() {},
+  };
+}

@@ -1,0 +1,93 @@
+import type {
+  BrokerPlan,
+  Counts,
+  Destination,
+  Driver,
+  Finding,
+  LetterCursor,
+  Outgoing,
+  ReceiveOptions,
+  Receiver,
+  ReceiverHost,
+  Result,
+  Route,
+  WireRules,
+} from '@redeliver/core/driver';
+import { Admin } from './admin.ts';
+import { count } from './count.ts';
+import { openDeadLetters } from './dead-letters.ts';
+import { inspect } from './inspect.ts';
+import { checkSource } from './names.ts';
+import type { Config } from './options.ts';
+import { plan, topicResources } from './plan.ts';
+import { provision } from './provision.ts';
+import { Proxies } from './proxy.ts';
+import { GroupReceiver } from './receiver.ts';
+import { Sender } from './sender.ts';
+import { groupRules, plainRules } from './wire.ts';
+
+export class RocketMqDriver implements Driver {
+  readonly name = 'rocketmq';
+  readonly secrets: readonly string[];
+  readonly #sourceQueues: number | undefined;
+  readonly #parts: { readonly admin: Admin; readonly proxies: Proxies; readonly sender: Sender };
+
+  constructor(config: Config) {
+    const { credentials, tls } = config;
+    const proxies = new Proxies(config);
+    this.secrets = [credentials?.accessSecret, credentials?.securityToken, tls?.passphrase].flatMap(
+      (each) => each ?? [],
+    );
+    this.#sourceQueues = config.queues;
+    this.#parts = { admin: new Admin(config), proxies, sender: new Sender(proxies) };
+  }
+
+  plan(route: Route): BrokerPlan {
+    return plan(route, this.#sourceQueues);
+  }
+
+  provision(route: Route, signal: AbortSignal): Promise<void> {
+    return provision(this.#parts, route, topicResources(route, this.#sourceQueues), signal);
+  }
+
+  inspect(route: Route, signal: AbortSignal): Promise<Finding[]> {
+    return inspect(this.#parts, route, signal);
+  }
+
+  async count(route: Route, signal: AbortSignal): Promise<Counts> {
+    await this.#parts.sender.waits.flush(signal);
+    return count(this.#parts.admin, route, signal);
+  }
+
+  rules(to: Destination): WireRules {
+    if (to.kind !== 'source') return to.kind === 'dead-letters' && to.route.names.deadLetters ? plainRules : groupRules;
+    checkSource(to.source);
+    return plainRules;
+  }
+
+  send(to: Destination, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    return this.#parts.sender.send(to, messages, signal);
+  }
+
+  async open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
+    const receiver = new GroupReceiver(this.#parts.proxies, this.#parts.sender, route, options, host);
+    try {
+      await receiver.start(signal);
+      return receiver;
+    } catch (thrown) {
+      await receiver.close(signal);
+      throw thrown;
+    }
+  }
+
+  openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
+    return openDeadLetters(this.#parts, route, purpose, signal);
+  }
+
+  async close(signal: AbortSignal): Promise<void> {
+    const { admin, proxies, sender } = this.#parts;
+    await sender.waits.flush(signal);
+    proxies.close();
+    admin.close();
+  }
+}

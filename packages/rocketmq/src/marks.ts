@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import { abortable, type Marks, type Route } from '@redeliver/core/driver';
+import type { Received } from './delivery.ts';
+import { MAX_FETCH, RETENTION_MS, SHORTEST_LEASE_MS } from './limits.ts';
+import type { Feed, Member } from './member.ts';
+import { topicsOf } from './names.ts';
+import { type Notes, readNote } from './notes.ts';
+import type { Sender } from './sender.ts';
+
+type Entry = Notes['marks']['entries'][number];
+
+/** Long enough to meet a stale copy of the mark, which returns after one lease. */
+const KEEP_CLEARED_MS = 6 * SHORTEST_LEASE_MS;
+const MOST_CLEARED = 200;
+
+/** A cleared mark stays cleared, in whatever order and however often the notes come. */
+export function merge(entries: readonly Entry[], now: number): Entry[] {
+  const cleared = new Map(entries.filter(([, message]) => message === null).map((entry) => [entry[0], entry]));
+  const open = new Map(entries.filter(([id]) => !cleared.has(id)).map((entry) => [entry[0], entry]));
+  const younger = (all: Map<string, Entry>, ageMs: number) => [...all.values()].filter(([, , at]) => at > now - ageMs);
+  const recent = younger(cleared, KEEP_CLEARED_MS).sort((a, b) => a[2] - b[2]);
+  return [...younger(open, RETENTION_MS), ...recent.slice(-MOST_CLEARED)];
+}
+
+/**
+ * Marks as notes that the group passes round. To read them, a consumer receives all there are, writes them back as one,
+ * and acknowledges the rest. It writes its own mark first, so that the receive never waits on an empty topic.
+ */
+export class NotedMarks implements Marks<Received> {
+  readonly #member: Member;
+  readonly #sender: Sender;
+  readonly #route: Route;
+  readonly #feed: Feed;
+  /** The ids of the marks that `add` has seen, by fingerprint. */
+  readonly #seen = new Map<string, Set<string>>();
+
+  constructor(member: Member, sender: Sender, route: Route, broker: string) {
+    this.#member = member;
+    this.#sender = sender;
+    this.#route = route;
+    this.#feed = { topic: topicsOf(route).notes, broker, tags: ['marks'] };
+  }
+
+  async add(_delivery: Received, fingerprint: string, signal: AbortSignal): Promise<number> {
+    const message = `${this.#route.source} ${fingerprint}`;
+    // A repeat after a failed call must not count that call's mark as a crash.
+    const seen = this.#seen.get(fingerprint) ?? new Set([randomBytes(8).toString('base64url')]);
+    this.#seen.set(fingerprint, seen);
+    const [id = ''] = seen;
+    const own: Entry = [id, message, Date.now()];
+    await this.#write([own], signal);
+
+    const notes = await abortable(this.#member.poll(this.#feed, MAX_FETCH, SHORTEST_LEASE_MS, signal), signal);
+    const entries = merge([own, ...notes.flatMap(({ body }) => readNote('marks', body)?.entries ?? [])], Date.now());
+    // Write first: a crash between these lines duplicates notes instead of losing them.
+    await this.#write(entries, signal);
+    await this.#member.ack(notes, signal);
+    for (const [other, marked] of entries) if (marked === message) seen.add(other);
+    return seen.size - 1;
+  }
+
+  async clear(_delivery: Received, fingerprint: string, signal: AbortSignal): Promise<void> {
+    const ids = [...(this.#seen.get(fingerprint) ?? [])];
+    await this.#write(
+      ids.map((id) => [id, null, Date.now()]),
+      signal,
+    );
+    this.#seen.delete(fingerprint);
+  }
+
+  #write(entries: readonly Entry[], signal: AbortSignal): Promise<void> {
+    return this.#sender.note(this.#route, 'marks', { entries }, signal);
+  }
+}

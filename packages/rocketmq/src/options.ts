@@ -1,0 +1,89 @@
+import type { ConnectionOptions, SecureContextOptions } from 'node:tls';
+import type { ChannelOptions } from '@grpc/grpc-js';
+import { checkKeys, invalid, parseBrokerUrl, RedeliverError, toInteger } from '@redeliver/core/driver';
+
+export interface Credentials {
+  readonly accessKey: string;
+  readonly accessSecret: string;
+  readonly securityToken?: string | undefined;
+}
+
+export type Tls = SecureContextOptions & Pick<ConnectionOptions, 'rejectUnauthorized' | 'checkServerIdentity'>;
+
+export interface RocketMqOptions {
+  /** `rocketmq(+ssl)://accessKey:accessSecret@proxy:8081?namesrv=host:9876&namespace=…`. Commas separate hosts. */
+  readonly url: string;
+  /** In place of those in the URL. */
+  readonly credentials?: Credentials;
+  /** As for `node:tls`. It turns TLS on, as `rocketmq+ssl://` does, for the proxy, the name server and the brokers. */
+  readonly tls?: Tls;
+  /** Queues on each broker, in a source that `provision` creates. Default 4, or 16 with `ordering: 'key'`. */
+  readonly queues?: number;
+  /** Passed to `@grpc/grpc-js`. */
+  readonly channelOptions?: ChannelOptions;
+}
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface Config extends Omit<RocketMqOptions, 'url'> {
+  readonly proxies: readonly [Address, ...Address[]];
+  readonly nameServers: readonly Address[];
+  readonly namespace: string;
+}
+
+const URL_SHAPE = {
+  schemes: ['rocketmq', 'rocketmq+ssl'],
+  params: ['namesrv', 'namespace'],
+  example: 'rocketmq://localhost:8081?namesrv=localhost:9876',
+};
+
+export function parseAddress(text: string, defaultPort?: number): Address {
+  const url = URL.canParse(`any://${text}`) ? new URL(`any://${text}`) : undefined;
+  const port = Number(url?.port) || defaultPort;
+  if (url?.hostname && port && !url.pathname) return { host: url.hostname.replace(/^\[|\]$/g, ''), port };
+  return invalid('A RocketMQ address', 'host:port', text, 'INVALID_URL');
+}
+
+export function showAddress({ host, port }: Address): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+function checkCredentials(credentials: Credentials): void {
+  checkKeys('credentials', credentials, ['accessKey', 'accessSecret', 'securityToken']);
+  const { accessKey, accessSecret, securityToken = 'none' } = credentials;
+  const fitsHeader = (value: unknown): boolean => typeof value === 'string' && /^[!-~]+$/.test(value);
+  if (fitsHeader(accessKey) && fitsHeader(securityToken) && typeof accessSecret === 'string' && accessSecret) return;
+  const message = 'RocketMQ credentials need an accessKey (ASCII, without spaces) and an accessSecret.';
+  throw new RedeliverError('INVALID_OPTION', `${message} In a URL: rocketmq://accessKey:accessSecret@host:port.`);
+}
+
+export function readOptions(given: string | RocketMqOptions): Config {
+  const options = typeof given === 'string' ? { url: given } : given;
+  checkKeys('rocketmq()', options, ['url', 'credentials', 'tls', 'queues', 'channelOptions']);
+  if (typeof options.url !== 'string') invalid('url', `text such as ${URL_SHAPE.example}`, typeof options.url);
+  for (const name of ['credentials', 'tls', 'channelOptions'] as const) {
+    // The value is not quoted, since it may be a secret.
+    const type = typeof (options[name] ?? {});
+    if (type !== 'object') invalid(name, 'an object', type);
+  }
+  const { scheme, hosts, username = '', password = '', path, params } = parseBrokerUrl(options.url, URL_SHAPE);
+  if (path) invalid('The path of a RocketMQ URL', 'empty (a namespace goes in ?namespace=)', path, 'INVALID_URL');
+  const { namesrv = '', namespace = '' } = params;
+  if (!/^[!-~]*$/.test(namespace)) invalid('namespace', 'ASCII without spaces', namespace, 'INVALID_URL');
+
+  const inUrl = username || password ? { accessKey: username, accessSecret: password } : undefined;
+  const credentials = options.credentials ?? inUrl;
+  if (credentials) checkCredentials(credentials);
+  return {
+    proxies: hosts.map((host) => parseAddress(host, 8081)) as [Address, ...Address[]],
+    nameServers: (namesrv.match(/[^,;\s]+/g) ?? []).map((host) => parseAddress(host, 9876)),
+    namespace,
+    credentials,
+    tls: options.tls ?? (scheme === 'rocketmq+ssl' ? {} : undefined),
+    queues: options.queues === undefined ? undefined : toInteger('queues', options.queues, 1),
+    channelOptions: options.channelOptions,
+  };
+}

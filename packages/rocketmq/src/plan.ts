@@ -1,0 +1,93 @@
+import { type BrokerPlan, invalid, type Resource, type Route } from '@redeliver/core/driver';
+import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_MS } from './limits.ts';
+import { checkNames, topicsOf } from './names.ts';
+import type { TopicType } from './proxy.ts';
+import { isTag } from './wire.ts';
+
+/** The proxy adds one to `retryMaxTimes` in 32 bits, and dead-letters everything if that overflows. */
+const MOST_RETRIES = 1_000_000_000;
+
+export interface TopicResource extends Resource {
+  readonly settings: { readonly 'message.type': TopicType; readonly queues: number };
+}
+
+export function topicResources(route: Route, sourceQueues?: number): TopicResource[] {
+  const { source, inbox, deadLetters, notes } = topicsOf(route);
+  const ordered = route.ordering === 'key';
+  // A waiting key blocks its queue, so ordered topics have many.
+  const queues = sourceQueues ?? (ordered ? 16 : 4);
+  const topic = (role: Resource['role'], name: string, type: TopicType, count: number, adopted = false) => {
+    return { kind: 'topic', role, name, adopted, settings: { 'message.type': type, queues: count } };
+  };
+  return [
+    topic('source', source, ordered ? 'FIFO' : 'NORMAL', queues),
+    topic('retry', inbox, ordered ? 'FIFO' : 'DELAY', ordered ? queues : 1, route.names.retry !== undefined),
+    topic('dead-letters', deadLetters, 'NORMAL', 1, route.names.deadLetters !== undefined),
+    topic('marks', notes, 'NORMAL', 1),
+  ];
+}
+
+export function groupSettings(route: Route): { retryMaxTimes: number; consumeMessageOrderly: boolean } {
+  return {
+    retryMaxTimes: Math.min(route.deliveryLimit - 1, MOST_RETRIES),
+    consumeMessageOrderly: route.ordering === 'key',
+  };
+}
+
+export function plan(route: Route, sourceQueues?: number): BrokerPlan {
+  checkNames(route);
+  for (const tag of route.filter) {
+    if (!isTag(tag) || tag === '*')
+      invalid('A RocketMQ filter', 'a tag: no "|", outer spaces or lone "*"', tag, 'INVALID_NAME');
+  }
+  const { source, inbox, deadLetters, brokerDeadLetters, notes } = topicsOf(route);
+  const { group } = route;
+  const ordered = route.ordering === 'key';
+  const remarks = [
+    'The broker deletes every message, dead letters too, after its fileReservedTime (72 hours unless changed).',
+    'Provisioning, counting and reading dead letters need the name server (?namesrv=) and the ports of the brokers.',
+  ];
+  if (!ordered)
+    remarks.push(
+      "The broker's popConsumerKVServiceEnable and popConsumerKVServiceInit make retries less than a second late.",
+    );
+  if (deadLetters !== brokerDeadLetters)
+    remarks.push(`The broker's own moves go to ${brokerDeadLetters}, which is listed too.`);
+
+  return {
+    resources: [
+      ...topicResources(route, sourceQueues),
+      { kind: 'consumer group', role: 'queue', name: group, adopted: false, settings: groupSettings(route) },
+    ],
+    permissions: {
+      consume: [
+        ...[`Group:${group}`, `Topic:${source}`].map((resource) => `Sub on ${resource}`),
+        ...[inbox, notes].map((topic) => `Pub and Sub on Topic:${topic}`),
+        `Pub on Topic:${deadLetters}`,
+      ],
+      provision: [
+        'Create on these topics',
+        `Create and List on Group:${group}`,
+        'Sub on the group and its topics, to set offsets',
+      ],
+    },
+    retry: ordered
+      ? { support: 'emulated', how: 'in memory, while the message stays invisible' }
+      : { support: 'native', how: 'ChangeInvisibleDuration, through %RETRY%' },
+    backoff: ordered
+      ? { support: 'emulated', how: 'a timer in the consumer' }
+      : { support: 'native', how: 'invisibility, or a delayed copy in the inbox' },
+    deadLetters: { support: 'native', how: 'a copy with the failure in %DLQ%<group>; retryMaxTimes as the backstop' },
+    ordering: { support: 'native', how: 'a FIFO topic and an orderly group', blocks: 'every key in the same queue' },
+    crashIsolation: { support: 'emulated', how: 'the delivery count, and marks in a notes topic' },
+    latenessMs: ordered ? 100 : REVIVE_MS,
+    limits: {
+      waitMs: RETENTION_MS,
+      holdMs: LONGEST_HOLD_MS,
+      retentionMs: RETENTION_MS,
+      messageBytes: MAX_BODY_BYTES,
+      headers: MAX_PROPERTIES,
+    },
+    notes: remarks,
+  };
+}

@@ -1,0 +1,136 @@
+import { Changes, Mailbox, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
+import type { Received } from './delivery.ts';
+import type { Feed, Member } from './member.ts';
+
+export interface PollLimits {
+  /** Most messages in one poll. */
+  readonly size: number;
+  /** Most polls open on one feed. */
+  readonly width: number;
+  readonly leaseMs: number;
+}
+
+interface FeedState extends Feed {
+  readonly isInbox: boolean;
+  open: number;
+  /** What the open polls may still bring. */
+  asked: number;
+  /** Polls to keep open: more while they come back full, and one when idle. */
+  width: number;
+  failures: number;
+}
+
+/**
+ * Reads several feeds as one. A poll cannot be cancelled, and an idle feed must not hold up a busy one, so polls outlive
+ * the call that opened them, and what they bring waits here for the next.
+ */
+export class Polls {
+  readonly #member: Member;
+  readonly #limits: PollLimits;
+  readonly #warn: (cause: unknown) => void;
+  readonly #feeds = new Map<string, FeedState>();
+  readonly #mailbox = new Mailbox<Received>();
+  readonly #changes = new Changes();
+  /** Aborts what only waits, such as the pause after a failure. */
+  #running = new AbortController();
+  /** Polls and renewals that may still put something in the mailbox. */
+  #pending = 0;
+  /** What the open calls of `receive` ask for. */
+  #demand = 0;
+  #ended = 0;
+  #emptyPolls = 0;
+  #failure: unknown;
+
+  constructor(member: Member, limits: PollLimits, warn: (cause: unknown) => void) {
+    this.#member = member;
+    this.#limits = limits;
+    this.#warn = warn;
+  }
+
+  /** A feed that it has already is left as it is. */
+  add(feed: Feed, isInbox: boolean): void {
+    const name = `${feed.topic} ${feed.broker}`;
+    if (!this.#feeds.has(name)) this.#feeds.set(name, { ...feed, isInbox, open: 0, asked: 0, width: 1, failures: 0 });
+  }
+
+  async receive(max: number, signal: AbortSignal): Promise<Received[]> {
+    const emptyPolls = this.#emptyPolls;
+    const hasNews = (): boolean =>
+      this.#mailbox.size > 0 || this.#failure !== undefined || this.#emptyPolls > emptyPolls;
+    this.#demand += max;
+    // Also when some are here already, so that a busy feed cannot keep the others from being read.
+    if (!signal.aborted) this.#openPolls();
+    while (!signal.aborted && !hasNews()) {
+      this.#openPolls();
+      const ended = this.#ended;
+      await this.#changes.until(() => hasNews() || this.#ended > ended, signal);
+    }
+    this.#demand -= max;
+    if (signal.aborted) return [];
+
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (this.#mailbox.size === 0) return failure === undefined ? [] : Promise.reject(failure);
+    if (failure !== undefined) this.#warn(failure);
+    return this.#mailbox.take(max, signal);
+  }
+
+  /** Waits for the open polls, and returns all that has not been handed over. */
+  async halt(signal: AbortSignal): Promise<Received[]> {
+    this.#running.abort();
+    this.#running = new AbortController();
+    await this.#changes.until(() => this.#pending === 0, signal);
+    return this.#mailbox.extract();
+  }
+
+  /** Renews what has waited here for `ageMs`, since core renews only what it has been given. */
+  async renew(ageMs: number, signal: AbortSignal): Promise<void> {
+    const before = Date.now() - ageMs;
+    const renewOne = async (delivery: Received): Promise<void> => {
+      this.#pending++;
+      const result = await this.#member.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
+      const mayBeOurs = result?.status !== 'lost' && Date.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
+      if (mayBeOurs) this.#mailbox.push(delivery, true);
+      this.#pending--;
+      this.#changes.notify();
+    };
+    await Promise.all(this.#mailbox.extract(({ leasedAt }) => leasedAt <= before).map(renewOne));
+  }
+
+  #openPolls(): void {
+    const wanted = this.#demand - this.#mailbox.size;
+    for (const feed of this.#feeds.values()) {
+      while (feed.open < feed.width && feed.asked < wanted) {
+        void this.#poll(feed, Math.min(wanted - feed.asked, this.#limits.size));
+      }
+    }
+  }
+
+  async #poll(feed: FeedState, size: number): Promise<void> {
+    const { signal } = this.#running;
+    feed.open++;
+    feed.asked += size;
+    this.#pending++;
+    try {
+      const deliveries = await this.#member.poll(feed, size, this.#limits.leaseMs, signal);
+      for (const delivery of deliveries) this.#mailbox.push(delivery, feed.isInbox || delivery.count > 1);
+      if (deliveries.length === size) feed.width = Math.min(feed.width + 1, this.#limits.width);
+      if (deliveries.length === 0) {
+        feed.width = 1;
+        this.#emptyPolls++;
+      }
+      feed.failures = 0;
+    } catch (thrown) {
+      if (!signal.aborted) this.#failure = thrown;
+      this.#changes.notify();
+      feed.width = 1;
+      // Core backs off only when nothing arrives, and the other feeds may be busy.
+      await sleep(systemClock, reconnectDelayMs(++feed.failures), signal);
+    }
+    feed.open--;
+    feed.asked -= size;
+    this.#pending--;
+    this.#ended++;
+    this.#changes.notify();
+  }
+}

@@ -1,0 +1,26 @@
+// Only the client's generated stubs are loaded. Its entry point prints, writes log files and keeps the process alive.
+import durations from 'google-protobuf/google/protobuf/duration_pb.js';
+import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
+import model from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/definition_pb.js';
+import service from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_grpc_pb.js';
+import requests from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_pb.js';
+
+export { model, requests };
+export const methods = service.MessagingServiceService;
+
+export function duration(ms: number): durations.Duration {
+  return new durations.Duration().setSeconds(Math.floor(ms / 1000)).setNanos(Math.floor(ms % 1000) * 1e6);
+}
+
+export function timestamp(epochMs: number): timestamps.Timestamp {
+  return timestamps.Timestamp.fromDate(new Date(epochMs));
+}
+
+export function epochMs(time: timestamps.Timestamp | undefined): number {
+  return time ? time.getSeconds() * 1000 + Math.floor(time.getNanos() / 1e6) : 0;
+}
+
+/** Every message, if there are no tags. */
+export function tagFilter(tags: readonly string[]): model.FilterExpression {
+  return new model.FilterExpression().setType(model.FilterType.TAG).setExpression(tags.join('||') || '*');
+}

@@ -1,0 +1,53 @@
+/** A message as the broker's log holds it, which is how a pull returns it. */
+export interface LogRecord {
+  /** In the broker's commit log. */
+  readonly position: number;
+  /** The broker's own id, for a producer that set none. */
+  readonly offsetId: string;
+  readonly storedAt: number;
+  readonly redeliveries: number;
+  readonly compressed: boolean;
+  readonly body: Buffer;
+  readonly properties: ReadonlyMap<string, string>;
+}
+
+const COMPRESSED = 0x1;
+const BORN_ON_IPV6 = 0x10;
+const STORED_ON_IPV6 = 0x20;
+/** Marks a record whose topic has a length of two bytes. */
+const LONG_TOPIC_MAGIC = -626843477;
+
+function readRecord(record: Buffer): LogRecord {
+  const flags = record.readInt32BE(36);
+  const storedAt = 48 + (flags & BORN_ON_IPV6 ? 20 : 8);
+  const redeliveriesAt = storedAt + 8 + (flags & STORED_ON_IPV6 ? 20 : 8);
+  const bodyAt = redeliveriesAt + 16;
+  const topicAt = bodyAt + record.readInt32BE(bodyAt - 4);
+  const lengthBytes = record.readInt32BE(4) === LONG_TOPIC_MAGIC ? 2 : 1;
+  const propertiesAt = topicAt + lengthBytes + record.readUIntBE(topicAt, lengthBytes) + 2;
+  const pairs = record.toString('utf8', propertiesAt, propertiesAt + record.readUInt16BE(propertiesAt - 2));
+
+  const properties = new Map<string, string>();
+  for (const pair of pairs.split('\x02')) {
+    const split = pair.indexOf('\x01');
+    if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1));
+  }
+  return {
+    position: Number(record.readBigInt64BE(28)),
+    offsetId: (record.toString('hex', storedAt + 8, redeliveriesAt) + record.toString('hex', 28, 36)).toUpperCase(),
+    storedAt: Number(record.readBigInt64BE(storedAt)),
+    redeliveries: record.readInt32BE(redeliveriesAt),
+    compressed: (flags & COMPRESSED) !== 0,
+    body: record.subarray(bodyAt, topicAt),
+    properties,
+  };
+}
+
+/** Throws a `RangeError` on a damaged record. */
+export function readRecords(bytes: Buffer): LogRecord[] {
+  const records: LogRecord[] = [];
+  for (let at = 0; at < bytes.length; at += bytes.readUInt32BE(at)) {
+    records.push(readRecord(bytes.subarray(at, at + bytes.readUInt32BE(at))));
+  }
+  return records;
+}

@@ -1,0 +1,134 @@
+import {
+  chunks,
+  type Destination,
+  DONE,
+  type Outgoing,
+  type Result,
+  type Route,
+  resultOf,
+  type Wire,
+} from '@redeliver/core/driver';
+import { hasCode } from './errors.ts';
+import { LONGEST_PARK_MS, TICK_MS } from './limits.ts';
+import { topicsOf } from './names.ts';
+import { type Notes, writeNote } from './notes.ts';
+import { methods, requests, timestamp } from './protocol.ts';
+import type { Proxies, TopicType } from './proxy.ts';
+import { Waits } from './waits.ts';
+import { encode } from './wire.ts';
+
+/** Most requests that one call keeps open. */
+const WIDTH = 32;
+
+function sizeOf({ body, key = '', subject = '', envelope = '', headers }: Wire): number {
+  let text = key.length + subject.length;
+  for (const name in headers) text += name.length + (headers[name] as string).length;
+  return 256 + (body?.length ?? 0) + envelope.length + 3 * text;
+}
+
+/** A request goes to one queue, whole or not at all, and must stay under the size of the largest message. */
+const BATCH = { count: 128, bytes: 1024 * 1024, sizeOf };
+
+/** The timer is up to a tick late, so it gets a tick less, and core holds the message for the rest. */
+const parkedMs = ({ waitMs }: Outgoing): number =>
+  waitMs < 2 * TICK_MS ? 0 : Math.min(waitMs - TICK_MS, LONGEST_PARK_MS);
+
+/** Requests that go one after another. */
+type Lane = Outgoing[][];
+
+/** The proxy picks a queue by key only for a message that comes alone, and the timer takes no batches. */
+function lanesFor(type: TopicType, messages: readonly Outgoing[]): Lane[] {
+  if (type === 'FIFO') {
+    const byKey = new Map<unknown, Lane>();
+    for (const message of messages) {
+      const lane = byKey.get(message.key ?? message) ?? [];
+      byKey.set(message.key ?? message, lane);
+      lane.push([message]);
+    }
+    return [...byKey.values()];
+  }
+  // Compression is a flag of the whole request.
+  const goesAlone = (message: Outgoing): boolean => parkedMs(message) > 0 || message.properties !== undefined;
+  const batches = chunks<Outgoing>(
+    messages.filter((message) => !goesAlone(message)),
+    BATCH,
+  );
+  return [...batches, ...messages.filter(goesAlone).map((message) => [message])].map((batch) => [batch]);
+}
+
+export class Sender {
+  readonly waits: Waits = new Waits(this);
+  readonly #proxies: Proxies;
+  readonly #types = new Map<string, readonly TopicType[]>();
+
+  constructor(proxies: Proxies) {
+    this.#proxies = proxies;
+  }
+
+  async send(to: Destination, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    const topic = to.kind === 'source' ? to.source : topicsOf(to.route)[to.kind === 'inbox' ? 'inbox' : 'deadLetters'];
+    const type = await this.#typeFor(to, topic, signal);
+    const failures = new Map<Outgoing, Result>();
+
+    const sendBatch = async (batch: Outgoing[]): Promise<Result> => {
+      const result = await this.#request(topic, type, batch, signal).then(() => DONE, resultOf);
+      if (result.status === 'refused' && batch.length > 1) for (const message of batch) await sendBatch([message]);
+      else if (result !== DONE) for (const message of batch) failures.set(message, result);
+      return result;
+    };
+    const lanes = lanesFor(type, messages).values();
+    const work = async (): Promise<void> => {
+      for (const lane of lanes) {
+        let last = DONE;
+        for (const batch of lane) {
+          // What follows a failed message must not be stored ahead of its next try.
+          if (last.status === 'failed') for (const message of batch) failures.set(message, last);
+          else last = await sendBatch(batch);
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(WIDTH, messages.length) }, work));
+
+    return messages.map((message) => {
+      const parked = to.kind === 'inbox' && type === 'DELAY' && parkedMs(message) > 0 && !failures.has(message);
+      if (parked) this.waits.add(to.route, parkedMs(message) + 2 * TICK_MS);
+      return failures.get(message) ?? DONE;
+    });
+  }
+
+  note<K extends keyof Notes>(route: Route, kind: K, note: Notes[K], signal: AbortSignal): Promise<void> {
+    const message = { body: writeNote(note), subject: kind, headers: {}, waitMs: 0, attempts: 0 };
+    return this.#request(topicsOf(route).notes, 'NORMAL', [message], signal);
+  }
+
+  async #typeFor(to: Destination, topic: string, signal: AbortSignal): Promise<TopicType> {
+    const types = this.#types.get(topic) ?? (await this.#proxies.describe(topic, signal)).types;
+    this.#types.set(topic, types);
+    const ordered = to.kind !== 'source' && to.route.ordering === 'key';
+    const wanted = ordered ? 'FIFO' : to.kind === 'inbox' ? 'DELAY' : 'NORMAL';
+    // The proxy does not check the type of what goes to %DLQ%.
+    return types.includes(wanted) || topic.startsWith('%DLQ%') ? wanted : (types[0] ?? wanted);
+  }
+
+  async #request(topic: string, type: TopicType, batch: readonly Outgoing[], signal: AbortSignal): Promise<void> {
+    const connection = this.#proxies.connect();
+    const resource = connection.resource(topic);
+    const now = Date.now();
+    const born = timestamp(now);
+    const encoded = batch.map((message) => {
+      const one = encode(message, resource, type === 'FIFO');
+      const system = one.getSystemProperties()?.setBornTimestamp(born);
+      // A DELAY topic wants a time on every message. Zero means at once, and is the only one that a batch may have.
+      if (type === 'DELAY') system?.setDeliveryTimestamp(timestamp(parkedMs(message) && now + parkedMs(message)));
+      return one;
+    });
+    const request = new requests.SendMessageRequest().setMessagesList(encoded);
+    try {
+      connection.check((await connection.call(methods.sendMessage, request, signal)).getStatus(), topic);
+    } catch (thrown) {
+      // The topic may come back with another type.
+      if (hasCode(thrown, 'NOT_PROVISIONED', 'TOPOLOGY_DIFFERS')) this.#types.delete(topic);
+      throw thrown;
+    }
+  }
+}
