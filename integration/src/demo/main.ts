@@ -1,1 +1,47 @@
-export {};
+import { isDeepStrictEqual, parseArgs, styleText } from 'node:util';
+import { brokerNames } from '@redeliver/brokers';
+import type { Broker } from '@redeliver/core';
+import { memory } from '@redeliver/memory';
+import { obtainBroker } from '../brokers/obtain.ts';
+import { playStory, type Tell } from './story.ts';
+
+const LOOKS = { step: ['bold', ''], ok: ['green', '  ✓ '], retry: ['yellow', '  ↻ '], dead: ['red', '  ✗ '] } as const;
+
+function narrator(): Tell {
+  let startedAt: number | undefined;
+  return (kind, text) => {
+    startedAt ??= Date.now();
+    const [style, mark] = LOOKS[kind];
+    console.log(
+      styleText('dim', `${((Date.now() - startedAt) / 1000).toFixed(1).padStart(6)} s `),
+      styleText(style, mark + text),
+    );
+  };
+}
+
+async function play(name: string): Promise<string[]> {
+  console.log(styleText(['bold', 'underline'], `\n${name}`));
+  await using server = name === 'memory' ? undefined : await obtainBroker(name);
+  await using broker: Broker = server ? (await import(`@redeliver/${name}`))[name](server.url) : memory();
+  const outcome = await playStory(broker, narrator());
+  console.log(`\nOutcome on ${name}:\n${outcome.map((line) => `  ${line}`).join('\n')}`);
+  return outcome;
+}
+
+async function main(): Promise<void> {
+  const { positionals } = parseArgs({ allowPositionals: true });
+  const choices = ['memory', ...brokerNames, 'all'];
+  const unknown = positionals.find((name) => !choices.includes(name));
+  if (unknown) throw new Error(`There is no broker "${unknown}". Choose from ${choices.join(', ')}.`);
+
+  const names = positionals.includes('all') ? brokerNames : positionals.length > 0 ? positionals : ['memory'];
+  const outcomes: string[][] = [];
+  for (const name of names) outcomes.push(await play(name));
+  if (!outcomes.every((outcome) => isDeepStrictEqual(outcome, outcomes[0]))) throw new Error('The outcomes differ.');
+  if (names.length > 1) console.log(`\nThe same outcome on ${names.join(', ')}.`);
+}
+
+await main().catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

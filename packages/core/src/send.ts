@@ -1,4 +1,5 @@
 import type { Link } from './broker.ts';
+import { chunks } from './chunks.ts';
 import { reconnectDelayMs, sleep, systemClock } from './clock.ts';
 import type { Destination, Outgoing } from './contract/driver.ts';
 import { allEnd, type Result } from './contract/result.ts';
@@ -57,14 +58,29 @@ export async function repeatTransient<T>(
   return results;
 }
 
-/** Sends through an outage, until `giveUpAt`. It never rejects. */
-export function sendPatiently(
+const MAX_MESSAGES = 5000;
+const MAX_BYTES = 16 * 2 ** 20;
+
+/**
+ * Sends any number of messages, in order, through an outage that began no earlier than `since`. After a part that failed it
+ * sends no more, and it never rejects.
+ */
+export async function sendPatiently(
   link: Link,
   to: Destination,
   messages: readonly Outgoing[],
-  giveUpAt: number,
+  since = Date.now(),
 ): Promise<Result[]> {
-  return repeatTransient(link, messages, giveUpAt, (some, timeoutMs) =>
-    callForEach(link, some, undefined, (signal) => link.driver.send(to, some, signal), timeoutMs),
-  );
+  const count = link.driver.rules(to).maxPerSend ?? MAX_MESSAGES;
+  const send = (some: Outgoing[], timeoutMs: number): Promise<Result[]> =>
+    callForEach(link, some, undefined, (signal) => link.driver.send(to, some, signal), timeoutMs);
+  const results: Result[] = [];
+  let outage: Result | undefined;
+  for (const part of chunks(messages, { count, bytes: MAX_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
+    const giveUpAt = (results.length === 0 ? since : Date.now()) + PATIENCE_MS;
+    const sent = outage ? allEnd(part, outage) : await repeatTransient(link, part, giveUpAt, send);
+    outage = sent.find((result) => result.status === 'failed');
+    results.push(...sent);
+  }
+  return results;
 }

@@ -28,7 +28,7 @@ export function parseBrokerUrl(text: string, shape: UrlShape): BrokerUrl {
   if (!parts) return refuse('has no scheme, or has a "#" that is not written as %23');
   const [, scheme = '', userinfo = '', authority = '', rest = ''] = parts;
   if (!shape.schemes.includes(scheme.toLowerCase())) refuse(`has the scheme "${scheme}"`);
-  if (/^[^=]*@/.test(rest)) refuse('seems to have a "/" or "?" in its password: write them as %2F and %3F');
+  if (rest.includes('@')) refuse('has an "@" after its host. In a password or a parameter, write / ? @ as %2F %3F %40');
 
   const [first = '', ...others] = authority.split(',').map((host) => host.trim());
   for (const host of [first, ...others]) {

@@ -35,7 +35,7 @@ function describeIssue({ path = [], message }: StandardSchemaV1.Issue): string {
   return keys.length > 0 ? `${keys.join('.')}: ${message}` : message;
 }
 
-async function valueOf(message: Message, { decode, schema }: Decoding<unknown>): Promise<unknown> {
+async function decodedValue(message: Message, { decode, schema }: Decoding<unknown>): Promise<unknown> {
   let result: StandardSchemaV1.Result<unknown>;
   try {
     const value = decode ? await decode(message) : message.tombstone ? null : message.json();
@@ -57,6 +57,6 @@ export function decoderFor(decoding: Decoding<unknown>): ((message: JobMessage) 
   if (!decode && !schema && !unwrap) return undefined;
   return async (message) => {
     if (unwrap) JobMessage.unwrap(message, openNotification);
-    if (decode || schema) message.value = await valueOf(message as Message, decoding);
+    if (decode || schema) message.value = await decodedValue(message as Message, decoding);
   };
 }

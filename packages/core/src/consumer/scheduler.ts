@@ -172,8 +172,11 @@ export class Scheduler {
 
   conclude(job: Job, outcome: Outcome): void {
     job.run = undefined;
-    // It was lost while it ran. Its key's next message has waited until now.
-    if (job.phase === 'ended') return job.session.vacate(job);
+    if (job.phase === 'ended') {
+      // It was lost while it ran. Its key's next message has waited until now.
+      job.session.vacate(job);
+      return;
+    }
     job.session.conclude(job, outcome);
     if (outcome !== 'interrupted') this.#breaker?.record(outcome !== 'succeeded');
   }

@@ -1,5 +1,7 @@
+import { reconnectDelayMs, sleep, systemClock } from '../clock.ts';
 import type { LetterCursor, StoredLetter } from '../contract/letters.ts';
 import type { Result } from '../contract/result.ts';
+import { resultOf } from '../kit/troubles.ts';
 import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import { ADMIN_TIMEOUT_MS } from '../topology/provision.ts';
@@ -7,6 +9,7 @@ import { type DeadLetter, readLetter } from './letter.ts';
 
 /** Putting back what a long pass has held can take as long as the pass. */
 const CLOSE_TIMEOUT_MS = 600_000;
+const READ_TRIES = 5;
 
 /** One pass over a subscription's dead letters, a page at a time. What is not removed from a page is kept. */
 export class Pass {
@@ -17,6 +20,7 @@ export class Pass {
   readonly #unregister: () => void;
   #unremoved = new Set<StoredLetter>();
   #page = new Map<DeadLetter, StoredLetter>();
+  #interrupted = false;
   #closing: Promise<void> | undefined;
 
   static async open(binding: Binding, purpose: 'read' | 'remove', signal: AbortSignal | undefined): Promise<Pass> {
@@ -35,15 +39,15 @@ export class Pass {
   }
 
   get partial(): string | undefined {
-    return this.#cursor.partial;
+    return this.#cursor.partial ?? (this.#interrupted ? 'A read failed and was repeated.' : undefined);
   }
 
   /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
   async next(max: number): Promise<DeadLetter[] | undefined> {
-    const stored = await this.#binding.link.call(ADMIN_TIMEOUT_MS, undefined, async (signal) => {
-      if (this.#unremoved.size > 0) await this.#cursor.keep([...this.#unremoved], signal);
-      return this.#cursor.next(max, signal);
-    });
+    const { link } = this.#binding;
+    const kept = [...this.#unremoved];
+    if (kept.length > 0) await link.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.keep(kept, signal));
+    const stored = await this.#read(max);
     this.scanned += stored.length;
     this.#unremoved = new Set(stored);
     this.#page = new Map();
@@ -52,6 +56,20 @@ export class Pass {
       if (letter) this.#page.set(letter, each);
     }
     return stored.length > 0 ? [...this.#page.keys()] : undefined;
+  }
+
+  /** A long pass is likely to meet throttling or a dropped request, and should not have to start again. */
+  async #read(max: number): Promise<StoredLetter[]> {
+    for (let failures = 1; ; failures++) {
+      try {
+        return await this.#binding.link.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.next(max, signal));
+      } catch (cause) {
+        const result = resultOf(cause);
+        if (failures === READ_TRIES || result.status !== 'failed' || !result.transient) throw cause;
+        this.#interrupted = true;
+        await sleep(systemClock, reconnectDelayMs(failures));
+      }
+    }
   }
 
   /** Of the current page. */

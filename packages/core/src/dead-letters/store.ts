@@ -2,7 +2,7 @@ import type { Destination, Outgoing } from '../contract/driver.ts';
 import type { Result } from '../contract/result.ts';
 import type { Content, WireRules } from '../contract/wire.ts';
 import { pack, packBare } from '../envelope/pack.ts';
-import { PATIENCE_MS, sendPatiently } from '../send.ts';
+import { sendPatiently } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import { deadLetterForms } from './copies.ts';
 import type { DeadLetter } from './letter.ts';
@@ -24,7 +24,6 @@ export async function sendFirstThatFits<T>(
       link,
       to,
       round.map(({ form }) => form.value),
-      Date.now() + PATIENCE_MS,
     );
     pending = round.filter(({ index }, at) => {
       results[index] = tried[at] as Result;

@@ -1,17 +1,13 @@
 import { batched } from '../batcher.ts';
 import { type Broker, type Link, linkOf } from '../broker.ts';
-import { chunks } from '../chunks.ts';
 import type { Destination, Outgoing } from '../contract/driver.ts';
-import { allEnd, type Result } from '../contract/result.ts';
+import type { Result } from '../contract/result.ts';
 import { pack } from '../envelope/pack.ts';
 import { RedeliverError } from '../errors.ts';
 import { publicError } from '../secrets.ts';
-import { PATIENCE_MS, sendPatiently } from '../send.ts';
+import { sendPatiently } from '../send.ts';
 import { toName } from '../topology/subscription.ts';
 import { type NewMessage, toContent } from './content.ts';
-
-const MAX_MESSAGES = 5000;
-const MAX_BYTES = 16 * 2 ** 20;
 
 /** Some messages were not confirmed. Its `code` is that of the first. */
 export class PublishError extends RedeliverError {
@@ -32,43 +28,22 @@ interface Call {
   readonly at: number;
 }
 
-/** Publishes to one source. Calls that overlap share requests, one after another, so their order is kept. */
-class Publisher {
-  readonly send: (call: Call) => Promise<Result[]>;
-  readonly #link: Link;
-  readonly #to: Destination;
-  /** When the broker last took a request. A long queue is no reason to give up while it moves. */
-  #movedAt = 0;
+type Publisher = (call: Call) => Promise<Result[]>;
 
-  constructor(link: Link, to: Destination) {
-    this.#link = link;
-    this.#to = to;
-    this.send = batched({ size: MAX_MESSAGES, concurrent: 1 }, async (calls: Call[]) => {
-      const results = await this.#sendAll(
-        calls.flatMap((call) => call.messages),
-        (calls.at(-1) as Call).at,
-      );
-      let next = 0;
-      return calls.map(({ messages }) => {
-        next += messages.length;
-        return results.slice(next - messages.length, next);
-      });
+/** Calls that overlap share requests, one after another, so their order is kept. */
+function publisherTo(link: Link, to: Destination): Publisher {
+  // A call that has queued is not given up on for that, as long as the broker has been taking messages meanwhile.
+  let movedAt = 0;
+  return batched({ size: 5000, concurrent: 1 }, async (calls: Call[]) => {
+    const messages = calls.flatMap((call) => call.messages);
+    const results = await sendPatiently(link, to, messages, Math.max(movedAt, (calls.at(-1) as Call).at));
+    if (results.at(-1)?.status !== 'failed') movedAt = Date.now();
+    let next = 0;
+    return calls.map(({ messages: { length } }) => {
+      next += length;
+      return results.slice(next - length, next);
     });
-  }
-
-  async #sendAll(messages: Outgoing[], at: number): Promise<Result[]> {
-    const parts: Result[][] = [];
-    const count = this.#link.driver.rules(this.#to).maxPerSend ?? MAX_MESSAGES;
-    let outage: Result | undefined;
-    for (const part of chunks(messages, { count, bytes: MAX_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
-      const giveUpAt = Math.max(at, this.#movedAt) + PATIENCE_MS;
-      const results = outage ? allEnd(part, outage) : await sendPatiently(this.#link, this.#to, part, giveUpAt);
-      outage = results.find((result) => result.status === 'failed');
-      if (!outage) this.#movedAt = Date.now();
-      parts.push(results);
-    }
-    return parts.length === 1 ? (parts[0] as Result[]) : parts.flat();
-  }
+  });
 }
 
 const publishers = new WeakMap<Link, Map<string, Publisher>>();
@@ -76,7 +51,7 @@ const publishers = new WeakMap<Link, Map<string, Publisher>>();
 function publisherFor(link: Link, source: string): Publisher {
   const bySource = publishers.get(link) ?? new Map<string, Publisher>();
   publishers.set(link, bySource);
-  const publisher = bySource.get(source) ?? new Publisher(link, { kind: 'source', source: toName('source', source) });
+  const publisher = bySource.get(source) ?? publisherTo(link, { kind: 'source', source: toName('source', source) });
   bySource.set(source, publisher);
   return publisher;
 }
@@ -98,7 +73,7 @@ export async function publish(
 
   let sent: Promise<Result[]>;
   const finished = link.beforeClose(() => sent);
-  sent = publisher.send({ messages: outgoing, at: Date.now() });
+  sent = publisher({ messages: outgoing, at: Date.now() });
   const results = await sent;
   finished();
   if (results.every((result) => result.status === 'done')) return;
