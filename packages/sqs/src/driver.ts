@@ -1,4 +1,4 @@
-import { type Broker, createBroker, type Driver, type Route } from '@redeliver/core/driver';
+import { type Broker, createBroker, type Driver, invalid, type Route } from '@redeliver/core/driver';
 import { depthOf } from './attributes.ts';
 import { Connection } from './connection.ts';
 import { openCursor } from './dead-letters.ts';
@@ -6,6 +6,7 @@ import { unlessOutOfReach } from './errors.ts';
 import { inspect } from './inspect.ts';
 import { marksIn } from './marks.ts';
 import { isFifo, queueAt, queuesOf } from './names.ts';
+import { Notes } from './notes.ts';
 import { type Settings, type SqsOptions, settingsOf } from './options.ts';
 import { planOf } from './plan.ts';
 import { provision } from './provision.ts';
@@ -15,12 +16,27 @@ import { entryOf, sendAll } from './sender.ts';
 import type { Topology } from './topology.ts';
 import { FIFO_RULES, STANDARD_RULES } from './wire.ts';
 
-/** Amazon SQS, from a URL such as `sqs://eu-west-1`, from options, or from the AWS SDK's own environment. */
-export function sqs(options: string | SqsOptions = {}): Broker {
-  return createBroker(driverOf(settingsOf(options)));
+export interface SqsDriver extends Driver {
+  topologyOf(route: Route): Topology;
+  /** None if their queue is missing, or out of this role's reach. */
+  notesOf(route: Route, signal: AbortSignal): Promise<Notes | undefined>;
 }
 
-export function driverOf(settings: Settings): Driver {
+const drivers = new WeakMap<Broker, SqsDriver>();
+
+/** Amazon SQS, from a URL such as `sqs://eu-west-1`, from options, or from the AWS SDK's own environment. */
+export function sqs(options: string | SqsOptions = {}): Broker {
+  const driver = driverOf(settingsOf(options));
+  const broker = createBroker(driver);
+  drivers.set(broker, driver);
+  return broker;
+}
+
+export function sqsDriverOf(broker: Broker): SqsDriver {
+  return drivers.get(broker) ?? invalid('The broker', 'what sqs() returns', broker?.name ?? typeof broker);
+}
+
+export function driverOf(settings: Settings): SqsDriver {
   const { native } = settings;
   const connection = new Connection(settings);
   const queues = new Map<string, SqsQueue>();
@@ -37,7 +53,14 @@ export function driverOf(settings: Settings): Driver {
     return { route, native, queue: queueNamed(names.queue), deadLetters: queueNamed(names.deadLetters), marks };
   }
 
+  async function notesOf(route: Route, signal: AbortSignal): Promise<Notes | undefined> {
+    const { marks } = topologyOf(route);
+    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new Notes(marks) : undefined;
+  }
+
   return {
+    topologyOf,
+    notesOf,
     name: 'sqs',
     secrets: settings.secrets,
     plan: (route) => planOf(route, native),
@@ -60,9 +83,9 @@ export function driverOf(settings: Settings): Driver {
     },
 
     async open(route, options, _, signal) {
-      const { queue, marks } = topologyOf(route);
-      const [, hasMarks] = await Promise.all([queue.url(signal), marks?.url(signal).catch(unlessOutOfReach)]);
-      return receiverOf({ route, queue, settings, marks: marks && hasMarks ? marksIn(marks) : undefined }, options);
+      const { queue } = topologyOf(route);
+      const [, notes] = await Promise.all([queue.url(signal), notesOf(route, signal)]);
+      return receiverOf({ route, queue, settings, marks: notes && marksIn(notes) }, options);
     },
 
     openDeadLetters: (route, purpose, signal) => openCursor(topologyOf(route), purpose, signal),

@@ -16,7 +16,7 @@ export interface SqsOptions {
   readonly client?: SQSClient;
   /** With `'native'` a consumer sends nothing, and only the queue's redrive policy dead-letters. Default `'copy'`. */
   readonly mode?: 'copy' | 'native';
-  /** The longest poll of an idle consumer, from 1 s to 20 s. `stop()` waits for it. Default 5 s. */
+  /** The longest poll of an idle consumer, from 1 s to 20 s. `stop()` waits for it. Default 4 s. */
   readonly longPoll?: Duration;
 }
 
@@ -47,7 +47,7 @@ export function settingsOf(given: string | SqsOptions): Settings {
     throw new RedeliverError('INVALID_URL', message);
   }
 
-  const longPoll = options.longPoll ?? url.longPoll ?? '5s';
+  const longPoll = options.longPoll ?? url.longPoll ?? '4s';
   const longPollSeconds = Math.floor(toMs('longPoll', longPoll) / 1000);
   if (longPollSeconds < 1 || longPollSeconds > 20) invalid('longPoll', 'from 1s to 20s', longPoll);
 

@@ -30,7 +30,11 @@ export function planOf(route: Route, native: boolean): BrokerPlan {
       support: 'native',
       how: native ? 'RedrivePolicy' : 'a copy with the failure, with RedrivePolicy as the backstop',
     },
-    ordering: { support: 'native', how: 'a FIFO queue, with the key as MessageGroupId', blocks: 'only its own key' },
+    ordering: {
+      support: 'native',
+      how: 'a FIFO queue, with the key as MessageGroupId',
+      blocks: 'its own key, until a consumer holds 1,000 followers',
+    },
     crashIsolation: native
       ? { support: 'none', how: 'RedrivePolicy moves the fatal message, and those in flight with it' }
       : { support: 'emulated', how: 'the receive count, and notes in a side queue' },

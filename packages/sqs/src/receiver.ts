@@ -6,9 +6,11 @@ import type { SqsQueue } from './queue.ts';
 import { Rejections } from './rejections.ts';
 import { Settler, SqsDelivery } from './settler.ts';
 
+/** A copy's delay is rounded down to whole seconds, and the rest is waited out in memory. */
+export const HOLD_MS = 1500;
 const MOST_CALLS = 64;
 const POLL_GRACE_MS = 10_000;
-/** A note must be visible again before the message that it blames. See `marksIn`. */
+/** A note must be visible again before the message that it blames. See `Notes`. */
 const SHORTEST_LEASE_SECONDS = 2;
 /** Polls grow by a second for each of these without a message, so that a consumer that was just busy stops quickly. */
 const IDLE_STEP_MS = 10_000;
@@ -67,7 +69,7 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Recei
       receive: { size, concurrent },
       settle: { size: BATCH, concurrent },
       readAhead: Math.max(2 * BATCH, 2 * options.concurrency),
-      holdMs: 1500,
+      holdMs: HOLD_MS,
       giveBack: native ? 'never' : queue.fifo ? 'release' : 'copy',
       native,
     },

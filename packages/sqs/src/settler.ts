@@ -16,9 +16,11 @@ const PAST_THE_CAP: Result = {
 export class SqsDelivery extends Received {
   /** No later than SQS received it, in epoch milliseconds. */
   readonly receivedAt: number;
+  readonly raw: unknown;
 
-  constructor(message: Message, receivedAt: number) {
+  constructor(message: Message, receivedAt: number, raw: unknown = message) {
     super(message);
+    this.raw = raw;
     this.receivedAt = receivedAt;
   }
 }

@@ -47,6 +47,7 @@ export const STANDARD_RULES: WireRules = {
 
 export const FIFO_RULES: WireRules = {
   ...STANDARD_RULES,
+  maxPerSend: 250,
   // Order needs a group, so a key that cannot be one gets its hash.
   key: (key) => (isGroup(key) ? key : createHash('sha256').update(key).digest('hex')),
 };
@@ -109,7 +110,6 @@ export class Received implements Wire {
   readonly count: number;
   readonly storedAt: number;
   readonly receipt: string;
-  readonly raw: unknown;
 
   constructor(message: Message) {
     const { MessageGroupId: group, AWSTraceHeader: trace, ...system } = message.Attributes ?? {};
@@ -119,7 +119,6 @@ export class Received implements Wire {
     this.count = Number(system.ApproximateReceiveCount ?? 1);
     this.storedAt = Number(system.SentTimestamp);
     this.receipt = message.ReceiptHandle ?? '';
-    this.raw = message;
     if (trace) this.properties = { [TRACE]: trace };
     if (!message.MessageAttributes) return;
 

@@ -1,0 +1,177 @@
+import { provision } from '@redeliver/core';
+import { bind } from '@redeliver/core/driver';
+import { describe, expect } from 'vitest';
+import { openCursor } from '../../../packages/sqs/src/dead-letters.ts';
+import { sqsDriverOf } from '../../../packages/sqs/src/driver.ts';
+import { marksIn } from '../../../packages/sqs/src/marks.ts';
+import type { Notes } from '../../../packages/sqs/src/notes.ts';
+import { bare, it, numbers } from './fixture.ts';
+import { type Rule, refusal } from './front.ts';
+
+const { signal } = new AbortController();
+const textOf = (letter: { body: Uint8Array }) => Buffer.from(letter.body).toString();
+const sorted = (texts: (string | undefined)[]) => texts.toSorted((a, b) => Number(a) - Number(b));
+
+/** A provisioned subscription with `count` letters, in `groups` groups if it is FIFO. */
+async function letters(broker: Parameters<typeof bind>[0], name: string, count: number, groups = 0) {
+  const subscription = groups
+    ? ({ source: `${name}.fifo`, group: 'g', ordering: 'key' } as const)
+    : { source: name, group: 'g' };
+  await provision(broker, subscription);
+  const topology = sqsDriverOf(broker).topologyOf(bind(broker, subscription).route);
+  const dead = topology.deadLetters.name;
+  const groupOf = (body: string) => (groups ? `k${Number(body) % groups}` : undefined);
+  await bare.send(
+    dead,
+    numbers(count).map((MessageBody) => ({ MessageBody, MessageGroupId: groupOf(MessageBody) })),
+  );
+
+  async function pass({
+    removes = (_: number) => false as boolean,
+    limit = Infinity,
+    mostAside = 1000,
+    each = async () => {},
+  } = {}) {
+    const cursor = await openCursor(topology, 'remove', signal, mostAside);
+    const seen = [];
+    while (seen.length < limit) {
+      const page = await cursor.next(25, signal);
+      if (page.length === 0) break;
+      seen.push(...page);
+      await cursor.remove(
+        page.filter((letter) => removes(Number(textOf(letter)))),
+        signal,
+      );
+      await each();
+    }
+    await cursor.close(signal);
+    return { seen, texts: sorted(seen.map(textOf)), partial: cursor.partial };
+  }
+
+  /** Empties the queue, and returns each group's letters in the order that SQS gives them. */
+  async function byGroup() {
+    const all = await bare.drain(dead);
+    return numbers(groups).map((at) =>
+      all.filter((each) => each.Attributes?.MessageGroupId === `k${at}`).map((each) => each.Body),
+    );
+  }
+  return { dead, pass, byGroup, topology };
+}
+
+/** As SQS does at its in-flight cap, a receive comes back empty. */
+const capped =
+  (cap: number): Rule =>
+  async ({ action, queue }, pass) =>
+    action === 'ReceiveMessage' && Number((await bare.attributes(queue)).ApproximateNumberOfMessagesNotVisible) >= cap
+      ? {}
+      : pass();
+
+describe.concurrent('the dead-letter cursor', () => {
+  it('gets past the in-flight cap, and keeps the ids and times of what it rotates', async ({ base: name, connect }) => {
+    const { dead, pass } = await letters((await connect({ rule: capped(100) })).broker, name, 240);
+    const first = await pass({ mostAside: 40, removes: (number) => number % 3 === 0 });
+    expect(first).toMatchObject({ texts: numbers(240), partial: undefined });
+
+    const second = await pass({ mostAside: 40 });
+    const identities = (all: typeof first.seen) =>
+      all.map((each) => `${textOf(each)} ${each.id} ${each.storedAt}`).sort();
+    expect(identities(second.seen)).toEqual(identities(first.seen.filter((letter) => Number(textOf(letter)) % 3)));
+    expect(await bare.attributes(dead)).toMatchObject({
+      ApproximateNumberOfMessages: '160',
+      ApproximateNumberOfMessagesNotVisible: '0',
+    });
+  });
+
+  it('says that it is partial when the role may not rotate', async ({ base: name, connect }) => {
+    const rule: Rule = ({ action }, pass) =>
+      action === 'SendMessageBatch' ? Promise.reject(refusal('AccessDenied', 'no', 403)) : pass();
+    const { dead, pass } = await letters((await connect({ rule })).broker, name, 120);
+    expect((await pass({ mostAside: 20 })).partial).toMatch(/About \d+ letters .* were not read.*hold 20/);
+    expect(await bare.attributes(dead)).toMatchObject({ ApproximateNumberOfMessages: '120' });
+  });
+
+  it('says that it is partial when another reader holds letters', async ({ base: name, connect }) => {
+    const { dead, pass } = await letters((await connect()).broker, name, 15);
+    await bare.receive(dead, 600);
+    expect((await pass()).partial).toMatch(/About 10 letters .* Another reader/);
+  });
+
+  it('reads whole FIFO groups, and leaves the rest in order', async ({ base: name, connect }) => {
+    const { pass, byGroup } = await letters((await connect()).broker, name, 70, 2);
+    expect(await pass({ removes: (number) => number % 3 === 0 })).toMatchObject({
+      texts: numbers(70),
+      partial: undefined,
+    });
+    expect(await byGroup()).toEqual([0, 1].map((at) => numbers(70).filter((each) => +each % 2 === at && +each % 3)));
+  });
+
+  it('restores the order of a FIFO group when it is closed half way', async ({ base: name, connect }) => {
+    const { pass, byGroup } = await letters((await connect()).broker, name, 45, 1);
+    expect((await pass({ limit: 25 })).seen.length).toBeLessThan(45);
+    expect(await byGroup()).toEqual([numbers(45)]);
+  });
+
+  it('ends although letters keep arriving, and returns none of them', async ({ base: name, connect }) => {
+    let arriving = false;
+    const { broker } = await connect({
+      async rule({ action, queue }, pass) {
+        if (action === 'ReceiveMessage' && arriving) await bare.send(queue, [{ MessageBody: 'late' }]);
+        return pass();
+      },
+    });
+    const { pass } = await letters(broker, name, 30);
+    const each = async () => {
+      arriving = true;
+    };
+    expect((await pass({ each })).texts).toEqual(numbers(30));
+  });
+
+  it("goes by the broker's clock", async ({ base: name, connect }) => {
+    const AHEAD_MS = 60_000;
+    const { broker } = await connect({
+      clockOffsetMs: AHEAD_MS + 1000,
+      async rule(_, pass) {
+        const output = await pass();
+        for (const { Attributes } of output.Messages ?? [])
+          Attributes.SentTimestamp = String(+Attributes.SentTimestamp + AHEAD_MS);
+        return output;
+      },
+    });
+    expect((await (await letters(broker, name, 3)).pass()).texts).toEqual(numbers(3));
+  });
+
+  it('tells which queue SQS moved a letter from', async ({ base: name, connect }) => {
+    const { broker } = await connect();
+    const { dead, pass } = await letters(broker, name, 0);
+    const RedrivePolicy = JSON.stringify({
+      deadLetterTargetArn: (await bare.attributes(dead)).QueueArn,
+      maxReceiveCount: 1,
+    });
+    await bare.client.createQueue({ QueueName: `${name}-other`, Attributes: { RedrivePolicy } });
+    await bare.client.setQueueAttributes({ QueueUrl: await bare.urlOf(name), Attributes: { RedrivePolicy } });
+    for (const queue of [name, `${name}-other`]) {
+      await bare.send(queue, [{ MessageBody: queue }]);
+      while ((await bare.depth(queue)) > 0) await bare.receive(queue, 0);
+    }
+    expect((await pass()).seen.map((letter) => letter.foreign)).toEqual([
+      { source: name, attempts: 1 },
+      { source: `${name}-other` },
+    ]);
+  });
+});
+
+it("counts a message's uncleared marks among many others", async ({ base: name, connect }) => {
+  const { broker } = await connect();
+  await provision(broker, { source: name, group: 'g' });
+  const marks = marksIn(
+    (await sqsDriverOf(broker).notesOf(bind(broker, { source: name, group: 'g' }).route, signal)) as Notes,
+  );
+  const delivery = (receipt: string) => ({ receipt }) as Parameters<typeof marks.add>[0];
+  const add = (fingerprint: string, receipt: string) => marks.add(delivery(receipt), fingerprint, signal);
+
+  expect([await add('fatal', 'a'), await add('fatal', 'b'), await add('fatal', 'b')]).toEqual([0, 1, 1]);
+  for (const other of numbers(12)) expect(await add(other, other)).toBe(0);
+  expect(await add('fatal', 'c')).toBe(2);
+  await marks.clear(delivery('c'), 'fatal', signal);
+  expect([await add('fatal', 'd'), await add('11', 'again')]).toEqual([0, 1]);
+});

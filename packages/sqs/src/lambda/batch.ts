@@ -1,0 +1,60 @@
+import { Changes, type Result } from '@redeliver/core/driver';
+import type { SqsDelivery } from '../settler.ts';
+
+/** One invocation's records, and what has become of each. */
+export class Batch {
+  readonly changes = new Changes();
+  /** Not yet handed to core. */
+  readonly waiting: SqsDelivery[];
+  /** With core, by receipt. */
+  readonly open = new Set<string>();
+  readonly #all: readonly SqsDelivery[];
+  readonly #deleted = new Set<string>();
+  readonly #ordered: boolean;
+  #stayed = false;
+
+  constructor(all: readonly SqsDelivery[], ordered: boolean) {
+    this.#all = all;
+    this.#ordered = ordered;
+    this.waiting = [...all];
+  }
+
+  /** Still in the queue, so Lambda must not delete them. */
+  get left(): SqsDelivery[] {
+    return this.#all.filter(({ receipt }) => !this.#deleted.has(receipt));
+  }
+
+  get finished(): boolean {
+    return this.open.size === 0 && !this.#hasNext;
+  }
+
+  /** In order, records go one at a time, and stop at the first that stays in the queue. */
+  get #hasNext(): boolean {
+    return this.waiting.length > 0 && !(this.#ordered && (this.open.size > 0 || this.#stayed));
+  }
+
+  async take(max: number, signal: AbortSignal): Promise<SqsDelivery[]> {
+    await this.changes.until(() => this.#hasNext, signal);
+    const taken = signal.aborted ? [] : this.waiting.splice(0, this.#ordered ? 1 : max);
+    for (const { receipt } of taken) this.open.add(receipt);
+    return taken;
+  }
+
+  /** Records how a call ended. Core repeats what failed, and tries another way for what was refused. */
+  async settle(
+    deliveries: readonly SqsDelivery[],
+    fate: 'deleted' | 'stays',
+    call: Promise<Result[]>,
+  ): Promise<Result[]> {
+    const results = await call;
+    for (const [index, { receipt }] of deliveries.entries()) {
+      const status = results[index]?.status;
+      if (status === 'failed' || status === 'refused') continue;
+      this.open.delete(receipt);
+      if (status === 'done' && fate === 'deleted') this.#deleted.add(receipt);
+      else this.#stayed = true;
+    }
+    this.changes.notify();
+    return results;
+  }
+}

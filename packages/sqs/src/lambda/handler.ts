@@ -1,0 +1,78 @@
+import { type Broker, type ConsumeOptions, consume, RedeliverError, type Subscription } from '@redeliver/core';
+import { assertSafe, bind, createBroker, Lazy, notProvisioned, oneOf, toMs } from '@redeliver/core/driver';
+import { sqsDriverOf } from '../driver.ts';
+import { BATCH } from '../limits.ts';
+import { Rejections } from '../rejections.ts';
+import { Settler } from '../settler.ts';
+import { Batch } from './batch.ts';
+import { deliveriesOf, type SqsEvent } from './event.ts';
+import { driverFor, type Setup } from './invocation.ts';
+
+export interface LambdaOptions<T = undefined> extends Omit<ConsumeOptions<T>, 'lease' | 'breaker'> {
+  /**
+   * Set it only if the event source mapping has `ReportBatchItemFailures`: otherwise Lambda deletes the messages that
+   * are reported. Retries then wait in place, and never fail the invocation. Default false, which is safe with both.
+   */
+  readonly reportBatchItemFailures?: boolean;
+}
+
+export type LambdaHandler = (
+  event: SqsEvent,
+  context?: { getRemainingTimeInMillis?(): number },
+) => Promise<{ batchItemFailures: { itemIdentifier: string }[] }>;
+
+const LONGEST_INVOCATION_MS = 900_000;
+/** Of the remaining time, a fifth and at most this much is kept for settling. */
+const RESERVE_MS = 3000;
+
+/** The function for an SQS event source mapping, with the same policy, backoff and dead letters as `consume`. */
+export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOptions<T>): LambdaHandler {
+  const { reportBatchItemFailures = false, ...options } = given ?? {};
+  const reports = oneOf('reportBatchItemFailures', reportBatchItemFailures, [true, false]);
+  const driver = sqsDriverOf(broker);
+  const binding = bind(broker, options as Subscription);
+  const { queue, native, marks } = driver.topologyOf(binding.route);
+  for (const name of ['lease', 'breaker']) {
+    if (name in options) throw new RedeliverError('UNSUPPORTED', `Lambda does the receiving, so remove "${name}".`);
+  }
+  const timeoutMs = toMs('timeout', options.timeout ?? LONGEST_INVOCATION_MS);
+
+  const setups = new Lazy<Setup>(async () => {
+    await assertSafe(binding);
+    const notes = await binding.link.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
+      driver.notesOf(binding.route, signal),
+    );
+    if (queue.fifo && marks && !notes)
+      throw notProvisioned(`Queue "${marks.name}", which counts FIFO attempts for Lambda,`);
+    return { driver, queue, notes, reports, rejections: native ? new Rejections(binding.route.attempts) : undefined };
+  });
+
+  return async (event, context) => {
+    const batch = new Batch(deliveriesOf(event, queue.name), queue.fifo);
+    const remainingMs = context?.getRemainingTimeInMillis?.() ?? LONGEST_INVOCATION_MS;
+    const workMs = Math.max(0, Math.floor(remainingMs - Math.min(remainingMs / 5, RESERVE_MS)));
+    const [stopAt, stopping] = [Date.now() + workMs, AbortSignal.timeout(workMs)];
+    const setup = await setups.get(AbortSignal.timeout(Math.max(0, Math.floor(remainingMs))));
+
+    const consumer = await consume(createBroker(driverFor(setup, batch)), {
+      ...options,
+      // The batch keeps the order, since core would keep it by waiting in memory.
+      ordering: undefined,
+      // A run that had nearly the whole invocation has failed. If it were merely interrupted, it would return for ever.
+      timeout: Math.max(1, Math.min(timeoutMs, (stopAt - Date.now()) * 0.9)),
+    });
+    await batch.changes.until(() => batch.finished, stopping);
+    await consumer.stop({ drain: 0 });
+    // Left alone, they would hold up their group for the queue's whole visibility timeout.
+    const release = (signal: AbortSignal) => new Settler(queue).release(batch.waiting.slice(0, BATCH), signal);
+    if (batch.waiting.length > 0) await binding.link.call(RESERVE_MS, undefined, release).catch(() => {});
+
+    const { left } = batch;
+    if (reports || left.length === 0) return { batchItemFailures: left.map(({ id = '' }) => ({ itemIdentifier: id })) };
+    throw new RedeliverError(
+      'BATCH_INCOMPLETE',
+      `${left.length} of ${event.Records.length} messages stay in queue "${queue.name}" for a retry, and this error keeps Lambda ` +
+        'from deleting them. To avoid it, turn on ReportBatchItemFailures in the mapping, then pass reportBatchItemFailures: true.',
+    );
+  };
+}

@@ -1,0 +1,110 @@
+import { allEnd, DONE, type Driver, type Receiver, type Result } from '@redeliver/core/driver';
+import { BATCH } from '../limits.ts';
+import { marksIn } from '../marks.ts';
+import type { Notes } from '../notes.ts';
+import type { SqsQueue } from '../queue.ts';
+import { HOLD_MS } from '../receiver.ts';
+import type { Rejections } from '../rejections.ts';
+import { Settler, type SqsDelivery } from '../settler.ts';
+import type { Batch } from './batch.ts';
+import { Parking } from './parking.ts';
+
+/** What outlives an invocation. */
+export interface Setup {
+  readonly driver: Driver;
+  readonly queue: SqsQueue;
+  readonly notes: Notes | undefined;
+  /** In native mode. */
+  readonly rejections: Rejections | undefined;
+  /** Whether Lambda will leave in the queue what the handler reports. */
+  readonly reports: boolean;
+}
+
+/** A driver whose whole queue is one event. Core consumes it like any other, so the policy is the same by construction. */
+export function driverFor(setup: Setup, batch: Batch): Driver {
+  const receiver = receiverFor(setup, batch);
+  const { driver, queue, notes } = setup;
+  const parts = queue.fifo && notes ? keepingPlace(setup, batch, receiver, new Parking(notes)) : { receiver };
+  return { ...driver, ...parts, inspect: async () => [], open: async () => parts.receiver, close: async () => {} };
+}
+
+function receiverFor({ queue, notes, rejections, reports }: Setup, batch: Batch): Receiver<SqsDelivery> {
+  const settler = new Settler(queue);
+  const native = rejections !== undefined;
+  const copies = !native && !queue.fifo;
+  const release: Receiver<SqsDelivery>['ack'] = (all, signal) =>
+    batch.settle(all, 'stays', settler.release(all, signal));
+  const defer: Receiver<SqsDelivery>['defer'] = (items, signal) =>
+    batch.settle(
+      items.map((item) => item.delivery),
+      'stays',
+      settler.defer(items, signal),
+    );
+  const reject: Receiver<SqsDelivery>['reject'] = (all, signal) => {
+    for (const delivery of all) rejections?.add(delivery);
+    return release(all, signal);
+  };
+
+  return {
+    limits: {
+      receive: { size: Number.POSITIVE_INFINITY, concurrent: 1 },
+      settle: { size: BATCH, concurrent: 16 },
+      readAhead: 0,
+      holdMs: HOLD_MS,
+      giveBack: copies ? 'copy' : 'release',
+      native,
+    },
+    async receive(max, signal) {
+      const taken = await batch.take(max, signal);
+      const rejected = taken.filter((delivery) => rejections?.has(delivery));
+      for (const delivery of rejected) await release([delivery], signal);
+      return taken.filter((delivery) => !rejected.includes(delivery));
+    },
+    halt: async () => (copies ? batch.waiting.splice(0) : []),
+    // Deleted here and now, since an invocation that throws or dies has Lambda delete nothing.
+    ack: (all, signal) => batch.settle(all, 'deleted', settler.ack(all, signal)),
+    // Unless Lambda is known to leave a failed message alone, its retry is a copy, and the invocation can succeed.
+    defer: native || (copies && reports) ? defer : undefined,
+    release,
+    reject: native ? reject : undefined,
+    marks: notes && marksIn(notes),
+    close: async () => {},
+  };
+}
+
+/** Turns core's copy and ack of a FIFO retry into a note and a visibility timeout. Core has one record at a time. */
+function keepingPlace(
+  { driver, queue }: Setup,
+  batch: Batch,
+  plain: Receiver<SqsDelivery>,
+  parking: Parking,
+): { receiver: Receiver<SqsDelivery>; send: Driver['send'] } {
+  let current: SqsDelivery | undefined;
+  let unread: SqsDelivery | undefined;
+  let dueAt: number | undefined;
+  return {
+    async send(to, copies, signal): Promise<Result[]> {
+      const [copy] = copies;
+      if (to.kind !== 'inbox' || !current || !copy) return driver.send(to, copies, signal);
+      dueAt = Date.now() + copy.waitMs;
+      await parking.park(current, copy, signal);
+      return allEnd(copies, DONE);
+    },
+    receiver: {
+      ...plain,
+      async receive(max, signal) {
+        // After a failure to read the notes, the record is still this receiver's.
+        unread ??= (await plain.receive(max, signal))[0];
+        if (!unread) return [];
+        const restored = await parking.restore(unread, signal);
+        [current, unread] = [unread, undefined];
+        return [restored];
+      },
+      async ack(all, signal) {
+        const [delivery] = all as [SqsDelivery];
+        if (dueAt === undefined) return parking.forget(delivery, signal).then(() => plain.ack(all, signal));
+        return batch.settle(all, 'stays', new Settler(queue).defer([{ delivery, waitMs: dueAt - Date.now() }], signal));
+      },
+    },
+  };
+}
