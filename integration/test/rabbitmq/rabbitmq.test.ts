@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { rabbitmq } from '@redeliver/rabbitmq';
@@ -159,6 +160,33 @@ describe.concurrent('retries', () => {
     await publish(broker, subscription.source, { body: 'good' });
     await until(() => runs.length > 0);
     await consumer.stop();
+  });
+});
+
+describe.concurrent('ordering', () => {
+  it('hands a backlog longer than the prefetch from one consumer to the next, in order and once', async () => {
+    const subscription = await provisioned({}, { ordering: 'key' });
+    const bodies = numbered(1500);
+    const handled = [];
+    const start = (stopAt: number) =>
+      consume(broker, {
+        ...subscription,
+        async handle(message, { signal }) {
+          if (handled.length === stopAt) await once(signal, 'abort').then(() => signal.throwIfAborted());
+          handled.push(message.text());
+        },
+      });
+    const first = await start(100);
+    await using _standby = await start(-1);
+    await publish(
+      broker,
+      subscription.source,
+      bodies.map((body) => ({ body, key: 'k' })),
+    );
+    await until(() => handled.length === 100);
+    await first.stop({ drain: 0 });
+    await until(() => handled.length >= bodies.length);
+    expect(handled).toEqual(bodies);
   });
 });
 

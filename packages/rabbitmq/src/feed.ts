@@ -71,12 +71,14 @@ export class Feed {
     if (this.#unanswered > 0) await this.channel.prefetch(Math.max(1, this.prefetch));
   }
 
-  /** Stops fetching, and resolves when the queue has every settlement so far. One more message may arrive. */
+  /**
+   * Resolves when the queue has every settlement so far, so that the channel can close. It may fetch one more message. It
+   * leaves the consumer as it is: a cancelled single active one would be overtaken before it had returned its messages.
+   */
   async finish(): Promise<void> {
     await this.flush();
     // Starting or cancelling a consumer is the only request that waits for the queue to catch up.
-    if (this.prefetch === 0 && this.#unanswered > SAFE_SETTLEMENTS) await this.setPrefetch(1);
-    await this.setPrefetch(0);
+    if (this.#unanswered > SAFE_SETTLEMENTS) await this.#cancel(await this.#consume(1));
   }
 
   async #swap(prefetch: number): Promise<void> {
@@ -87,21 +89,27 @@ export class Feed {
     // makes it send more, so they wait.
     this.#swapping = true;
     try {
-      // The queue takes messages back in the order of their consumers' tags.
-      this.#consumer = prefetch > 0 ? `redeliver-${String(++this.#consumers).padStart(9, '0')}` : undefined;
-      if (this.#consumer !== undefined) {
-        const consumerTag = this.#consumer;
-        await Promise.all([
-          this.channel.prefetch(prefetch),
-          this.channel.consume(this.queue, this.#accept, { consumerTag }),
-        ]);
-      }
-      if (old !== undefined) await this.channel.cancel(old);
-      this.#unanswered = 0;
+      this.#consumer = prefetch > 0 ? await this.#consume(prefetch) : undefined;
+      if (old !== undefined) await this.#cancel(old);
     } finally {
       this.#swapping = false;
       this.#flushAcks();
     }
+  }
+
+  async #consume(prefetch: number): Promise<string> {
+    // The queue takes messages back in the order of their consumers' tags.
+    const consumerTag = `redeliver-${String(++this.#consumers).padStart(9, '0')}`;
+    await Promise.all([
+      this.channel.prefetch(prefetch),
+      this.channel.consume(this.queue, this.#accept, { consumerTag }),
+    ]);
+    return consumerTag;
+  }
+
+  async #cancel(consumerTag: string): Promise<void> {
+    this.#unanswered = 0;
+    await this.channel.cancel(consumerTag);
   }
 
   readonly #accept = (message: ConsumeMessage | null): void => {
