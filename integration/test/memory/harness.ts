@@ -1,10 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { BareMessage, Faults, Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
-import { createBroker, type Outgoing, systemClock, unreachable, type Wire } from '@redeliver/core/driver';
+import { createBroker, type Driver, type Outgoing, systemClock, unreachable, type Wire } from '@redeliver/core/driver';
 import { type MemoryBroker, type MemoryOptions, memory } from '@redeliver/memory';
 import { expect } from 'vitest';
 
 const MESSAGE_BYTES = 256 * 1024;
+
+/** A network client gives up on a silent connection by itself. */
+const SILENCE_MS = 4000;
 
 const AWKWARD = {
   body: Buffer.from('awkward'),
@@ -17,8 +21,10 @@ const AWKWARD = {
 /** What a proxy does to a network, done to one connection's calls. */
 function faultsOf({ faults }: MemoryBroker): Faults {
   const held = new Set<(cut: boolean) => void>();
-  const hold = () =>
-    new Promise<void>((pass, drop) => held.add((cut) => (cut ? drop(unreachable('the memory broker')) : pass())));
+  async function hold(): Promise<void> {
+    const ended = new Promise<boolean>((end) => held.add(end));
+    if (await Promise.race([ended, delay(SILENCE_MS, true, { ref: false })])) throw unreachable('the memory broker');
+  }
   let stalled: 'everything' | 'answers' | undefined;
   let connections = 0;
   function endStall(cut: boolean): void {
@@ -63,18 +69,24 @@ function toBare({ body, key, headers, envelope }: Wire): BareMessage {
   return { body, key, headers: envelope ? { ...headers, redeliver: envelope } : headers } as BareMessage;
 }
 
-export function harness(options: MemoryOptions = {}): Harness {
+/** `tamper` changes each connection's driver before it is used. */
+export function harness(options: MemoryOptions = {}, tamper?: (driver: Driver) => void): Harness {
   const root = memory({ maxMessageBytes: MESSAGE_BYTES, ...options });
   const { store } = root.internals();
   const put = async ({ source }: Subscription, messages: readonly Wire[]) =>
     store.store({ kind: 'source', source }, messages as Outgoing[]);
   const letters = (subscription: Subscription) => [...store.deadLettersOf(subscription)];
+  function connect(): MemoryBroker {
+    const connection = root.connect();
+    tamper?.(connection.internals().driver);
+    return connection;
+  }
   return {
     name: 'memory',
-    connect: () => root.connect(),
+    connect,
     simulation: {
       connect() {
-        const connection = root.connect();
+        const connection = connect();
         // Consumers that share a clock count as one process, and give way to each other's suspects.
         const broker = createBroker(Object.assign(connection.internals().driver, { clock: { ...systemClock } }));
         return { broker, faults: faultsOf(connection), crash: () => connection.faults.crash() };

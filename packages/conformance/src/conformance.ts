@@ -13,7 +13,7 @@ import { orderOnRequest } from './guarantees/08-order-on-request.ts';
 import { noSilentDowngrade } from './guarantees/09-no-silent-downgrade.ts';
 import { noSecretLeaves } from './guarantees/10-no-secret-leaves.ts';
 import type { Harness } from './harness.ts';
-import type { Scenarios } from './scenario.ts';
+import type { Scenario, Scenarios } from './scenario.ts';
 import { PATIENCE_MS, Trial } from './trial.ts';
 
 /** Scenarios mostly wait, so many can share two cores. */
@@ -23,7 +23,7 @@ const AT_ONCE = 16;
 const TIMEOUT_MS = 8 * PATIENCE_MS;
 
 /** They start in this order, so those that take longest come first. */
-export const GUARANTEES: Readonly<Record<string, Scenarios>> = {
+const GUARANTEES: Readonly<Record<string, Scenarios>> = {
   '7. A message that kills the process is isolated': crashesAreIsolated,
   '2. Attempts are exact': attemptsAreExact,
   '1. Nothing is lost': { ...leases, ...outages, ...shutdown, ...nothingIsLost },
@@ -38,6 +38,11 @@ export const GUARANTEES: Readonly<Record<string, Scenarios>> = {
 
 type MakeHarness = () => Harness | Promise<Harness>;
 
+function run(scenario: Scenario, harness: Harness): Promise<void> {
+  const trial = new Trial(harness);
+  return scenario(trial).finally(() => trial.close());
+}
+
 function register(name: string, makeHarness: MakeHarness, guarantees: typeof GUARANTEES): void {
   vi.setConfig({ maxConcurrency: AT_ONCE });
   describe(name, { concurrent: true, timeout: TIMEOUT_MS }, () => {
@@ -49,10 +54,7 @@ function register(name: string, makeHarness: MakeHarness, guarantees: typeof GUA
 
     for (const [guarantee, scenarios] of Object.entries(guarantees)) {
       for (const [promise, scenario] of Object.entries(scenarios)) {
-        it(`${guarantee}: ${promise}`, async () => {
-          const trial = new Trial(harness as Harness);
-          await scenario(trial).finally(() => trial.close());
-        });
+        it(`${guarantee}: ${promise}`, () => run(scenario, harness as Harness));
       }
     }
   });
@@ -66,4 +68,13 @@ export function conformance(name: string, makeHarness: MakeHarness): void {
 /** Registers the scenarios that take minutes on a broker with a long lease. */
 export function slowConformance(name: string, makeHarness: MakeHarness): void {
   register(name, makeHarness, { '7. A message that kills the process is isolated': crashesAtLength });
+}
+
+/** Runs the one scenario whose name has these words, inside a test of the caller's. It rejects if the driver fails it. */
+export async function runScenario(words: string, harness: Harness): Promise<void> {
+  const all = Object.values(GUARANTEES).flatMap((scenarios) => Object.entries(scenarios));
+  const [found, ...others] = all.filter(([promise]) => promise.includes(words));
+  if (!found || others.length > 0)
+    throw new Error(`"${words}" is in ${found ? 'more than one' : 'no'} scenario's name.`);
+  await run(found[1], harness);
 }

@@ -133,10 +133,21 @@ export class Group {
     await this.drained();
   }
 
+  /** Waits for something that only the broker can tell, and so asks less often. */
+  onBroker(what: string, holds: () => unknown): Promise<void> {
+    return this.#trial.until(what, holds, { everyMs: 500 });
+  }
+
   drained(): Promise<void> {
-    return this.#trial.until('the broker holds nothing unsettled', async () => (await this.unsettled()) === 0, {
-      everyMs: 500,
-    });
+    return this.onBroker('the broker holds nothing unsettled', async () => (await this.unsettled()) === 0);
+  }
+
+  /** For after a fault, which may cost events and add duplicates: these and no others end as dead letters. */
+  async expectDead(names: readonly string[]): Promise<void> {
+    const distinct = async () => new Set(await this.deadNames());
+    await this.onBroker(`${names.length} dead letters are stored`, async () => (await distinct()).size >= names.length);
+    await this.drained();
+    expect(await distinct()).toEqual(new Set(names));
   }
 
   unsettled(): Promise<number> {

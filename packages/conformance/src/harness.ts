@@ -61,6 +61,8 @@ export interface Harness {
   sourceName(base: string, ordering: 'key' | 'none'): string;
   /** Whether two groups can read one source. If not, the suite expects the second to be refused. */
   readonly fanOut: boolean;
+  /** Whether `bare.unsettled` leaves out what a live consumer holds. Default false. */
+  readonly hidesHeld?: boolean;
   /** The shortest `lease` that the broker allows. */
   readonly shortestLeaseMs: number;
   /** The largest ASCII body that the bare client can publish without headers. */

@@ -1,3 +1,3 @@
-export { conformance, slowConformance } from './conformance.ts';
+export { conformance, runScenario, slowConformance } from './conformance.ts';
 export type { BareClient, BareMessage, Harness } from './harness.ts';
 export { type Faults, startProxy, type TcpProxy } from './proxy.ts';

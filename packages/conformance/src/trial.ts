@@ -17,13 +17,11 @@ type Choices = Partial<Omit<Subscription, 'policy'>>;
 export class Trial {
   readonly harness: Harness;
   readonly broker: Broker;
-  readonly #patienceMs: number;
   readonly #groups: Group[] = [];
   readonly #cleanUps: (() => unknown)[] = [];
 
-  constructor(harness: Harness, patienceMs = PATIENCE_MS) {
+  constructor(harness: Harness) {
     this.harness = harness;
-    this.#patienceMs = patienceMs;
     this.broker = this.connect();
   }
 
@@ -79,7 +77,7 @@ export class Trial {
 
   /** Waits for something that the scenario can see, and says what has happened instead if it never comes. */
   async until(what: string, holds: () => unknown, { everyMs = 20, extraMs = 0 } = {}): Promise<void> {
-    const deadline = Date.now() + this.#patienceMs + extraMs;
+    const deadline = Date.now() + PATIENCE_MS + extraMs;
     while (!(await holds())) {
       if (Date.now() > deadline) {
         throw new Error([`Gave up waiting until ${what}.`, ...this.#groups.map((group) => group.report())].join('\n'));

@@ -57,20 +57,18 @@ export class Fleet {
     await Promise.allSettled(workers.map(({ ended }) => ended));
   }
 
-  /** Waits until these have succeeded and the broker holds nothing more, and fails as soon as crashes pass the budget. */
-  async finish(healthy: readonly string[], mostCrashes: number): Promise<void> {
+  /** Waits until every message has ended, one way or the other. It fails as soon as crashes pass the budget. */
+  async finish(names: readonly string[], mostCrashes: number): Promise<void> {
     const group = this.#group;
     const isOver = async (): Promise<boolean> => {
       if (this.#failure) throw this.#failure;
       expect(this.crashes, 'crashes').toBeLessThanOrEqual(mostCrashes);
-      return this.started >= healthy.length && (await group.unsettled()) === 0;
+      if (this.started === 0 || (await group.unsettled()) > 0) return false;
+      const dead = await group.deadNames();
+      return names.every((name) => this.handled.has(name) || dead.includes(name));
     };
     const extraMs = mostCrashes * (this.#job.leaseMs + group.plan.latenessMs + RESTART_MS);
     await this.#trial.until('the processes have ended every message', isOver, { everyMs: 1000, extraMs });
-    expect(
-      healthy.filter((name) => !this.handled.has(name)),
-      'healthy messages that never succeeded',
-    ).toEqual([]);
   }
 
   async close(): Promise<void> {

@@ -60,8 +60,7 @@ export const leases: Scenarios = {
     await group.succeeded(['slow']);
     faults.cut();
 
-    await group.drained();
-    expect(await group.deadNames()).toEqual([]);
+    await group.expectDead([]);
     expect(group.events.retry).toEqual([]);
   },
 };

@@ -51,12 +51,13 @@ export const nothingIsLost: Scenarios = {
     const repair = await trial.harness.bare.breakDeadLetters(group.subscription);
     await group.publish(['hopeless']);
     await group.started('hopeless', 2);
-    await group.emitted('error');
+    const { error: errors, 'dead-letter': dead } = group.events;
+    await trial.until('the dead-letter write has an outcome', () => errors.length + dead.length);
     const healthy = numbered('healthy', 20);
     await group.publish(healthy);
     await group.succeeded(healthy);
-    expect(group.events['dead-letter']).toEqual([]);
-    await trial.until('the broker shows the original', () => group.unsettled(), { everyMs: 500 });
+    expect(dead, 'dead letters reported while their queue is broken').toEqual([]);
+    await group.onBroker('the original is there', () => trial.harness.hidesHeld || group.unsettled());
 
     await repair();
     await group.ended(healthy.length + 1);

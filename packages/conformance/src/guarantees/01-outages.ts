@@ -31,8 +31,7 @@ function cutBeforeTheConfirm(stalled: 'everything' | 'answers'): Scenario {
     faults.cut();
 
     await group.succeeded(['retried']);
-    await group.drained();
-    expect(new Set(await group.deadNames())).toEqual(new Set(['refused']));
+    await group.expectDead(['refused']);
   };
 }
 
@@ -66,7 +65,6 @@ export const outages: Scenarios = {
     }
 
     await group.succeeded([...good, 'late-0', 'late-1', 'late-2']);
-    await group.drained();
-    expect(new Set(await group.deadNames())).toEqual(new Set(bad));
+    await group.expectDead(bad);
   },
 };

@@ -34,7 +34,7 @@ export const attemptsAreExact: Scenarios = {
       await group.started('hopeless', attempt);
       await broker.close();
     }
-    await group.drained();
+    await group.ended(1);
 
     expect(group.attempts()).toEqual({ hopeless: [1, 2, 3] });
     group.expectWaits('hopeless', [1000, 1000]);

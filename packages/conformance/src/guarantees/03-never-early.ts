@@ -60,7 +60,7 @@ export const neverEarly: Scenarios = {
     await delay(1000);
     expect(group.attempts()).toEqual({ ...each([...Object.keys(long), 'healthy', 'later'], [1]), second: [1, 2] });
     group.expectWaits('second', [1000]);
-    await trial.until('the broker shows three waiting', async () => (await group.unsettled()) >= 3, { everyMs: 500 });
+    await group.onBroker('three are waiting', async () => (await group.unsettled()) >= 3);
   },
 
   async 'spreads a burst of failures with jitter, and only by lengthening'(trial) {

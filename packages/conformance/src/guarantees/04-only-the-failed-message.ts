@@ -1,4 +1,4 @@
-import { provision, publish } from '@redeliver/core';
+import { fixed, migrate, provision, publish } from '@redeliver/core';
 import { expect } from 'vitest';
 import { byName, refuse, succeed } from '../handlers.ts';
 import { each, numbered } from '../messages.ts';
@@ -37,8 +37,42 @@ export const onlyTheFailedMessage: Scenarios = {
     await other.ended(2);
 
     expect(failing.attempts().hopeless).toEqual([1, 2, 3, 1, 2, 3]);
-    expect(other.attempts()).toEqual({ hopeless: [1], last: [1] });
+    expect(other.attempts(), 'runs of the other group').toEqual({ hopeless: [1], last: [1] });
     expect(await other.deadNames()).toEqual([]);
+  },
+
+  async 'migrates a backlog, a waiting retry and a dead letter to their group alone, with their state'(trial) {
+    const { broker, harness } = trial;
+    const old = await trial.subscribe({ attempts: 2, backoff: fixed('4s'), maxDelay: '4s' });
+    const { subscription } = old;
+    const moved = trial.watch({ ...subscription, source: trial.describe().source });
+    const other = trial.watch({ ...moved.subscription, group: `${subscription.group}-b` });
+    for (const group of harness.fanOut ? [moved, other] : [moved]) await provision(broker, group.subscription);
+    await old.publish(['hopeless', 'refused']);
+    const consumer = await old.consume(byName);
+    await Promise.all([old.started('hopeless'), old.started('refused')]);
+    await consumer.stop();
+    await old.publish(['healthy']);
+
+    const to = { broker, source: moved.subscription.source };
+    expect(await migrate({ from: broker, to, subscription, follow: true })).toMatchObject({
+      failed: 0,
+      complete: true,
+    });
+    await moved.consume(byName);
+    await moved.succeeded(['healthy']);
+    await moved.expectDead(['hopeless', 'refused']);
+
+    const [first, second, ...more] = [...old.runsOf('hopeless'), ...moved.runsOf('hopeless')];
+    expect([second?.attempt, more]).toEqual([2, []]);
+    expect(Number(second?.startedAt) - Number(first?.endedAt)).toBeGreaterThanOrEqual(4000);
+    expect(await moved.failures()).toMatchObject({ hopeless: { attempts: 2 }, refused: { reason: 'non-retryable' } });
+    expect(await old.list()).toEqual([]);
+    if (!harness.fanOut) return;
+    await other.consume(succeed);
+    await other.publish(['last']);
+    await other.ended(1);
+    expect(other.attempts()).toEqual({ last: [1] });
   },
 
   async 'redrives no more than its limit, says that it is incomplete, and moves each letter once'(trial) {

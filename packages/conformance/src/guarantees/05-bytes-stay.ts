@@ -44,7 +44,7 @@ export const bytesStay: Scenarios = {
     expect(letters).toHaveLength(sent.length);
     for (const message of sent) {
       const letter = letters.find(({ key }) => key === message.key);
-      expect(letter && contentOf(letter)).toEqual(contentOf(message));
+      expect(letter && contentOf(letter), `the dead letter of ${message.key}`).toEqual(contentOf(message));
       expect(seen.filter(({ key }) => key === message.key)).toEqual(
         Array(5).fill({ ...contentOf(message), id: letter?.id }),
       );

@@ -108,14 +108,11 @@ export const deadLettersSayWhy: Scenarios = {
 
     expect(group.attempts()).toEqual({ largest: [1, 2, 3], healthy: [1] });
     expect(whole).toEqual([true, true, true]);
-    const readDead = () => trial.harness.bare.deadLetters(group.subscription);
     // A broker that moves a message itself may do so a moment after it has been settled.
-    await trial.until('the dead letter is stored', async () => (await readDead()).length > 0, { everyMs: 1000 });
+    await group.expectDead(['largest']);
     const letters = await group.list();
-    expect([...(await readDead()), ...letters].map((letter) => body.equals(letter.body ?? Buffer.of()))).toEqual([
-      true,
-      true,
-    ]);
+    const views = [...(await trial.harness.bare.deadLetters(group.subscription)), ...letters];
+    expect(views.map((letter) => body.equals(letter.body ?? Buffer.of()))).toEqual([true, true]);
     expect(['exhausted', 'broker']).toContain(letters[0]?.failure.reason);
   },
 };

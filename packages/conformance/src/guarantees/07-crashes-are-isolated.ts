@@ -26,9 +26,9 @@ function isolates({ fatal: count = 1, processes = 1, fuseMs = 0, ordering }: Set
     const fatal = Array.from({ length: count }, (_, index) => `k${index}-fatal`);
     await group.publish(fatal.reduce((names, name, index) => names.toSpliced(50 + 45 * index, 0, name), healthy));
     const fleet = trial.own(new Fleet(trial, group, { processes, fuseMs }));
-    await fleet.finish(healthy, CRASHES_EACH * count);
+    await fleet.finish([...healthy, ...fatal], CRASHES_EACH * count);
 
-    expect(await group.deadNames()).toEqual(fatal);
+    expect(await group.deadNames(), 'dead letters').toEqual(fatal);
     expect(await group.failures()).toMatchObject(each(fatal, { reason: 'crashed' }));
     expect(fleet.crashes).toBeGreaterThanOrEqual(count);
     if (!ordering) return;
