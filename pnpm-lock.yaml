@@ -71,6 +71,9 @@ importers:
       amqplib:
         specifier: 2.4.4
         version: 2.4.4
+      google-protobuf:
+        specifier: ^3.21.4
+        version: 3.21.4
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
