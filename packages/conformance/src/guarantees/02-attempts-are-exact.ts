@@ -1,29 +1,30 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { definePolicy, fixed, provision } from '@redeliver/core';
+import { definePolicy, fixed, provision, publish } from '@redeliver/core';
 import { expect } from 'vitest';
 import type { Handler } from '../group.ts';
 import { byName, fail } from '../handlers.ts';
 import { each, numbered, upTo } from '../messages.ts';
-import type { Scenario, Scenarios } from '../scenario.ts';
+import type { Scenarios } from '../scenario.ts';
 import { SMALL_POLICY } from '../trial.ts';
 
-function countsTo(attempts: number): Scenario {
-  return async (trial) => {
+export const attemptsAreExact: Scenarios = {
+  async 'runs exactly 200 attempts with no delay, for two neighbours that fail together'(trial) {
+    const attempts = 200;
     const group = await trial.subscribe({ attempts, backoff: fixed(0) });
-    // Neighbours that fail together on every attempt must not settle or count for each other.
     const names = numbered('hopeless', 2);
-    await group.publish(names);
+    // One key puts them side by side where a broker has partitions.
+    await publish(
+      trial.broker,
+      group.subscription.source,
+      names.map((body) => ({ body, key: 'same' })),
+    );
     await group.consume(fail);
-    await group.ended(names.length, attempts * group.plan.latenessMs);
+    await group.ended(names.length, attempts * 1000);
 
     expect(group.attempts()).toEqual(each(names, upTo(attempts)));
     expect(await group.failures()).toMatchObject(each(names, { reason: 'exhausted', attempts }));
     expect(await group.deadNames()).toEqual(names);
-  };
-}
-
-export const attemptsAreExact: Scenarios = {
-  'runs exactly 200 attempts with no delay': countsTo(200),
+  },
 
   async 'keeps the count when the consumer restarts between attempts'(trial) {
     const group = await trial.subscribe({ backoff: fixed('1s') });
