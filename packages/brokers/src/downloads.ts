@@ -3,14 +3,14 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cached, cachePath } from './cache.ts';
 import { type Jars, pom } from './pom.ts';
-import { install, type Program } from './programs.ts';
+import { install } from './programs.ts';
 import { withProgress } from './progress.ts';
 
 /** Jars from Maven, which land in `lib/`, or packages from conda-forge, which land in `env/`. */
 export type Download = Jars | { readonly conda: readonly string[] };
 
 /** The programs that `download` would run: none, once it is cached. */
-export function downloaders(name: string, what: Download): Program[] {
+export function downloaders(name: string, what: Download): string[] {
   if (existsSync(cachePath(name, what))) return [];
   return ['conda' in what ? 'micromamba' : 'mvn'];
 }

@@ -2,12 +2,10 @@ import { execFile, spawnSync } from 'node:child_process';
 import { BrokerError, lastLines } from './broker-error.ts';
 
 const jdk = 'a JDK (17 or later)';
-const sources = { java: jdk, javac: jdk, mvn: 'Maven', micromamba: 'micromamba', 'g++': 'g++' };
-
-export type Program = keyof typeof sources;
+const sources: Record<string, string> = { java: jdk, javac: jdk, mvn: 'Maven', ip: 'iproute2' };
 
 /** Names everything that is missing in one error, so that one round of installing is enough. */
-export function requirePrograms(purpose: string, programs: readonly Program[], alternative = ''): void {
+export function requirePrograms(purpose: string, programs: readonly string[], alternative = ''): void {
   const missing = [...new Set(programs)].filter(
     (name) => spawnSync(`command -v ${name}`, { shell: true }).status !== 0,
   );
@@ -15,7 +13,7 @@ export function requirePrograms(purpose: string, programs: readonly Program[], a
   const list = (items: Iterable<string>) => new Intl.ListFormat('en').format(items);
   throw new BrokerError(
     'MISSING_PREREQUISITE',
-    `${purpose} needs ${list(missing)} on the PATH. Install ${list(new Set(missing.map((name) => sources[name])))}. ${alternative}`.trim(),
+    `${purpose} needs ${list(missing)} on the PATH. Install ${list(new Set(missing.map((name) => sources[name] ?? name)))}. ${alternative}`.trim(),
   );
 }
 
