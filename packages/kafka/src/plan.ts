@@ -127,7 +127,8 @@ export function plan(route: Route, settings: Settings): BrokerPlan {
     ordering: {
       support: 'native',
       how: 'partitions, with retries waiting in memory',
-      blocks: 'its own key, and its partition once 400 records wait there and the first is 20,000 offsets behind',
+      blocks:
+        'its own key; its partition once 400 records wait there and the first is 20,000 offsets behind; its consumer once 2,000 wait',
     },
     crashIsolation: { support: 'emulated', how: 'counts and marks in the metadata of committed offsets' },
     latenessMs: 100,

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   abortable,
   Changes,
@@ -130,10 +131,13 @@ export class Session {
       this.changes.notify();
       await this.changes.until(() => false, serving);
     }
+    if (this.holding !== holding) return;
+    this.active = false;
+    // Lets a `receive` that has just returned reach core, so that its deliveries are revoked too.
+    await setImmediate();
     if (this.holding !== holding || this.#closed.signal.aborted) return;
 
     // The old generation can still commit until this member joins the next.
-    this.active = false;
     await this.#host.revoke((delivery) => holding.includes(delivery), this.#drainMs);
     if (this.holding === holding) await holding.release().catch(warn);
   }

@@ -1,0 +1,57 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { fromCommit, noteWithin, startingAt, toCommit } from './note.ts';
+import { Progress } from './progress.ts';
+
+const seeded = { seed: 1, numRuns: 60 };
+
+it('reads the format that is stored', () => {
+  expect(fromCommit({ offset: 100, metadata: 'redeliver1 running 2s a 5 2 1:3 0,1,6' })).toEqual({
+    running: true,
+    next: 110,
+    open: [100, 101, 107],
+    once: 105,
+    twice: 102,
+    marks: [[101, 3]],
+  });
+  expect(fromCommit({ offset: 100, metadata: 'redeliver1 clean 2s a 0 0  =gwI' }).open).toEqual([100, 101, 107, 109]);
+});
+
+it('takes the offset alone when the metadata is foreign, or was written for another offset', () => {
+  const moved = toCommit({ ...startingAt(50), running: true, next: 90, open: [50] }).metadata;
+  for (const metadata of ['', moved, 'redeliver2 running 7'])
+    expect(fromCommit({ offset: 7, metadata })).toEqual(startingAt(7));
+  fc.assert(
+    fc.property(fc.string(), (metadata) => fromCommit({ offset: 7, metadata }).next === 7),
+    seeded,
+  );
+});
+
+it('starts over when the commit is past the end of the partition', () => {
+  expect(noteWithin({ start: 2, end: 5 }, { offset: 9, metadata: '' })).toEqual(startingAt(2));
+});
+
+it('always fits in the metadata, and says exactly what is unfinished', () => {
+  const step = fc.record({
+    records: fc.integer({ min: 1, max: 12_000 }),
+    gap: fc.constantFrom(1, 1, 1, 7, 2 ** 21, 2 ** 31),
+    openEvery: fc.constantFrom(1, 2, 50, 5000),
+  });
+  const property = fc.property(fc.array(step, { maxLength: 4 }), (steps) => {
+    let offset = 2 ** 50;
+    const progress = new Progress(startingAt(offset), offset);
+    const open: number[] = [];
+    for (const { records, gap, openEvery } of steps) {
+      for (let index = 0; index < records && progress.hasRoomFor(offset); index++, offset += gap) {
+        progress.handOut(offset);
+        if (index % openEvery === 0) open.push(offset);
+        else progress.finish(offset);
+      }
+    }
+    const marks = open.slice(-40).map((at) => [at, 1000] as const);
+    const commit = toCommit({ ...progress.note(true), marks });
+    expect(commit.metadata.length).toBeLessThanOrEqual(4096);
+    expect(String(fromCommit(commit).open)).toBe(String(open));
+  });
+  fc.assert(property, seeded);
+});

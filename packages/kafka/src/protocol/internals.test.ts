@@ -1,0 +1,25 @@
+import manifest from 'kafkajs/package.json' with { type: 'json' };
+import KafkaConnection from 'kafkajs/src/network/connection.js';
+import { expect, it } from 'vitest';
+import { Decoder, Encoder, errorOf } from './internals.ts';
+
+it('runs on the release of kafkajs whose internals it knows', () => {
+  expect(manifest.version).toBe('2.2.4');
+});
+
+it('finds the parts of a connection that it calls and replaces', () => {
+  const logger = { namespace: () => logger };
+  const connection = new KafkaConnection({ host: '127.0.0.1', port: 1, logger });
+  for (const method of ['connect', 'send', 'setVersions', 'setSupportAuthenticationProtocol', 'authenticate']) {
+    expect(connection[method]).toBeTypeOf('function');
+  }
+  expect(connection.requestQueue.pending).toEqual([]);
+  expect(connection.requestQueue.scheduleCheckPendingRequests).toBeTypeOf('function');
+});
+
+it('finds its codecs and error codes', () => {
+  const { buffer } = new Encoder().writeInt64(2 ** 40).writeString('a') as unknown as { buffer: Buffer };
+  const decoder = new Decoder(buffer);
+  expect([decoder.readInt64(), decoder.readString()]).toEqual([2n ** 40n, 'a']);
+  expect(errorOf(27)).toMatchObject({ type: 'REBALANCE_IN_PROGRESS' });
+});

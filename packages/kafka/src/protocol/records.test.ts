@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import decodeWithKafkajs from 'kafkajs/src/protocol/recordBatch/v0/decoder.js';
+import { expect, it } from 'vitest';
+import { Decoder } from './internals.ts';
+import { headersOf, keyOf, readBatches, writeBatch } from './records.ts';
+
+const bytes = fc.option(fc.uint8Array({ maxLength: 300 }).map((array) => Buffer.from(array)));
+const record = fc.record(
+  {
+    timestamp: fc.integer({ min: 0, max: 2 ** 42 }),
+    key: bytes,
+    value: bytes,
+    headers: fc.array(fc.tuple(fc.string({ unit: 'grapheme' }), bytes), { maxLength: 3 }),
+  },
+  { noNullPrototype: true },
+);
+const records = fc.array(record, { minLength: 1 });
+const seeded = { seed: 1, numRuns: 50 };
+
+it('reads what it writes, and ignores a batch that is cut off', async () => {
+  const property = fc.asyncProperty(records, fc.boolean(), fc.nat(), async (written, compress, cut) => {
+    const batch = writeBatch(written, compress);
+    const { records: read, next } = await readBatches(
+      Buffer.concat([batch, batch.subarray(0, cut % batch.length)]),
+      0,
+      [],
+    );
+    const fields = read.map((each) => ({
+      timestamp: each.timestamp,
+      key: keyOf(each),
+      value: each.value,
+      headers: headersOf(each),
+    }));
+    expect(fields).toEqual(written);
+    expect(next).toBe(written.length);
+  });
+  await fc.assert(property, seeded);
+});
+
+it('writes what kafkajs reads', async () => {
+  const property = fc.asyncProperty(records, fc.boolean(), async (written, compress) => {
+    const { records: read } = await decodeWithKafkajs(new Decoder(writeBatch(written, compress)));
+    expect(read).toMatchObject(
+      written.map(({ key, value, timestamp }) => ({ key, value, timestamp: String(timestamp) })),
+    );
+  });
+  await fc.assert(property, seeded);
+});
+
+it('refuses the record format of Kafka 0.10', async () => {
+  const batch = writeBatch([{ timestamp: 0, key: null, value: 'old', headers: [] }]).fill(1, 16, 17);
+  await expect(readBatches(batch, 0, [])).rejects.toMatchObject({ code: 'UNSUPPORTED' });
+});
