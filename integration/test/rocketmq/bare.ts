@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { connect } from 'node:net';
 import { credentials, Metadata } from '@grpc/grpc-js';
+import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
 import model from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/definition_pb.js';
 import service from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_grpc_pb.js';
 import requests from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_pb.js';
@@ -15,8 +16,6 @@ export interface Native {
   headers?: Readonly<Record<string, string>> | undefined;
   traceContext?: string;
   compressed?: boolean;
-  /** Epoch milliseconds. */
-  deliverAt?: number | undefined;
 }
 
 export interface Stored {
@@ -78,15 +77,7 @@ function readRecords(bytes: Buffer): Stored[] {
 
 function encode(topic: string, native: Native): model.Message {
   const system = new model.SystemProperties().setMessageId(native.id ?? randomUUID()).setKeysList(native.keys ?? []);
-  // The stubs take a timestamp as anything with its fields in an array.
-  const time = (ms: number) =>
-    ({
-      toArray: () => [Math.floor(ms / 1000), (ms % 1000) * 1e6],
-      getSeconds: () => Math.floor(ms / 1000),
-      getNanos: () => (ms % 1000) * 1e6,
-    }) as never;
-  system.setBornTimestamp(time(Date.now()));
-  if (native.deliverAt !== undefined) system.setDeliveryTimestamp(time(native.deliverAt));
+  system.setBornTimestamp(timestamps.Timestamp.fromDate(new Date()));
   if (native.group) system.setMessageGroup(native.group);
   if (native.tag) system.setTag(native.tag);
   if (native.traceContext) system.setTraceContext(native.traceContext);

@@ -1,0 +1,110 @@
+import { inspect } from 'node:util';
+import { startBroker } from '@redeliver/brokers';
+import { deadLetters, doctor, fixed, provision, publish } from '@redeliver/core';
+import { rocketmq } from '@redeliver/rocketmq';
+import { afterAll, describe, expect, it } from 'vitest';
+import { lettersOf, unique, until, watch } from './fixture.ts';
+
+const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
+const server = await startBroker('rocketmq', {
+  proxyMode: 'local',
+  credentials: { accessKey: credentials.accessKey, secretKey: credentials.accessSecret },
+});
+const url = `rocketmq://localhost:${server.ports.proxy}?namesrv=127.0.0.1:${server.ports.namesrv}&namespace=acme`;
+const broker = rocketmq({ url, credentials });
+afterAll(() => broker.close().finally(() => server.stop()));
+
+describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
+  it('keeps each message of a batch apart through retries, the dead-letter topic and a redrive', async () => {
+    const subscription = unique({ backoff: fixed('1s') });
+    await provision(broker, subscription);
+    expect(await doctor(broker, subscription)).toEqual([]);
+    const messages = ['a', 'b', 'c'].map((id) => ({
+      id,
+      key: id,
+      subject: id,
+      body: `bad ${id}`,
+      headers: { [id]: id },
+    }));
+    await publish(broker, subscription.source, messages);
+    const { dead, runs, errors } = await watch(broker, subscription);
+    await until(() => dead.length === 3);
+    expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 3 });
+    await until(() => dead.length === 6);
+    const letters = (await lettersOf(broker, subscription)).map(({ id, key, subject, headers }) => ({
+      id,
+      key,
+      subject,
+      headers,
+    }));
+    expect(letters).toEqual(expect.arrayContaining(messages.map(({ body: _body, ...rest }) => rest)));
+    expect([letters.length, runs.length, errors]).toEqual([3, 12, []]);
+  });
+
+  it.for(['none', 'key'] as const)('settles with the handle that a renewal gave (ordering: %s)', async (ordering) => {
+    const subscription = unique({ attempts: 1 }, { ordering });
+    await provision(broker, subscription);
+    const full = { a: 'x'.repeat(16_370) };
+    await publish(broker, subscription.source, [
+      { body: 'first' },
+      { body: 'fine' },
+      { id: 'full', body: 'bad', headers: full },
+    ]);
+    const runs: string[] = [];
+    const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+    const { dead, errors } = await watch(broker, subscription, {
+      lease: '10s',
+      async handle(message) {
+        runs.push(message.text());
+        if (message.text() !== 'first') await sleep(11_000);
+        if (message.text() === 'bad') throw new Error('no good');
+      },
+    });
+    await until(() => dead.length === 1 && runs.length >= 3);
+    // Only time can show that nothing returns: a lease, and the broker's lateness.
+    await sleep(18_000);
+    expect([runs.sort(), errors]).toEqual([['bad', 'fine', 'first'], []]);
+    expect((await lettersOf(broker, subscription)).map(({ id }) => id)).toEqual(['full']);
+  });
+
+  it('speaks TLS to the proxy, the name server and the broker, and trusts no unknown certificate', async () => {
+    const subscription = unique();
+    await using trusting = rocketmq({ url, credentials, tls: { rejectUnauthorized: false } });
+    await provision(trusting, subscription);
+    await publish(trusting, subscription.source, { body: 'fine' });
+    const { runs } = await watch(trusting, subscription);
+    await until(() => runs.length === 1);
+    await using strict = rocketmq({ url: url.replace('://', '+ssl://'), credentials });
+    await expect(publish(strict, subscription.source, { body: 'no' })).rejects.toThrow(/certificate/);
+    await expect(provision(strict, subscription)).rejects.toThrow(/certificate/);
+  });
+
+  it('names a wrong secret as such, without quoting it', async () => {
+    await using intruder = rocketmq(url.replace('://', '://billing:wrong-staple@'));
+    for (const call of [
+      provision(intruder, unique()),
+      publish(intruder, 'orders', { body: 'no' }),
+      watch(intruder, unique()),
+    ].map((each) => each.catch((thrown) => thrown))) {
+      expect(await call).toMatchObject({ code: 'ACCESS_DENIED' });
+      expect(inspect(await call, { depth: null })).not.toContain('wrong-staple');
+    }
+  });
+});
+
+it('consumes and publishes again after the broker restarts', async () => {
+  const subscription = unique();
+  await provision(broker, subscription);
+  const { runs, dead } = await watch(broker, subscription);
+  await publish(broker, subscription.source, { body: 'before' });
+  await until(() => runs.length === 1);
+  await server.restart();
+  await until(() =>
+    publish(broker, subscription.source, { body: 'bad' }).then(
+      () => true,
+      () => false,
+    ),
+  );
+  await until(() => dead.length > 0);
+  expect(runs).toEqual(expect.arrayContaining(['before 1', 'bad 1', 'bad 2']));
+});

@@ -1,0 +1,156 @@
+import { deflateSync, gzipSync } from 'node:zlib';
+import { counts, deadLetters, definePolicy, doctor, fixed, provision, publish } from '@redeliver/core';
+import { rocketmq } from '@redeliver/rocketmq';
+import { afterAll, describe, expect, inject, it } from 'vitest';
+import { bareRocketMq } from './bare.ts';
+import { lettersOf, nameOf, unique, until, watch } from './fixture.ts';
+
+const url = inject('brokers').rocketmq;
+const bare = await bareRocketMq(url);
+const broker = rocketmq(url);
+afterAll(() => broker.close().finally(bare.close));
+
+const groupOf = async (group: string) => JSON.parse((await bare.ask(352, { group })).body.toString());
+const setGroup = (group: object) => bare.ask(200, {}, JSON.stringify(group));
+
+describe.concurrent('RocketMQ', () => {
+  it('retries through %RETRY%, and counts the retry while the broker hides it', async () => {
+    const subscription = unique({ backoff: fixed('2s') });
+    await provision(broker, subscription);
+    await publish(broker, subscription.source, { body: 'bad' });
+    expect(await counts(broker, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 0 });
+    const { runs, dead, errors } = await watch(broker, subscription);
+    await until(async () => (await counts(broker, subscription)).waiting === 1);
+    await until(() => dead.length === 1);
+    expect([runs, errors]).toEqual([['bad 1', 'bad 2'], []]);
+    expect(await bare.end(`%RETRY%${subscription.group}_${subscription.source}`)).toBe(1);
+    expect(await bare.end(nameOf(subscription, 'retry'))).toBe(0);
+  });
+
+  it('filters the source by tag, and starts a new group where it was told to', async () => {
+    const first = unique({}, { filter: ['paid', 'sent'] });
+    const late = unique({}, { source: first.source, startFrom: 'latest' });
+    await provision(broker, first);
+    await publish(
+      broker,
+      first.source,
+      ['paid', 'lost'].map((subject) => ({ body: `bad ${subject}`, subject })),
+    );
+    await provision(broker, late);
+    await publish(broker, first.source, { body: 'sent', subject: 'sent' });
+    await provision(broker, late);
+    const [tagged, latest] = await Promise.all([watch(broker, first), watch(broker, late)]);
+    await until(() => tagged.dead.length === 1 && tagged.runs.length >= 3 && latest.runs.length > 0);
+    await Promise.all([tagged.consumer.stop(), latest.consumer.stop()]);
+    expect([tagged.runs.sort(), latest.runs]).toEqual([['bad paid 1', 'bad paid 2', 'sent 1'], ['sent 1']]);
+  });
+
+  it('inflates what gzip and zlib producers compressed, and keeps a body that it cannot', async () => {
+    const subscription = unique({ attempts: 1 });
+    await provision(broker, subscription);
+    for (const body of [gzipSync('bad gzip'), deflateSync('bad zlib'), Buffer.from('bad lz4')]) {
+      await bare.send(subscription.source, [{ body, compressed: true }]);
+    }
+    const { dead } = await watch(broker, subscription);
+    await until(() => dead.length === 3);
+    const bodies = (await lettersOf(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
+    expect(bodies.sort()).toEqual(['bad gzip', 'bad lz4', 'bad zlib']);
+  });
+
+  it("tells a group's sources apart in its one dead-letter topic, the broker's own moves too", async () => {
+    const one = unique({ attempts: 1 });
+    const other = unique({ attempts: 1 }, { group: one.group });
+    await provision(broker, one);
+    await provision(broker, other);
+    // With no room for the envelope no copy fits, so the broker moves it.
+    await bare.send(one.source, [{ body: Buffer.from('bad full'), id: 'full', headers: { a: 'x'.repeat(16_383) } }]);
+    await publish(broker, other.source, { id: 'plain', body: 'bad plain' });
+    const watchers = await Promise.all([watch(broker, one), watch(broker, other)]);
+    await until(() => watchers.every(({ dead }) => dead.length === 1));
+    expect((await lettersOf(broker, one)).map(({ id }) => id)).toEqual(['full']);
+    expect(await deadLetters(broker, one).purge()).toMatchObject({ complete: true });
+    expect(await lettersOf(broker, one)).toEqual([]);
+    expect((await lettersOf(broker, other)).map(({ id }) => id)).toEqual(['plain']);
+  });
+
+  it('does not take new dead letters for removed ones after the topic is made again', async () => {
+    const subscription = unique();
+    const topic = nameOf(subscription, 'dead-letters');
+    await provision(broker, subscription);
+    await bare.send(topic, [{ body: Buffer.from('old') }]);
+    await until(async () => (await counts(broker, subscription)).deadLetters === 1);
+    await deadLetters(broker, subscription).purge();
+    await bare.deleteTopic(topic);
+    await provision(broker, subscription);
+    await until(() => bare.isRouted(topic));
+    await bare.send(topic, [{ body: Buffer.from('new'), id: 'new' }]);
+    await until(async () => (await counts(broker, subscription)).deadLetters === 1);
+    expect((await lettersOf(broker, subscription)).map(({ id }) => id)).toEqual(['new']);
+  });
+
+  it.for(['', '?namesrv=127.0.0.1:1'])('consumes and publishes without the admin ports (%s)', async (search) => {
+    const subscription = unique();
+    await provision(broker, subscription);
+    await using limited = rocketmq(`rocketmq://${new URL(url).host}${search}`);
+    expect(await doctor(limited, subscription)).toMatchObject([{ severity: 'warning', code: 'NOT_CHECKED' }]);
+    await publish(limited, subscription.source, { body: 'bad' });
+    const { runs, dead } = await watch(limited, subscription);
+    await until(() => dead.length === 1);
+    expect(runs).toEqual(['bad 1', 'bad 2']);
+    await expect(provision(limited, subscription)).rejects.toMatchObject({
+      code: search ? 'BROKER_UNREACHABLE' : 'INVALID_URL',
+    });
+  });
+
+  it('adopts topics as they are', async () => {
+    const own = unique();
+    const names = { retry: `${own.source}-again`, deadLetters: `${own.source}-dead` };
+    const subscription = { ...own, names };
+    await expect(provision(broker, subscription)).rejects.toMatchObject({ code: 'NOT_PROVISIONED' });
+    await Promise.all([bare.createTopic(names.retry, 'DELAY', 3), bare.createTopic(names.deadLetters, 'NORMAL', 2)]);
+    await until(async () => (await bare.isRouted(names.retry)) && (await bare.isRouted(names.deadLetters)));
+    await provision(broker, subscription);
+    await bare.send(own.source, [{ body: Buffer.from('bad'), keys: ['a', 'b'] }]);
+    const { dead } = await watch(broker, subscription);
+    await until(() => dead.length === 1);
+    expect(await lettersOf(broker, subscription)).toMatchObject([{ key: 'a', failure: { attempts: 2 } }]);
+    expect((await bare.end(names.deadLetters, 0)) + (await bare.end(names.deadLetters, 1))).toBe(1);
+  });
+
+  it('refuses a group whose limit is too low, then raises it and changes nothing else', async () => {
+    const subscription = unique();
+    const longer = { ...subscription, policy: definePolicy({ attempts: 500 }) };
+    await setGroup({ groupName: subscription.group, retryMaxTimes: 1, whichBrokerWhenConsumeSlowly: 7 });
+    await provision(broker, subscription);
+    await expect(watch(broker, longer)).rejects.toMatchObject({ code: 'RECEIVE_LIMIT_TOO_LOW' });
+    await provision(broker, longer);
+    await provision(broker, subscription);
+    expect(await doctor(broker, longer)).toEqual([]);
+    expect(await groupOf(subscription.group)).toMatchObject({ whichBrokerWhenConsumeSlowly: 7 });
+  });
+
+  it('refuses order on a topic or a group that cannot keep it', async () => {
+    const plain = unique();
+    await provision(broker, plain);
+    const onTopic = unique({}, { source: plain.source, ordering: 'key' });
+    const onGroup = unique({}, { group: plain.group, ordering: 'key' });
+    await expect(provision(broker, onTopic)).rejects.toThrow(/takes NORMAL messages.*needs FIFO/);
+    await expect(provision(broker, onGroup)).rejects.toThrow(/is not orderly/);
+  });
+
+  it('creates no group for a consumer that was never provisioned', async () => {
+    const subscription = unique();
+    await expect(watch(broker, subscription)).rejects.toMatchObject({ code: 'NOT_PROVISIONED' });
+    expect((await bare.ask(201, {})).body.toString()).not.toContain(subscription.group);
+  });
+
+  it('passes over a proxy and a name server that are down', async () => {
+    const subscription = unique();
+    const { host, searchParams } = new URL(url);
+    await using spare = rocketmq(`rocketmq://127.0.0.1:1,${host}?namesrv=127.0.0.1:1;${searchParams.get('namesrv')}`);
+    await provision(spare, subscription);
+    await publish(spare, subscription.source, { body: 'fine' });
+    await until(async () => (await counts(spare, subscription)).backlog === 1);
+    expect(await doctor(spare, subscription)).toEqual([]);
+  });
+});
