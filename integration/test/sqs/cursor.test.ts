@@ -1,14 +1,17 @@
+import { setMaxListeners } from 'node:events';
 import { provision } from '@redeliver/core';
 import { bind } from '@redeliver/core/driver';
 import { describe, expect } from 'vitest';
 import { openCursor } from '../../../packages/sqs/src/dead-letters.ts';
 import { sqsDriverOf } from '../../../packages/sqs/src/driver.ts';
+import type { Letter } from '../../../packages/sqs/src/letter.ts';
 import { marksIn } from '../../../packages/sqs/src/marks.ts';
 import type { Notes } from '../../../packages/sqs/src/notes.ts';
 import { bare, it, numbers } from './fixture.ts';
 import { type Rule, refusal } from './front.ts';
 
 const { signal } = new AbortController();
+setMaxListeners(0, signal);
 const textOf = (letter: { body: Uint8Array }) => Buffer.from(letter.body).toString();
 const sorted = (texts: (string | undefined)[]) => texts.toSorted((a, b) => Number(a) - Number(b));
 
@@ -88,6 +91,24 @@ describe.concurrent('the dead-letter cursor', () => {
     const { dead, pass } = await letters((await connect({ rule })).broker, name, 120);
     expect((await pass({ mostAside: 20 })).partial).toMatch(/About \d+ letters .* were not read.*hold 20/);
     expect(await bare.attributes(dead)).toMatchObject({ ApproximateNumberOfMessages: '120' });
+  });
+
+  it('neither misses nor duplicates a letter when calls fail now and then', async ({ base: name, connect }) => {
+    let calls = 0;
+    const rule: Rule = ({ action }, pass) =>
+      /Receive|Send|Delete/.test(action) && ++calls % 7 === 0
+        ? Promise.reject(refusal('RequestThrottled', 'slow down'))
+        : pass();
+    const { broker } = await connect({ rule });
+    const { dead, topology } = await letters(broker, name, 100);
+    const cursor = await openCursor(topology, 'read', signal, 20);
+    const seen = [];
+    for (let page: Letter[] | undefined; page?.length !== 0; seen.push(...(page ?? []))) {
+      page = await cursor.next(30, signal).catch(() => undefined);
+    }
+    await cursor.close(signal);
+    expect(sorted(seen.map(textOf))).toEqual(numbers(100));
+    expect(await bare.depth(dead)).toBe(100);
   });
 
   it('says that it is partial when another reader holds letters', async ({ base: name, connect }) => {

@@ -141,6 +141,32 @@ describe.concurrent('consuming', () => {
     }
   }
 
+  for (const mode of ['copy', 'native'] as const) {
+    it(`gives a fresh budget to a letter that StartMessageMoveTask returns: ${mode}`, async ({
+      base: name,
+      connect,
+    }) => {
+      const { broker } = await connect({ mode });
+      const subscription = { source: name, group, policy };
+      await provision(broker, subscription);
+      await publish(broker, name, { body: 'again' });
+      const attempts: number[] = [];
+      await consume(broker, {
+        ...subscription,
+        handle(_, { attempt }) {
+          attempts.push(attempt);
+          throw new Error('no');
+        },
+      });
+      const dead = async () => (await bare.depth(`${name}-dlq`)) === 1 && (await bare.depth(name)) === 0;
+      await until(dead);
+      const [from, to] = await Promise.all([bare.attributes(`${name}-dlq`), bare.attributes(name)]);
+      await bare.client.startMessageMoveTask({ SourceArn: from.QueueArn, DestinationArn: to.QueueArn });
+      await until(async () => attempts.length > 3 && (await dead()));
+      expect(attempts).toEqual([1, 2, 3, 1, 2, 3]);
+    });
+  }
+
   it('waits in place up to 12 hours, and as a delayed copy beyond', async ({ base: name, connect }) => {
     const { broker, calls } = await connect();
     const subscription = { source: name, group, policy: { jitter: 0, maxDelay: '2d' } };

@@ -57,6 +57,8 @@ class Cursor implements LetterCursor<Letter> {
   /** FIFO groups that have begun to go round, and are out of order until their first copy reaches the front. */
   readonly #turning = new Set<string | undefined>();
   readonly #turned = new Set<string | undefined>();
+  /** So that a rotation that fails at the delete, and is repeated, makes no second copy. */
+  readonly #copied = new WeakSet<Letter>();
   #rotating = false;
   #removed = 0;
   /** The page's letters that were returned. */
@@ -155,13 +157,15 @@ class Cursor implements LetterCursor<Letter> {
 
   async #rotate(letters: readonly Letter[], signal: AbortSignal): Promise<void> {
     const { fifo } = this.#queue;
-    const copies = letters.map((letter) => ({
+    const uncopied = letters.filter((letter) => !this.#copied.has(letter));
+    const copies = uncopied.map((letter) => ({
       ...letter.copy(),
       ...(fifo ? { MessageDeduplicationId: `${this.#run}-${letter.message.MessageId}` } : { DelaySeconds: 0 }),
     }));
     // Copy first: a kill between these calls duplicates a letter instead of losing it.
     const sent = await sendAll(this.#queue, copies, signal);
-    const copied = letters.filter((_, index) => sent[index]?.status === 'done');
+    for (const [index, letter] of uncopied.entries()) if (sent[index]?.status === 'done') this.#copied.add(letter);
+    const copied = letters.filter((letter) => this.#copied.has(letter));
     if (fifo) for (const letter of copied) this.#turning.add(letter.group);
     for (const result of [...sent, ...(await this.#hand.remove(copied, signal))]) {
       if (result.status !== 'failed') continue;

@@ -49,10 +49,9 @@ export class Hand {
       Math.min(BATCH, wanted - index * BATCH),
     );
     this.#drawnAt = Date.now();
-    // Every poll ends before a failure is thrown, so that what the others brought is in the page.
-    for (const poll of await Promise.allSettled(sizes.map((size) => this.#poll(size, 0, signal)))) {
-      if (poll.status === 'rejected') throw poll.reason;
-    }
+    const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, 0, signal)));
+    // What the other polls brought must be read, or it would be set aside unseen.
+    for (const poll of polls) if (poll.status === 'rejected' && this.page.size === 0) throw poll.reason;
     this.#polls =
       this.page.size * 2 > wanted ? Math.min(this.#polls * 2, CONCURRENT_REQUESTS) : Math.ceil(this.#polls / 2);
     if (this.page.size === 0) await this.#poll(Math.min(wanted, BATCH), 1, signal);

@@ -52,6 +52,13 @@ export function settingsOf(given: string | SqsOptions): Settings {
   if (longPollSeconds < 1 || longPollSeconds > 20) invalid('longPoll', 'from 1s to 20s', longPoll);
 
   const fixed = typeof credentials === 'object' ? credentials : undefined;
+  if (
+    credentials !== undefined &&
+    typeof credentials !== 'function' &&
+    !(fixed?.accessKeyId && fixed.secretAccessKey)
+  ) {
+    invalid('credentials', 'a provider, or an object with accessKeyId and secretAccessKey', typeof credentials);
+  }
   return {
     client: options.client,
     config: { ...options.clientConfig, region, endpoint, credentials },

@@ -100,7 +100,7 @@ function refuseUnsupported(route: Route, native: boolean): void {
     const { problem, fix } = orderingMismatch(queue);
     refuse(`${problem} ${fix}`);
   }
-  if (isFifo(queue) !== isFifo(deadLetters) || queue === deadLetters) {
+  if (isFifo(queue) !== isFifo(deadLetters) || nameOf(queue) === nameOf(deadLetters)) {
     const expected = `another queue of the same type as "${nameOf(queue)}": both end in ".fifo", or neither`;
     invalid('names.deadLetters', expected, deadLetters, 'INVALID_NAME');
   }

@@ -1,5 +1,5 @@
 import { type Broker, type ConsumeOptions, consume, RedeliverError, type Subscription } from '@redeliver/core';
-import { assertSafe, bind, createBroker, Lazy, notProvisioned, oneOf, toMs } from '@redeliver/core/driver';
+import { assertSafe, bind, createBroker, Lazy, notProvisioned, oneOf, toMs, unreachable } from '@redeliver/core/driver';
 import { sqsDriverOf } from '../driver.ts';
 import { BATCH } from '../limits.ts';
 import { Rejections } from '../rejections.ts';
@@ -42,30 +42,42 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
     const notes = await binding.link.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
       driver.notesOf(binding.route, signal),
     );
-    if (queue.fifo && marks && !notes)
+    if (queue.fifo && marks && !notes) {
       throw notProvisioned(`Queue "${marks.name}", which counts FIFO attempts for Lambda,`);
+    }
     return { driver, queue, notes, reports, rejections: native ? new Rejections(binding.route.attempts) : undefined };
   });
 
   return async (event, context) => {
     const batch = new Batch(deliveriesOf(event, queue.name), queue.fifo);
     const remainingMs = context?.getRemainingTimeInMillis?.() ?? LONGEST_INVOCATION_MS;
-    const workMs = Math.max(0, Math.floor(remainingMs - Math.min(remainingMs / 5, RESERVE_MS)));
-    const [stopAt, stopping] = [Date.now() + workMs, AbortSignal.timeout(workMs)];
-    const setup = await setups.get(AbortSignal.timeout(Math.max(0, Math.floor(remainingMs))));
-
-    const consumer = await consume(createBroker(driverFor(setup, batch)), {
-      ...options,
-      // The batch keeps the order, since core would keep it by waiting in memory.
-      ordering: undefined,
-      // A run that had nearly the whole invocation has failed. If it were merely interrupted, it would return for ever.
-      timeout: Math.max(1, Math.min(timeoutMs, (stopAt - Date.now()) * 0.9)),
-    });
-    await batch.changes.until(() => batch.finished, stopping);
-    await consumer.stop({ drain: 0 });
-    // Left alone, they would hold up their group for the queue's whole visibility timeout.
-    const release = (signal: AbortSignal) => new Settler(queue).release(batch.waiting.slice(0, BATCH), signal);
-    if (batch.waiting.length > 0) await binding.link.call(RESERVE_MS, undefined, release).catch(() => {});
+    const reserveMs = Math.min(remainingMs / 5, RESERVE_MS);
+    const stopAt = Date.now() + remainingMs - reserveMs;
+    const [stopping, givingUp] = [new AbortController(), new AbortController()];
+    const timers = [
+      setTimeout(
+        () => stopping.abort(unreachable('SQS in the time that this invocation had')),
+        remainingMs - reserveMs,
+      ),
+      setTimeout(() => givingUp.abort(), remainingMs - reserveMs / 4),
+    ];
+    try {
+      const setup = await setups.get(stopping.signal);
+      const consumer = await consume(createBroker(driverFor(setup, batch, givingUp.signal)), {
+        ...options,
+        // The batch keeps the order, since core would keep it by waiting in memory.
+        ordering: undefined,
+        // A run that had nearly the whole invocation has failed. If it were merely interrupted, it would return for ever.
+        timeout: Math.max(1, Math.min(timeoutMs, (stopAt - Date.now()) * 0.9)),
+      });
+      await batch.changes.until(() => batch.finished, stopping.signal);
+      await consumer.stop({ drain: 0 });
+      // Left alone, a FIFO batch's followers would hold up their group for the queue's whole visibility timeout.
+      const followers = batch.waiting.slice(0, BATCH);
+      if (followers.length > 0) await new Settler(queue).release(followers, givingUp.signal).catch(() => {});
+    } finally {
+      for (const timer of timers) clearTimeout(timer);
+    }
 
     const { left } = batch;
     if (reports || left.length === 0) return { batchItemFailures: left.map(({ id = '' }) => ({ itemIdentifier: id })) };

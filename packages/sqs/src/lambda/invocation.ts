@@ -21,11 +21,21 @@ export interface Setup {
 }
 
 /** A driver whose whole queue is one event. Core consumes it like any other, so the policy is the same by construction. */
-export function driverFor(setup: Setup, batch: Batch): Driver {
+export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Driver {
   const receiver = receiverFor(setup, batch);
   const { driver, queue, notes } = setup;
   const parts = queue.fifo && notes ? keepingPlace(setup, batch, receiver, new Parking(notes)) : { receiver };
-  return { ...driver, ...parts, inspect: async () => [], open: async () => parts.receiver, close: async () => {} };
+  return {
+    ...driver,
+    ...parts,
+    inspect: async () => [],
+    async open(_, __, host) {
+      // Outcomes that SQS has not taken by then leave their messages in the queue.
+      givingUp.addEventListener('abort', () => host.lost(() => true));
+      return parts.receiver;
+    },
+    close: async () => {},
+  };
 }
 
 function receiverFor({ queue, notes, rejections, reports }: Setup, batch: Batch): Receiver<SqsDelivery> {
