@@ -2,6 +2,9 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const packages = fileURLToPath(new URL('packages', import.meta.url));
+const onBrokers = { globalSetup: 'integration/test/global-setup.ts', testTimeout: 180_000, hookTimeout: 180_000 };
+/** Tests that need a broker of their own, or minutes. `npm run test:slow` runs them. */
+const slow = 'integration/test/**/*.slow.test.ts';
 
 export default defineConfig({
   resolve: {
@@ -16,14 +19,9 @@ export default defineConfig({
       { extends: true, test: { name: 'unit', include: ['packages/*/{src,test}/**/*.test.ts'], testTimeout: 30_000 } },
       {
         extends: true,
-        test: {
-          name: 'integration',
-          include: ['integration/test/**/*.test.ts'],
-          globalSetup: 'integration/test/global-setup.ts',
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
-        },
+        test: { ...onBrokers, name: 'integration', include: ['integration/test/**/*.test.ts'], exclude: [slow] },
       },
+      { extends: true, test: { ...onBrokers, name: 'slow', include: [slow] } },
     ],
   },
 });

@@ -2,6 +2,7 @@ import { type Clock, systemClock } from './clock.ts';
 import type { Driver } from './contract/driver.ts';
 import { sharedController, withDeadline } from './deadline.ts';
 import { RedeliverError } from './errors.ts';
+import type { Observer } from './observer.ts';
 import { invalid } from './options.ts';
 import { publicError, type Scrub, scrubber } from './secrets.ts';
 
@@ -21,6 +22,7 @@ export class Link {
   readonly scrub: Scrub;
   /** Whether the broker has ever answered. Until it has, a failure is more likely a wrong address than an outage. */
   reached = false;
+  observer: Observer | undefined = undefined;
   readonly #work = new Set<() => Promise<unknown>>();
   readonly #closed = sharedController();
   #closing: Promise<void> | undefined;
@@ -84,4 +86,9 @@ export function linkOf(broker: Broker): Link {
   const open = (broker as { [LINK]?: () => Link } | undefined)?.[LINK];
   // The value is not quoted: a URL passed by mistake may hold a password.
   return open?.() ?? invalid('The broker', 'what a driver returns, such as rabbitmq(url)', typeof broker);
+}
+
+/** Gives a broker its one observer, or takes that away. */
+export function observe(broker: Broker, observer: Observer | undefined): void {
+  linkOf(broker).observer = observer;
 }

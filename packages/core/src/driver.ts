@@ -1,5 +1,5 @@
 // The entry point for drivers and sibling packages. Programs import from the package root.
-export { type Broker, createBroker } from './broker.ts';
+export { type Broker, createBroker, observe } from './broker.ts';
 export { asBuffer, textOrBytes } from './bytes.ts';
 export { type ChunkLimits, chunks } from './chunks.ts';
 export { type Clock, reconnectDelayMs, sleep, systemClock } from './clock.ts';
@@ -27,6 +27,7 @@ export { Mailbox } from './kit/mailbox.ts';
 export { pollUntil } from './kit/poll.ts';
 export { Queue } from './kit/queue.ts';
 export { accessDenied, notProvisioned, resultOf, tooLarge, unreachable } from './kit/troubles.ts';
+export type { Move, Observer } from './observer.ts';
 export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
 export { bind } from './topology/plan.ts';
 export { assertSafe } from './topology/provision.ts';

@@ -64,10 +64,17 @@ export class Group {
     this.changes.notify();
   }
 
+  /** Copies can be taken before they are due. A retry in place has no due time of its own, so it stays hidden. */
+  get waitingCopies(): boolean {
+    for (const slot of this.#waiting.keys()) if (slot.count === 0) return true;
+    return false;
+  }
+
   take(max: number, waitingToo: boolean): Slot[] {
     const slots = this.#ahead.take(max);
     for (const [slot, cancel] of waitingToo ? this.#waiting : []) {
       if (slots.length === max) break;
+      if (slot.count > 0) continue;
       cancel();
       this.#waiting.delete(slot);
       slots.push(slot);

@@ -78,7 +78,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   #hasWork(): boolean {
     const group = this.#group;
     const isActive = !this.#ordered || group.receivers.values().next().value === this;
-    return !this.#closed && isActive && group.ready + (this.#sweep ? group.waiting : 0) > 0;
+    return !this.#closed && isActive && (group.ready > 0 || (this.#sweep && group.waitingCopies));
   }
 
   async receive(max: number, signal: AbortSignal): Promise<MemoryDelivery[]> {

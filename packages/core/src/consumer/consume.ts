@@ -5,8 +5,8 @@ import type { Binding } from '../topology/plan.ts';
 import { assertSafe } from '../topology/provision.ts';
 import { type EventName, Events, type Listener } from './events.ts';
 import { Feed } from './feed.ts';
+import { invokerFor } from './invoke.ts';
 import { type ConsumeOptions, toSettings } from './options.ts';
-import { invokerFor } from './run.ts';
 import { Scheduler } from './scheduler.ts';
 
 export interface StopOptions {
@@ -24,8 +24,8 @@ export interface Consumer extends AsyncDisposable {
   stop(options?: StopOptions): Promise<void>;
 }
 
-/** After the handlers: for open polls to return, and for outcomes to reach the broker. */
-const SETTLE_GRACE_MS = 5000;
+/** After the handlers: for open polls to return, which may take 5 s, and then for outcomes to reach the broker. */
+const SETTLE_GRACE_MS = 8000;
 
 class RunningConsumer implements Consumer {
   readonly #events = new Events();

@@ -7,25 +7,26 @@ import type { Session } from './session.ts';
 /** Asks the policy about a failed run, and sets its decision in motion. */
 export function settleFailure(job: Job, error: unknown): void {
   const { session, attempts: attempt } = job;
-  const { settler, events } = session;
-  const now = session.link.clock.now();
+  const { settler, events, link, route } = session;
+  const now = link.clock.now();
   const decision = decide(session.policy, { error, attempt, elapsedMs: now - job.since, random: Math.random() });
   if (decision.action === 'discard') {
     void settler.discard(job, error);
     return;
   }
   if (decision.action === 'dead-letter') {
-    void settler.deadLetter(job, decision.reason, redacted(session, describe(error, session.link.scrub)));
+    void settler.deadLetter(job, decision.reason, reportable(session, error));
     return;
   }
 
   const { delayMs, problem } = decision;
   if (problem) session.report(problem);
   // The clock rounds down, so without the extra millisecond a retry could start a fraction of one early.
-  job.dueAt = delayMs && now + delayMs + (session.link.driver.clock ? 0 : 1);
+  job.dueAt = delayMs && now + delayMs + (link.driver.clock ? 0 : 1);
   const announce = (held: boolean): void => {
-    if (held && events.wants('retry'))
-      events.emit('retry', { id: job.id, attempt, error, delayMs, dueAt: now + delayMs });
+    if (!held) return;
+    link.observer?.moved(route, job.identified(), { kind: 'retry' });
+    if (events.wants('retry')) events.emit('retry', { id: job.id, attempt, error, delayMs, dueAt: now + delayMs });
   };
   if (!job.pinned) {
     void settler.retry(job, delayMs).then(announce);
@@ -37,8 +38,9 @@ export function settleFailure(job: Job, error: unknown): void {
   announce(true);
 }
 
-/** If `redact` fails, only the error's name is kept: what it was meant to remove must not be stored. */
-function redacted({ redact, events }: Session, error: ErrorInfo): ErrorInfo {
+/** An error as it may leave the process. If `redact` fails, only the name may: the rest is what it was meant to remove. */
+export function reportable({ redact, events, link }: Session, thrown: unknown): ErrorInfo {
+  const error = describe(thrown, link.scrub);
   if (!redact) return error;
   const { name } = error;
   try {

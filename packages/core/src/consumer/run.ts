@@ -1,62 +1,15 @@
 import type { Clock } from '../clock.ts';
-import { RedeliverError } from '../errors.ts';
+import type { ErrorInfo } from '../envelope/error-info.ts';
 import { formatMs } from '../options.ts';
-import { fieldOf, TimeoutError } from '../policy/errors.ts';
-import { decoderFor } from './decoding.ts';
+import { TimeoutError } from '../policy/errors.ts';
+import { type Invoke, Outcomes } from './invoke.ts';
 import type { Job } from './job.ts';
 import { JobMessage } from './message.ts';
-import type { ConsumeOptions, Context } from './options.ts';
+import type { Context } from './options.ts';
+import { reportable } from './outcome.ts';
 
 /** How one message's run ended. `interrupted` is no failure: the message goes back as it came. */
 export type Outcome = 'succeeded' | 'interrupted' | { readonly error: unknown };
-
-/** Calls the user's code. It resolves to an outcome for each message, or to anything else if all succeeded. */
-export type Invoke = (messages: JobMessage[], context: Context) => unknown;
-
-class Outcomes {
-  readonly each: Outcome[];
-
-  constructor(each: Outcome[]) {
-    this.each = each;
-  }
-}
-
-export function invokerFor(options: ConsumeOptions<unknown>): Invoke {
-  const decode = decoderFor(options);
-  if (options.handle) {
-    const handle = options.handle.bind(options);
-    if (!decode) return (messages, context) => handle(messages[0] as JobMessage, context);
-    return (messages, context) =>
-      decode(messages[0] as JobMessage).then(() => handle(messages[0] as JobMessage, context));
-  }
-  return async (messages, context) => {
-    const results = await Promise.allSettled(messages.map((message) => decode?.(message)));
-    const decoded = results.flatMap((result, index) => (result.status === 'fulfilled' ? [index] : []));
-    const batch = decoded.map((index) => messages[index] as JobMessage);
-    const handled = batch.length > 0 ? await resultsOf(batch.length, () => options.handleBatch?.(batch, context)) : [];
-    for (const [at, index] of decoded.entries()) results[index] = handled[at] as PromiseSettledResult<undefined>;
-    return new Outcomes(
-      results.map((result) => (result.status === 'fulfilled' ? 'succeeded' : { error: result.reason })),
-    );
-  };
-}
-
-async function resultsOf(count: number, handleBatch: () => unknown): Promise<PromiseSettledResult<unknown>[]> {
-  try {
-    const returned = await handleBatch();
-    const settled = (result: unknown): boolean =>
-      ['fulfilled', 'rejected'].includes(fieldOf(result, 'status') as string);
-    if (!Array.isArray(returned) || !returned.some(settled)) return new Array(count).fill({ status: 'fulfilled' });
-    if (returned.length === count && returned.every(settled)) return returned;
-    // Guessing which messages the results are for could acknowledge one that failed.
-    throw new RedeliverError(
-      'CALLBACK_FAILED',
-      `handleBatch must return one result for each of its ${count} messages.`,
-    );
-  } catch (reason) {
-    return new Array(count).fill({ status: 'rejected', reason });
-  }
-}
 
 /** What the handler sees of its run. */
 class RunContext implements Context {
@@ -79,6 +32,7 @@ export class Run {
   readonly #onEnd: (run: Run, outcome: Outcome | Outcome[]) => void;
   #controller: AbortController | undefined = undefined;
   #cancelTimeout: (() => void) | undefined = undefined;
+  #observed: ((error: ErrorInfo | undefined) => void) | undefined = undefined;
   #ended = false;
 
   constructor(jobs: readonly Job[], onEnd: (run: Run, outcome: Outcome | Outcome[]) => void) {
@@ -100,6 +54,13 @@ export class Run {
         this.#cutShort({ error }, error);
       });
     }
+    const { link, route, sweep } = (this.jobs[0] as Job).session;
+    if (link.observer && !sweep)
+      this.#observed = link.observer.process(route, messages, () => this.#call(invoke, messages));
+    else this.#call(invoke, messages);
+  }
+
+  #call(invoke: Invoke, messages: JobMessage[]): void {
     let returned: Promise<unknown>;
     try {
       returned = Promise.resolve(invoke(messages, new RunContext(this, (messages[0] as JobMessage).attempt)));
@@ -125,6 +86,10 @@ export class Run {
     if (this.#ended) return;
     this.#ended = true;
     this.#cancelTimeout?.();
+    if (this.#observed) {
+      const failed = [outcome].flat().find((each) => typeof each === 'object');
+      this.#observed(failed && reportable((this.jobs[0] as Job).session, failed.error));
+    }
     this.#onEnd(this, outcome);
   }
 }

@@ -6,11 +6,12 @@ import { Pace } from '../pace.ts';
 import { Breaker } from './breaker.ts';
 import type { Events } from './events.ts';
 import { type Floor, floorOf } from './floor.ts';
+import type { Invoke } from './invoke.ts';
 import { isolateSuspects } from './isolation.ts';
 import type { Job } from './job.ts';
 import { Lineup } from './lineup.ts';
 import type { Settings } from './options.ts';
-import { type Invoke, type Outcome, Run } from './run.ts';
+import { type Outcome, Run } from './run.ts';
 import type { Session } from './session.ts';
 import { MOMENT_MS, Throughput } from './throughput.ts';
 

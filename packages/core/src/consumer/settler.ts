@@ -92,7 +92,9 @@ export class Settler {
   async discard(job: Job, error: unknown): Promise<void> {
     this.#begin(job);
     if (!this.#finish(job, await this.#calls.ack(job))) return;
-    this.#session.events.emit('discard', { id: job.id, attempt: job.attempts, error });
+    const { link, route, events } = this.#session;
+    link.observer?.moved(route, job.identified(), { kind: 'discard' });
+    events.emit('discard', { id: job.id, attempt: job.attempts, error });
   }
 
   /** Has the broker hold the job until its `dueAt`. Resolves to whether it, or failing that this process, does. */
@@ -156,7 +158,9 @@ export class Settler {
       result = await this.#moveToDeadLetters(job, failure);
     }
     if (result.status === 'done') await after?.();
-    if (this.#finish(job, result)) events.emit('dead-letter', { id: job.id, failure });
+    if (!this.#finish(job, result)) return;
+    link.observer?.moved(route, job.identified(), { kind: 'dead-letter', failure });
+    events.emit('dead-letter', { id: job.id, failure });
   }
 
   async #moveToDeadLetters(job: Job, failure: Failure): Promise<Result> {

@@ -34,16 +34,21 @@ export async function sendFirstThatFits<T>(
 }
 
 /** Gives letters to their group alone, with a fresh budget. */
-export function sendToInbox(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
+export async function sendToInbox(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
   const { source, group } = binding.route;
   const since = binding.link.clock.now();
   function* forms(content: Content, rules: WireRules, redrives: number): Generator<Outgoing> {
     yield pack(content, rules, { source, group, attempts: 0, since, redrives });
     yield packBare(content, rules);
   }
-  return sendFirstThatFits(binding, 'inbox', letters, ({ content, failure }, rules) =>
+  const results = await sendFirstThatFits(binding, 'inbox', letters, ({ content, failure }, rules) =>
     forms(content, rules, failure.redrives + 1),
   );
+  for (const [index, { content, failure }] of letters.entries()) {
+    if (results[index]?.status === 'done')
+      binding.link.observer?.moved(binding.route, content, { kind: 'redrive', failure });
+  }
+  return results;
 }
 
 /** Stores letters as this subscription's, with their failures. */

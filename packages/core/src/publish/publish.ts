@@ -2,6 +2,7 @@ import { batched } from '../batcher.ts';
 import { type Broker, type Link, linkOf } from '../broker.ts';
 import type { Destination, Outgoing } from '../contract/driver.ts';
 import type { Result } from '../contract/result.ts';
+import type { Content } from '../contract/wire.ts';
 import { pack } from '../envelope/pack.ts';
 import { RedeliverError } from '../errors.ts';
 import { publicError } from '../secrets.ts';
@@ -66,10 +67,15 @@ export async function publish(
   messages: NewMessage | readonly NewMessage[],
 ): Promise<void> {
   const link = linkOf(broker);
+  const contents = Array.isArray(messages) ? messages.map(toContent) : [toContent(messages as NewMessage)];
+  if (!link.observer) return send(link, source, contents);
+  return link.observer.publish(source, contents, (observed) => send(link, source, observed));
+}
+
+async function send(link: Link, source: string, contents: Content[]): Promise<void> {
   const publisher = publisherFor(link, source);
   const rules = link.driver.rules({ kind: 'source', source });
-  const list: readonly NewMessage[] = Array.isArray(messages) ? messages : [messages];
-  const outgoing = list.map((message) => pack(toContent(message), rules));
+  const outgoing = contents.map((content) => pack(content, rules));
 
   let sent: Promise<Result[]>;
   const finished = link.beforeClose(() => sent);
@@ -86,5 +92,5 @@ export async function publish(
     errors.set(cause, error);
     return [{ index, error }];
   });
-  throw new PublishError(failed, list.length);
+  throw new PublishError(failed, contents.length);
 }

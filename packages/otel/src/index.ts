@@ -1,0 +1,28 @@
+import { type MeterProvider, metrics, type TracerProvider, trace } from '@opentelemetry/api';
+import type { Broker, Subscription } from '@redeliver/core';
+import { checkKeys, observe } from '@redeliver/core/driver';
+import { SCOPE } from './attributes.ts';
+import { addGauges } from './gauges.ts';
+import { createObserver } from './observer.ts';
+
+export interface InstrumentOptions {
+  /** Subscriptions whose backlog, waiting retries and dead letters are reported on each collection. Default none. */
+  readonly gauges?: readonly Subscription[];
+  /** Default: the global one. */
+  readonly tracerProvider?: TracerProvider;
+  /** Default: the global one, so start the SDK first. */
+  readonly meterProvider?: MeterProvider;
+}
+
+/** Traces and measures everything that goes through this broker. Returns the function that stops it. */
+export function instrument(broker: Broker, options: InstrumentOptions = {}): () => void {
+  checkKeys('instrument()', options, ['gauges', 'tracerProvider', 'meterProvider']);
+  const { gauges = [], tracerProvider = trace, meterProvider = metrics } = options;
+  const meter = meterProvider.getMeter(SCOPE);
+  observe(broker, createObserver(broker.name, tracerProvider.getTracer(SCOPE), meter));
+  const removals = gauges.map((subscription) => addGauges(broker, subscription, meter));
+  return () => {
+    observe(broker, undefined);
+    for (const remove of removals) remove();
+  };
+}
