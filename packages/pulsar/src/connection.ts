@@ -1,20 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import {
-  abortable,
-  formatMs,
-  Lazy,
-  RedeliverError,
-  sleep,
-  systemClock,
-  unreachable,
-  withDeadline,
-} from '@redeliver/core/driver';
+import { abortable, formatMs, Lazy, RedeliverError, sleep, systemClock, withDeadline } from '@redeliver/core/driver';
 import type Pulsar from 'pulsar-client';
 import { Admin } from './admin.ts';
 import { classify, isBusy } from './errors.ts';
+import { handshake } from './handshake.ts';
 import { describe } from './names.ts';
 import type { Settings } from './options.ts';
-import { reach } from './reach.ts';
 
 /** A call that is still open keeps the process alive, so this also bounds an exit while the broker is silent. */
 const OPERATION_TIMEOUT_SECONDS = 8;
@@ -136,11 +127,7 @@ export class Connection {
     const { client, serviceUrl, token, basic, config } = this.settings;
     if (client) return client;
     const { Client, AuthenticationBasic, AuthenticationToken } = await loadClient();
-    await withDeadline(OPERATION_TIMEOUT_SECONDS * 1000, this.#closed.signal, (within) =>
-      reach(serviceUrl, within).catch((cause) => {
-        throw unreachable(this.name, cause);
-      }),
-    );
+    await this.#inTime((signal) => handshake(this.settings, this.name, signal));
     const made = new Client({
       serviceUrl,
       authentication: token ? new AuthenticationToken({ token }) : basic && new AuthenticationBasic(basic),
@@ -155,9 +142,13 @@ export class Connection {
 
   async #createProducer(prepare: (signal: AbortSignal) => Promise<Pulsar.ProducerConfig>): Promise<Pulsar.Producer> {
     const client = await this.#client.get(this.#closed.signal);
-    const config = await withDeadline(OPERATION_TIMEOUT_SECONDS * 1000, this.#closed.signal, prepare);
+    const config = await this.#inTime(prepare);
     return client.createProducer(config).catch((error) => {
       throw classify(error, this.name, config.topic);
     });
+  }
+
+  #inTime<T>(call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    return withDeadline(OPERATION_TIMEOUT_SECONDS * 1000, this.#closed.signal, call);
   }
 }

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { accessDenied, RedeliverError, unreachable, withDeadline } from '@redeliver/core/driver';
 import type { Settings } from './options.ts';
+import { tlsOptions } from './tls.ts';
 
 export interface Answer {
   readonly status: number;
@@ -40,7 +40,7 @@ export class AdminHttp {
       throw new RedeliverError('INVALID_OPTION', message);
     }
     const transport = admin.startsWith('https:') ? https : http;
-    this.#agent ??= new transport.Agent({ ...POOL, ...this.#tls() });
+    this.#agent ??= new transport.Agent({ ...POOL, ...tlsOptions(this.#settings) });
     const options = { method, signal, agent: this.#agent, headers: await this.#headers() };
     const name = `Pulsar's admin API at ${admin}`;
 
@@ -69,17 +69,6 @@ export class AdminHttp {
       ...(basic && { authorization: `Basic ${Buffer.from(`${basic.username}:${basic.password}`).toString('base64')}` }),
       ...(token && { authorization: `Bearer ${token}` }),
       ...(await adminHeaders?.()),
-    };
-  }
-
-  #tls(): https.AgentOptions {
-    const { config = {} } = this.#settings;
-    const read = (path: string | undefined): Buffer | undefined => (path ? readFileSync(path) : undefined);
-    return {
-      ca: read(config.tlsTrustCertsFilePath),
-      cert: read(config.tlsCertificateFilePath),
-      key: read(config.tlsPrivateKeyFilePath),
-      rejectUnauthorized: !config.tlsAllowInsecureConnection,
     };
   }
 }

@@ -1,4 +1,5 @@
 import type { MessageId } from 'pulsar-client';
+import { fieldOf, readFields } from './protobuf.ts';
 
 /** Where a message is stored. */
 export interface Position {
@@ -13,8 +14,8 @@ export interface Position {
 }
 
 const PRINTED = /\((\d+),(\d+),(-?\d+),(-?\d+)\)$/;
-const BATCH_INDEX_TAG = 4 << 3;
-const BATCH_SIZE_TAG = 6 << 3;
+const BATCH_INDEX_FIELD = 4;
+const BATCH_SIZE_FIELD = 6;
 
 /** Reads an id as the client prints it: `(ledger,entry,partition,index)`, after the first chunk's if it has chunks. */
 export function parsePosition(printed: string): Position | undefined {
@@ -55,21 +56,7 @@ export class Frontier {
 /** How many messages share this one's entry, and the id of the whole entry. Only the id's protobuf form shows them. */
 export function entryOf(id: Pick<MessageId, 'serialize'>): { readonly size: number; readonly id: Buffer } {
   const bytes = id.serialize();
-  let at = 0;
-  const varint = (): number => {
-    let value = 0;
-    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 0x80) {
-      byte = bytes[at++] ?? 0;
-      value += (byte & 0x7f) * scale;
-    }
-    return value;
-  };
-  let entryEnd = 0;
-  // Fields come in the order of their numbers, and all up to the batch size are varints.
-  for (let tag = varint(); tag > 0 && tag <= BATCH_SIZE_TAG; tag = varint()) {
-    const value = varint();
-    if (tag < BATCH_INDEX_TAG) entryEnd = at;
-    if (tag === BATCH_SIZE_TAG) return { size: value, id: bytes.subarray(0, entryEnd) };
-  }
-  return { size: 1, id: bytes };
+  const fields = readFields(bytes);
+  const entryEnd = fields.findLast(({ number }) => number < BATCH_INDEX_FIELD)?.end;
+  return { size: Number(fieldOf(fields, BATCH_SIZE_FIELD) ?? 1), id: bytes.subarray(0, entryEnd) };
 }

@@ -1,0 +1,137 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { inspect, promisify } from 'node:util';
+import { startBroker } from '@redeliver/brokers';
+import { describeBroker, download } from '@redeliver/brokers/internal';
+import { type Broker, counts, deadLetters, provision, publish } from '@redeliver/core';
+import { type PulsarOptions, pulsar } from '@redeliver/pulsar';
+import Pulsar from 'pulsar-client';
+import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { dlqOf, listed, record, textOf, unique, until } from './fixture.ts';
+
+const run = promisify(execFile);
+const dir = await mkdtemp(join(tmpdir(), 'redeliver-pulsar-'));
+const [key, certificate] = [join(dir, 'key.pem'), join(dir, 'certificate.pem')];
+const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost';
+await run('openssl', [...selfSigned.split(' '), '-keyout', key, '-out', certificate]);
+
+const server = await startBroker('pulsar', {
+  tokenAuth: true,
+  ports: ['tls', 'https'],
+  files: { 'key.pem': await readFile(key), 'certificate.pem': await readFile(certificate) },
+  settings: ({ dir, ports }) => ({
+    advertisedAddress: 'localhost',
+    brokerServicePortTls: ports.tls,
+    webServicePortTls: ports.https,
+    tlsKeyFilePath: `${dir}/key.pem`,
+    tlsCertificateFilePath: `${dir}/certificate.pem`,
+    brokerDeleteInactiveTopicsFrequencySeconds: 1,
+    brokerDeleteInactiveTopicsMaxInactiveDurationSeconds: 5,
+  }),
+});
+afterAll(() => Promise.all([server.stop(), rm(dir, { recursive: true })]));
+const token = server.token as string;
+const serviceUrl = `pulsar://127.0.0.1:${server.ports.pulsar}`;
+
+function connect(options: PulsarOptions = {}): Broker {
+  const broker = pulsar({ url: server.url, token, ...options });
+  onTestFinished(() => broker.close());
+  return broker;
+}
+
+it('retries and dead-letters with a token over TLS, and trusts no other certificate', async () => {
+  const secure = {
+    url: `pulsar+ssl://localhost:${server.ports.tls}`,
+    admin: `https://localhost:${server.ports.https}`,
+  };
+  const broker = connect({ ...secure, config: { tlsTrustCertsFilePath: certificate } });
+  const subscription = unique();
+  await provision(broker, subscription);
+  await publish(broker, subscription.source, { body: 'bad' });
+  const { attemptsOf } = await record(broker, subscription);
+  await until(async () => (await counts(broker, subscription)).deadLetters === 1);
+  expect(attemptsOf('bad')).toEqual([1, 2, 3]);
+  await expect(provision(connect(secure), subscription)).rejects.toThrow('self-signed');
+  await expect(record(connect({ url: secure.url }), subscription)).rejects.toThrow('self-signed');
+});
+
+it('says that a wrong token is refused, without quoting it', async () => {
+  const subscription = unique();
+  await provision(connect(), subscription);
+  const wrong = `${token.slice(0, -8)}tampered`;
+  const [withAdmin, without] = [connect({ token: wrong }), connect({ url: serviceUrl, token: wrong })];
+  const outcomes = await Promise.allSettled([
+    provision(withAdmin, subscription),
+    ...[withAdmin, without].flatMap((broker) => [
+      publish(broker, subscription.source, { body: 'x' }),
+      record(broker, subscription),
+    ]),
+  ]);
+  expect(outcomes).toMatchObject(Array(5).fill({ reason: { code: 'ACCESS_DENIED' } }));
+  expect(inspect(outcomes, { depth: 10 })).not.toContain(wrong);
+});
+
+it('keeps dead letters that nobody reads, when the broker cleans up idle topics', async () => {
+  const subscription = unique({ attempts: 1 });
+  const broker = connect();
+  await provision(broker, subscription);
+  await publish(broker, subscription.source, { body: 'bad' });
+  await record(broker, subscription);
+  await until(async () => (await counts(broker, subscription)).deadLetters === 1);
+  await broker.close();
+
+  const idle = `http://127.0.0.1:${server.ports.admin}/admin/v2/persistent/public/default/${subscription.source}-idle`;
+  const headers = { authorization: `Bearer ${token}` };
+  expect((await fetch(idle, { method: 'PUT', headers })).ok).toBe(true);
+  await until(async () => (await fetch(`${idle}/subscriptions`, { headers })).status === 404);
+  expect((await listed(connect(), subscription)).map(textOf)).toEqual(['bad']);
+});
+
+it('lists and redrives a letter that the Java client wrote', async () => {
+  const subscription = unique();
+  const broker = connect();
+  await provision(broker, subscription);
+  const jars = join(await download('pulsar', describeBroker('pulsar').download), 'lib', '*');
+  const program = fileURLToPath(new URL('JavaConsumer.java', import.meta.url));
+  const { stdout } = await run('java', ['-cp', jars, program, serviceUrl, subscription.source, token]);
+  const id = /^id=(.*)$/m.exec(stdout)?.[1];
+
+  const [letter, ...others] = await listed(broker, subscription);
+  expect([letter, others]).toMatchObject([{ id, key: 'k', failure: { reason: 'broker', attempts: 3 } }, []]);
+  expect({ ...letter?.headers }).toEqual({ tenant: 'acme' });
+  expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 1, complete: true });
+  const { runs } = await record(broker, subscription);
+  await until(() => runs.length > 0);
+  expect(runs).toMatchObject([{ text: 'from Java', id, attempt: 1 }]);
+});
+
+it('carries on through a restart, which brings back none of 11,000 scattered letters that were removed', async () => {
+  const [busy, thinned] = [unique({ attempts: 2 }), unique()];
+  const broker = connect();
+  await Promise.all([provision(broker, busy), provision(broker, thinned)]);
+  const client = new Pulsar.Client({ serviceUrl, authentication: new Pulsar.AuthenticationToken({ token }) });
+  const producer = await client.createProducer({
+    topic: dlqOf(thinned),
+    batchingEnabled: false,
+    maxPendingMessages: 22_000,
+  });
+  await Promise.all(Array.from({ length: 22_000 }, (_, n) => producer.send({ data: Buffer.from(String(n)) })));
+  await client.close();
+  await deadLetters(broker, thinned).purge({ where: (letter) => Number(textOf(letter)) % 2 === 1 });
+
+  const { consumer, attemptsOf } = await record(broker, busy);
+  const outage: string[] = [];
+  for (const name of ['disconnected', 'reconnected'] as const) consumer.on(name, () => outage.push(name));
+  await publish(broker, busy.source, { body: 'before' });
+  await server.restart();
+  await publish(broker, busy.source, { body: 'bad' });
+  await until(() => attemptsOf('bad').length === 2 && attemptsOf('before').length > 0);
+  expect([outage[0], outage.at(-1)]).toEqual(['disconnected', 'reconnected']);
+
+  const even = Array.from({ length: 11_000 }, (_, n) => String(2 * n));
+  expect((await listed(broker, thinned)).map(textOf)).toEqual(even);
+  expect(await deadLetters(broker, thinned).count()).toBe(11_000);
+});

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import net from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import tls from 'node:tls';
+import { accessDenied, unreachable } from '@redeliver/core/driver';
+import { isDenied } from './errors.ts';
+import type { Settings } from './options.ts';
+import { fieldOf, readFields, writeFields } from './protobuf.ts';
+import { tlsOptions } from './tls.ts';
+
+// From PulsarApi.proto. A command's type is also the number of the field that holds it.
+const CONNECT = 2;
+const ERROR = 14;
+const AUTHENTICATION_ERROR = 3;
+const PROTOCOL_VERSION = 15;
+/** A frame starts with its size and the size of its command. */
+const HEADER_BYTES = 8;
+
+/**
+ * Greets the hosts of the service URL, and resolves once one accepts. The client hides why it cannot connect: a refused
+ * connection, an untrusted certificate and a wrong token all end in a timeout.
+ */
+export async function handshake(settings: Settings, name: string, signal: AbortSignal): Promise<void> {
+  const [scheme, hosts = ''] = settings.serviceUrl.split('://');
+  const secure = scheme === 'pulsar+ssl';
+  const sockets = hosts.split(',').map((each) => {
+    const url = new URL(`any://${each}`);
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const port = Number(url.port) || (secure ? 6651 : 6650);
+    const servername = net.isIP(host) ? undefined : host;
+    const socket = secure ? tls.connect({ host, port, servername, ...tlsOptions(settings) }) : net.connect(port, host);
+    return addAbortSignal(signal, socket);
+  });
+  try {
+    await Promise.any(sockets.map((socket) => greet(socket, settings, name)));
+  } catch (error) {
+    const { errors } = error as AggregateError;
+    throw errors.find(isDenied) ?? unreachable(name, errors[0]);
+  } finally {
+    for (const socket of sockets) socket.destroy();
+  }
+}
+
+async function greet(socket: net.Socket, settings: Settings, name: string): Promise<void> {
+  await once(socket, socket instanceof tls.TLSSocket ? 'secureConnect' : 'connect');
+  // Only the client can speak for such a provider.
+  if (settings.config?.authentication) return;
+  socket.write(connectFrame(settings));
+  let answer = Buffer.alloc(0);
+  for await (const chunk of socket) {
+    answer = Buffer.concat([answer, chunk]);
+    if (answer.length < HEADER_BYTES) continue;
+    // No frame is as large as 16 MiB.
+    if (answer[0] !== 0) throw new Error('it does not speak the Pulsar protocol on that port');
+    if (answer.length < 4 + answer.readUInt32BE(0)) continue;
+    const error = fieldOf(readFields(answer.subarray(HEADER_BYTES)), ERROR);
+    if (!Buffer.isBuffer(error)) return;
+    const fields = readFields(error);
+    const cause = new Error(String(fieldOf(fields, 3)));
+    throw fieldOf(fields, 2) === AUTHENTICATION_ERROR ? accessDenied(name, cause) : cause;
+  }
+  throw new Error('it closed the connection');
+}
+
+function connectFrame({ token, basic }: Settings): Buffer {
+  const [method, data] = token
+    ? ['token', token]
+    : basic
+      ? ['basic', `${basic.username}:${basic.password}`]
+      : ['none', ''];
+  const connect = { 1: Buffer.from('Redeliver'), 3: Buffer.from(data), 4: PROTOCOL_VERSION, 5: Buffer.from(method) };
+  const command = writeFields({ 1: CONNECT, [CONNECT]: writeFields(connect) });
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.writeUInt32BE(command.length + 4, 0);
+  header.writeUInt32BE(command.length, 4);
+  return Buffer.concat([header, command]);
+}
