@@ -82,11 +82,13 @@ export const neverEarly: Scenarios = {
   async 'gives up at the first failure after giveUpAfter, and not before'(trial) {
     const group = await trial.subscribe({ attempts: 100, backoff: fixed('1s'), giveUpAfter: '3s' });
     await group.consume(fail);
+    const before = Date.now();
     await group.publish(['hopeless']);
     await group.ended(1);
 
     expect(group.attempts()).toEqual({ hopeless: upTo(group.runs.length) });
     expect(group.runs.length).toBeLessThanOrEqual(4);
+    expect(group.events['dead-letter'][0]?.failure.failedAt).toBeGreaterThanOrEqual(before + 3000);
     expect(await group.failures()).toMatchObject({ hopeless: { reason: 'expired', attempts: group.runs.length } });
   },
 };

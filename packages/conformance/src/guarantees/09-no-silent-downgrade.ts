@@ -5,6 +5,7 @@ import {
   doctor,
   exponential,
   fixed,
+  type Plan,
   plan,
   provision,
   publish,
@@ -12,36 +13,31 @@ import {
 import { expect } from 'vitest';
 import { fail, succeed } from '../handlers.ts';
 import { upTo } from '../messages.ts';
-import { expectRefusal } from '../refusal.ts';
+import { expectRefusal, unlessRefused } from '../refusal.ts';
 import type { Scenarios } from '../scenario.ts';
 import { SMALL_POLICY } from '../trial.ts';
 
 const DAY_MS = 86_400_000;
 
+function longestWaitOf({ ordered, limits }: Plan): number {
+  return ordered ? Math.min(limits.waitMs, limits.holdMs) : limits.waitMs;
+}
+
 export const noSilentDowngrade: Scenarios = {
   async 'refuses, at every entry, a wait that the broker cannot hold'(trial) {
     const { broker } = trial;
     for (const ordering of ['none', 'key'] as const) {
-      const { limits } = plan(broker, trial.describe({}, { ordering }));
-      const longestMs = ordering === 'key' ? Math.min(limits.waitMs, limits.holdMs) : limits.waitMs;
+      const longestMs = longestWaitOf(plan(broker, trial.describe({}, { ordering })));
       for (const waitMs of [30 * DAY_MS, longestMs + 1000].filter(Number.isFinite)) {
         const subscription = trial.describe({ attempts: 2, backoff: fixed(waitMs), maxDelay: waitMs }, { ordering });
-        const planned = () => plan(broker, subscription);
-        // A driver may size its resources for the wait, and so raise its limit. It must not accept what is beyond it.
-        if (
-          await Promise.resolve()
-            .then(planned)
-            .then(
-              ({ limits }) => limits.waitMs >= waitMs,
-              () => false,
-            )
-        ) {
-          if (ordering === 'key') expect(planned().limits.holdMs).toBeGreaterThanOrEqual(waitMs);
+        const accepted = await unlessRefused(() => plan(broker, subscription), ['WAIT_TOO_LONG'], /\d/);
+        if (accepted) {
+          // A driver may size its resources for the wait, and so raise its limit.
+          expect(longestWaitOf(accepted)).toBeGreaterThanOrEqual(waitMs);
           continue;
         }
-        await expectRefusal(planned, ['WAIT_TOO_LONG'], /\d/);
         await expectRefusal(() => provision(broker, subscription), ['WAIT_TOO_LONG']);
-        await expectRefusal(() => trial.watch(subscription).consume(succeed), ['WAIT_TOO_LONG']);
+        await expectRefusal(() => consume(broker, { ...subscription, handle: succeed }), ['WAIT_TOO_LONG']);
       }
     }
   },
@@ -49,10 +45,10 @@ export const noSilentDowngrade: Scenarios = {
   async 'plans 2,000 attempts of an exponential backoff without overflow, or refuses them'(trial) {
     const backoff = exponential({ initial: '1s', factor: 10, max: '1m' });
     const subscription = trial.describe({ attempts: 2000, backoff, maxDelay: '1m' });
-    const [outcome] = await Promise.allSettled([Promise.resolve().then(() => plan(trial.broker, subscription))]);
-    if (outcome.status === 'rejected')
-      return expectRefusal(() => Promise.reject(outcome.reason), ['WAIT_TOO_LONG', 'UNSUPPORTED']);
-    const settings = outcome.value.resources.flatMap((resource) => Object.values(resource.settings));
+    const accepted = await unlessRefused(() => plan(trial.broker, subscription), ['WAIT_TOO_LONG', 'UNSUPPORTED']);
+    if (!accepted) return;
+    const settings = accepted.resources.flatMap((resource) => Object.values(resource.settings));
+    expect(accepted.worstMs).toBeLessThan(2 * DAY_MS);
     expect(settings.filter((value) => typeof value === 'number' && !Number.isSafeInteger(value))).toEqual([]);
   },
 
@@ -87,16 +83,9 @@ export const noSilentDowngrade: Scenarios = {
       maxDelay: '4s',
     });
     await group.publish(['hopeless']);
-    const [start] = await Promise.allSettled([group.consume(fail, { policy })]);
-    if (start.status === 'rejected') {
-      await expectRefusal(
-        () => Promise.reject(start.reason),
-        ['NOT_PROVISIONED', 'RECEIVE_LIMIT_TOO_LOW'],
-        /provision/,
-      );
-      expect(group.runs).toEqual([]);
-      return;
-    }
+    const codes = ['NOT_PROVISIONED', 'RECEIVE_LIMIT_TOO_LOW', 'RETENTION_TOO_SHORT'] as const;
+    const consumer = await unlessRefused(() => group.consume(fail, { policy }), codes, /provision/);
+    if (!consumer) return expect(group.runs).toEqual([]);
     await group.ended(1, attempts * group.plan.latenessMs);
     expect(group.attempts()).toEqual({ hopeless: upTo(attempts) });
     group.expectWaits('hopeless', [4000, ...Array(attempts - 2).fill(0)]);
