@@ -205,6 +205,20 @@ describe.concurrent('dead letters', () => {
     expect((await listed(broker, subscription)).map(textOf)).toEqual(bodies.filter((body) => Number(body) % 3 !== 0));
   });
 
+  it.each(['quorum', 'classic'])('says so while another reader holds letters of a %s queue', async (type) => {
+    const { source, group } = unique();
+    const subscription = { source, group, names: { deadLetters: `${source}.dead` } };
+    await declare(`${source}.dead`, { 'x-queue-type': type });
+    await bare.send(
+      '',
+      numbered(40).map((body) => ({ body, routingKey: `${source}.dead` })),
+    );
+    const letters = deadLetters(broker, subscription);
+    for await (const _ of letters.list({ limit: 1 }))
+      expect((await letters.summary()).partial).toContain('Another reader');
+    expect(await letters.summary()).toMatchObject({ total: 40, partial: undefined });
+  });
+
   it('loses none to the delivery limit of an adopted queue, however often they are listed', async () => {
     const subscription = unique();
     const names = { deadLetters: `${subscription.source}.dead` };

@@ -4,15 +4,18 @@ import {
   Changes,
   DONE,
   type LetterCursor,
+  LOST,
+  pollUntil,
   Queue,
   RedeliverError,
   type Result,
   type Route,
 } from '@redeliver/core/driver';
-import { type Connection, closeChannel, dial } from './connection.ts';
+import { type Connection, dial } from './connection.ts';
 import { describeQueue, returnLimit } from './describe.ts';
 import { classify } from './errors.ts';
 import { Feed } from './feed.ts';
+import { giveBackInOrder } from './give-back.ts';
 import { Letter } from './letter.ts';
 import { queuesOf } from './names.ts';
 import type { Config } from './options.ts';
@@ -25,7 +28,8 @@ const MOST_CHANNELS = 1000;
 /** A closing channel gives back its consumers' messages in order only if it has no more than 32. */
 const CONSUMERS_PER_CHANNEL = 30;
 const SILENCE_MS = 250;
-const RETURN_MS = 3000;
+/** How long to wait for another reader to finish, before reading what that one leaves. */
+const TURN_MS = 5000;
 
 /**
  * A queue shows a message only by delivering it. So the cursor takes every letter, a page to a consumer, leaves those
@@ -62,7 +66,7 @@ export class Cursor implements LetterCursor<Letter> {
     const connection = await dial(config, { purpose: 'dead letters' }, signal);
     const cursor = new Cursor(config.label, connection, sender, route);
     try {
-      await abortable(cursor.#start(), signal);
+      await abortable(cursor.#start(signal), signal);
       return cursor;
     } catch (error) {
       connection.drop();
@@ -77,7 +81,8 @@ export class Cursor implements LetterCursor<Letter> {
     });
   }
 
-  remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
+  async remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
+    if (this.#failure) return allEnd(letters, LOST);
     return this.#run(signal, async () => {
       await this.#ack(letters);
       return allEnd(letters, DONE);
@@ -93,20 +98,34 @@ export class Cursor implements LetterCursor<Letter> {
         this.#unread.take(this.#unread.size);
         await this.#fetch(signal);
       }
-      await this.#renew(signal).finally(() => this.#giveBack());
+      await this.#renew(signal).finally(() =>
+        giveBackInOrder(this.#connection, this.#feeds, this.partial === undefined),
+      );
     }).catch(() => {});
     await this.#connection.close(signal);
   }
 
-  async #start(): Promise<void> {
-    const { messageCount, consumerCount } = await this.#connection.withChannel((channel) =>
-      channel.checkQueue(this.#queue),
-    );
-    this.#total = messageCount;
-    if (consumerCount > 0) this.partial = `Another reader of "${this.#queue}" may be holding letters.`;
-    if (this.#route.names.deadLetters === undefined) return;
-    const settings = await describeQueue(this.#connection, this.#queue, { durable: true, 'x-queue-type': 'classic' });
-    this.#returnLimit = returnLimit(settings ?? { 'x-queue-type': 'quorum' }, this.#connection.majorVersion);
+  async #start(signal: AbortSignal): Promise<void> {
+    let isQuorum = true;
+    await this.#awaitTurn(signal);
+    if (this.#route.names.deadLetters !== undefined) {
+      const settings = await describeQueue(this.#connection, this.#queue, { durable: true, 'x-queue-type': 'classic' });
+      this.#returnLimit = returnLimit(settings ?? { 'x-queue-type': 'quorum' }, this.#connection.majorVersion);
+      isQuorum = settings?.['x-queue-type'] === 'quorum';
+    }
+    // A classic queue stops counting a cancelled consumer. This one stays, so that other readers know of us.
+    if (!isQuorum) await (await this.#currentFeed()).setPrefetch(1);
+    await this.#fetch(signal);
+  }
+
+  async #awaitTurn(signal: AbortSignal): Promise<void> {
+    const giveUpAt = performance.now() + TURN_MS;
+    await pollUntil(async () => {
+      const queue = await this.#connection.withChannel((channel) => channel.checkQueue(this.#queue));
+      this.#total = queue.messageCount;
+      this.partial = queue.consumerCount > 0 ? `Another reader of "${this.#queue}" may be holding letters.` : undefined;
+      return queue.consumerCount === 0 || performance.now() > giveUpAt;
+    }, signal);
   }
 
   async #run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -140,7 +159,7 @@ export class Cursor implements LetterCursor<Letter> {
   async #currentFeed(): Promise<Feed> {
     const last = this.#feeds.at(-1);
     const mostHeld = Math.max(HELD_PER_CHANNEL, this.#total / MOST_CHANNELS);
-    if (last && last.unsettled < mostHeld && last.consumers < CONSUMERS_PER_CHANNEL) return last;
+    if (last?.prefetch === 0 && last.unsettled < mostHeld && last.consumers < CONSUMERS_PER_CHANNEL) return last;
     const fail = (cause: unknown): void => {
       this.#failure ??= cause;
     };
@@ -184,18 +203,5 @@ export class Cursor implements LetterCursor<Letter> {
     const problem = `"${this.#queue}" drops a letter after ${this.#returnLimit} listings, and some that are close to that`;
     const fix = 'could not be stored anew. Set a very high delivery-limit by policy before you list it again.';
     throw new RedeliverError('RECEIVE_LIMIT_TOO_LOW', `${problem} ${fix}`, { cause: failed.cause });
-  }
-
-  async #giveBack(): Promise<void> {
-    const watcher = await this.#connection.channel();
-    const ready = async (): Promise<number> => (await watcher.checkQueue(this.#queue)).messageCount;
-    let waits = this.partial === undefined;
-    for (const { channel, unsettled } of this.#feeds) {
-      const goal = (await ready()) + unsettled;
-      await closeChannel(channel);
-      // The queue hears of a closed channel only after we do. If another reader takes the letters, they never show.
-      const giveUpAt = performance.now() + RETURN_MS;
-      while (waits && (await ready()) < goal) waits = performance.now() < giveUpAt;
-    }
   }
 }

@@ -21,13 +21,15 @@ import { Cursor } from './dead-letters.ts';
 import { classify } from './errors.ts';
 import { inspect } from './inspect.ts';
 import { Management } from './management.ts';
-import { checkName } from './names.ts';
+import { checkName, queuesOf } from './names.ts';
 import type { Config } from './options.ts';
 import { planFor } from './plan.ts';
 import { provision } from './provision.ts';
 import { type RabbitDelivery, RabbitReceiver } from './receiver.ts';
 import { Sender } from './sender.ts';
 import { RULES } from './wire.ts';
+
+const ignore = (): void => {};
 
 export class RabbitDriver implements Driver {
   readonly name = 'rabbitmq';
@@ -38,6 +40,8 @@ export class RabbitDriver implements Driver {
   readonly #publishing = this.#lazy('publisher');
   readonly #topology = this.#lazy('topology');
   readonly #sender: Sender;
+  /** By queue. Cursors open one after another, so that the later one sees the earlier and waits for it. */
+  readonly #cursors = new Map<string, Promise<void>>();
 
   constructor(config: Config) {
     this.secrets = config.secrets;
@@ -83,7 +87,11 @@ export class RabbitDriver implements Driver {
   }
 
   openDeadLetters(route: Route, _purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
-    return Cursor.open(this.#config, route, this.#sender, signal).catch(this.#rethrow);
+    const queue = queuesOf(route).deadLetters;
+    const open = (): Promise<Cursor> => Cursor.open(this.#config, route, this.#sender, signal).catch(this.#rethrow);
+    const opening = this.#cursors.get(queue)?.then(open) ?? open();
+    this.#cursors.set(queue, opening.then(ignore, ignore));
+    return abortable(opening, signal);
   }
 
   async close(signal: AbortSignal): Promise<void> {
