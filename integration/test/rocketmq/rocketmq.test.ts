@@ -120,13 +120,15 @@ describe.concurrent('RocketMQ', () => {
   it('refuses a group whose limit is too low, then raises it and changes nothing else', async () => {
     const subscription = unique();
     const longer = { ...subscription, policy: definePolicy({ attempts: 500 }) };
-    await setGroup({ groupName: subscription.group, retryMaxTimes: 1, whichBrokerWhenConsumeSlowly: 7 });
     await provision(broker, subscription);
-    await expect(watch(broker, longer)).rejects.toMatchObject({ code: 'RECEIVE_LIMIT_TOO_LOW' });
+    await setGroup({ groupName: subscription.group, retryMaxTimes: 0, whichBrokerWhenConsumeSlowly: 7 });
+    await until(async () => (await doctor(broker, subscription)).length > 0);
+    await expect(watch(broker, subscription)).rejects.toMatchObject({ code: 'RECEIVE_LIMIT_TOO_LOW' });
     await provision(broker, longer);
     await provision(broker, subscription);
     expect(await doctor(broker, longer)).toEqual([]);
     expect(await groupOf(subscription.group)).toMatchObject({ whichBrokerWhenConsumeSlowly: 7 });
+    expect((await groupOf(subscription.group)).retryMaxTimes).toBeGreaterThan(500);
   });
 
   it('refuses order on a topic or a group that cannot keep it', async () => {

@@ -39,6 +39,9 @@ export class Connection {
       'grpc.use_local_subchannel_pool': 1,
       'grpc.service_config_disable_resolution': 1,
       'grpc.enable_http_proxy': 0,
+      'grpc.enable_channelz': 0,
+      // A channel that is closed during its backoff still connects once more, and never closes that socket.
+      'grpc.initial_reconnect_backoff_ms': 1,
       // Core retries, so gRPC need not keep a copy of each request.
       'grpc.enable_retries': 0,
       ...config.channelOptions,
