@@ -131,6 +131,14 @@ describe.concurrent('groups', () => {
     expect(await other.stopAfter(1)).toEqual(['other']);
   });
 
+  it('skips nothing when Kafka has forgotten a group that began at the latest record', async () => {
+    const subscription = await on({}, { startFrom: 'latest' });
+    await bare.send(subscription.source, values(['waiting']));
+    await bare.admin.deleteGroups([subscription.group]);
+    await provision(broker, subscription);
+    expect(await (await watch(broker, subscription)).stopAfter(1)).toEqual(['waiting']);
+  });
+
   it('takes over from a running kafkajs consumer at its offsets', async () => {
     const subscription = unique();
     await bare.create(subscription.source);

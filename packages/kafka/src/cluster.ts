@@ -8,11 +8,12 @@ import type { Requests, TopicPartition } from './protocol/requests.ts';
 /** A partition and the broker that leads it, which it lacks during an election. */
 export interface Led extends TopicPartition {
   readonly leader: Address | undefined;
+  readonly replicas: number;
 }
 
 const LEADER_NOT_AVAILABLE = 5;
 
-export function leaderOf({ leader, topic }: Led): Address {
+export function leaderOf({ leader, topic }: Pick<Led, 'leader' | 'topic'>): Address {
   if (!leader) throw errorFor(LEADER_NOT_AVAILABLE, topicNamed(topic));
   return leader;
 }
@@ -76,8 +77,13 @@ export class Cluster {
       if (topicErrorCode === UNKNOWN_TOPIC) continue;
       if (names.length > 0) check(topicErrorCode, topicNamed(topic));
       const partitions: Led[] = [];
-      for (const { partitionId: partition, leader } of partitionMetadata) {
-        partitions[partition] = { topic, partition, leader: brokers.find(({ nodeId }) => nodeId === leader) };
+      for (const { partitionId: partition, leader, replicas } of partitionMetadata) {
+        partitions[partition] = {
+          topic,
+          partition,
+          replicas: replicas.length,
+          leader: brokers.find(({ nodeId }) => nodeId === leader),
+        };
       }
       topics.set(topic, partitions);
     }
@@ -95,7 +101,7 @@ export class Cluster {
   async controller(topic: string): Promise<Connection> {
     const { brokers, controllerId } = await this.#metadata([topic]);
     const leader = brokers.find(({ nodeId }) => nodeId === controllerId);
-    return this.shared(leaderOf({ topic, partition: 0, leader }));
+    return this.shared(leaderOf({ topic, leader }));
   }
 
   async coordinator(groupId: string): Promise<Address> {

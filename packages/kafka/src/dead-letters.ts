@@ -12,6 +12,7 @@ import { Removals } from './letters/removals.ts';
 import { Scan } from './letters/scan.ts';
 import { topicsOf } from './names.ts';
 import { patiently } from './offsets.ts';
+import { detach } from './protocol/records.ts';
 import type { Sender } from './sender.ts';
 import { KafkaMessage } from './wire.ts';
 
@@ -41,7 +42,7 @@ export async function openDeadLetters(
       if (!page) return;
       const place = { topic: topics.deadLetters, partition: page.partition, isSource: false };
       for (const record of page.records) {
-        if (!removals.has(page.partition, record.offset)) fetched.push(new KafkaLetter(place, record));
+        if (!removals.has(page.partition, record.offset)) fetched.push(new KafkaLetter(place, detach(record)));
       }
     }
   };

@@ -22,7 +22,7 @@ export interface KafkaOptions extends ClientOptions {
   readonly brokers?: KafkaConfig['brokers'];
   /** Of a source that `provision` creates. Default: the broker's `num.partitions`. */
   readonly partitions?: number;
-  /** Of every topic that `provision` creates. Default: the broker's `default.replication.factor`. */
+  /** Of a source that `provision` creates, and the least for the group's topics, which follow it. Default: the broker's. */
   readonly replicationFactor?: number;
 }
 

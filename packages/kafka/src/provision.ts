@@ -1,40 +1,57 @@
-import { abortable, RedeliverError, type Route } from '@redeliver/core/driver';
+import { RedeliverError, type Route } from '@redeliver/core/driver';
 import type { Cluster } from './cluster.ts';
 import { check, isPassing, topicNamed, typeOf, typeOfCode } from './errors.ts';
-import { isExpelled, isRebalancing, Member } from './group/member.ts';
-import { commit, commitsOf, extentsOf, patiently } from './offsets.ts';
+import { isExpelled, isRebalancing } from './group/member.ts';
+import { pin } from './group/pin.ts';
+import { topicsOf } from './names.ts';
+import { extentsOf, patiently } from './offsets.ts';
 import { configOf, groupTopics, type TopicPlan } from './plan.ts';
 import { describeTopic, TOPIC_RESOURCE } from './topic-config.ts';
 
 const TIMEOUT_MS = 25_000;
 const BROKER_DEFAULT = -1;
-/** Within the bounds that brokers have by default. */
-const PIN_SESSION_MS = 10_000;
+const IN_SYNC = 'min.insync.replicas';
 
 const entriesOf = (config: Record<string, string>) => Object.entries(config).map(([name, value]) => ({ name, value }));
-/** A new topic takes a moment to reach every broker. */
-const isSpreading = (error: unknown): boolean => isPassing(error) || typeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION';
+/** A new topic takes a moment to reach every broker, and a group to settle. */
+const isSettling = (error: unknown): boolean =>
+  isPassing(error) || isExpelled(error) || isRebalancing(error) || typeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION';
+
+export const ADOPT_FIX = 'Create it, or leave it out of names: provision never creates a topic that is named there.';
+
+interface NewTopic {
+  readonly name: string;
+  readonly partitions: number;
+  readonly config: Record<string, string>;
+}
 
 export async function provision(cluster: Cluster, route: Route, signal: AbortSignal): Promise<void> {
-  const settled = <T>(call: () => Promise<T>): Promise<T> => patiently(call, signal, isSpreading);
-  const { source } = route;
+  const settled = <T>(call: () => Promise<T>): Promise<T> => patiently(call, signal, isSettling);
+  const { source, group, startFrom } = route;
+  const { partitions: wanted = BROKER_DEFAULT, replicationFactor } = cluster.settings;
   if (!(await settled(() => cluster.topics([source]))).has(source)) {
-    await create(cluster, [{ name: source, partitions: cluster.settings.partitions ?? BROKER_DEFAULT, config: {} }]);
+    await create(cluster, [{ name: source, partitions: wanted, config: {} }], replicationFactor);
   }
-  const [{ length: partitions }, config] = await settled(() =>
+  const [partitions, config] = await settled(() =>
     Promise.all([cluster.partitions(source), describeTopic(cluster, source)]),
   );
-
-  const topics = groupTopics(route, { ...config, partitions });
+  const topics = groupTopics(route, { ...config, partitions: partitions.length });
   const existing = await settled(() => cluster.topics(topics.map(({ name }) => name)));
   const absent = topics.filter(({ name }) => !existing.has(name));
-  const unadoptable = absent.find(({ adopted }) => adopted);
-  if (unadoptable)
-    throw new RedeliverError('NOT_PROVISIONED', `${topicNamed(unadoptable.name)} does not exist. ${ADOPT_FIX}`);
-  await create(
-    cluster,
-    absent.map((topic) => ({ ...topic, config: configOf(topic) })),
-  );
+  const lacking = absent.find(({ adopted }) => adopted);
+  if (lacking) throw new RedeliverError('NOT_PROVISIONED', `${topicNamed(lacking.name)} does not exist. ${ADOPT_FIX}`);
+
+  // The position comes first. So a group that has topics and no position has had it expire, and must skip nothing.
+  const isNew = !existing.has(topicsOf(route).removals);
+  await settled(() => pin(cluster, source, group, isNew ? startFrom : 'earliest', signal));
+
+  // A copy must be as safe as its original was.
+  const inSync = config.overrides[IN_SYNC];
+  const fresh = absent.map((topic) => ({
+    ...topic,
+    config: { ...configOf(topic), ...(inSync && { [IN_SYNC]: inSync }) },
+  }));
+  await create(cluster, fresh, Math.max(replicationFactor ?? 1, partitions[0]?.replicas ?? 1));
   for (const topic of topics) {
     const has = existing.get(topic.name)?.length;
     if (has && !topic.adopted) await settled(() => raise(cluster, topic, has));
@@ -43,24 +60,18 @@ export async function provision(cluster: Cluster, route: Route, signal: AbortSig
     const all = await Promise.all(absent.map(({ name }) => cluster.partitions(name)));
     await extentsOf(cluster, all.flat(), 'last');
   });
-  await patiently(
-    () => pin(cluster, route, signal),
-    signal,
-    (error) => isSpreading(error) || isExpelled(error) || isRebalancing(error),
-  );
 }
-
-export const ADOPT_FIX = 'Create it, or leave it out of names: provision never creates a topic that is named there.';
 
 async function create(
   cluster: Cluster,
-  wanted: readonly { name: string; partitions: number; config: Record<string, string> }[],
+  wanted: readonly NewTopic[],
+  replicationFactor = BROKER_DEFAULT,
 ): Promise<void> {
   if (!wanted[0]) return;
   const topics = wanted.map(({ name, partitions, config }) => ({
     topic: name,
     numPartitions: partitions,
-    replicationFactor: cluster.settings.replicationFactor ?? BROKER_DEFAULT,
+    replicationFactor,
     configEntries: entriesOf(config),
   }));
   const controller = await cluster.controller(wanted[0].name);
@@ -92,37 +103,5 @@ async function raise(cluster: Cluster, topic: TopicPlan, partitions: number): Pr
   for (const { errorCode, errorMessage } of topicErrors) {
     // Another provision got there first.
     if (typeOfCode(errorCode) !== 'INVALID_PARTITIONS') check(errorCode, topicNamed(name), errorMessage);
-  }
-}
-
-/** Commits where a new group starts. A group with any commit on the source is not new. */
-async function pin(cluster: Cluster, { source, group: groupId, startFrom }: Route, signal: AbortSignal): Promise<void> {
-  // Read before the check, so that a slower provision cannot pin a later position over a faster one's.
-  const extents = await extentsOf(cluster, await cluster.partitions(source), 'stable');
-  const commits = extents.map((each) => ({
-    ...each,
-    offset: startFrom === 'latest' ? each.end : each.start,
-    metadata: '',
-  }));
-  const isNew = async (): Promise<boolean> => (await commitsOf(cluster, groupId, extents)).size === 0;
-  if (!(await isNew())) return;
-  try {
-    const coordinator = cluster.shared(await cluster.coordinator(groupId));
-    return await commit(coordinator, { groupId, memberId: '', groupGenerationId: -1 }, commits);
-  } catch (cause) {
-    if (!isExpelled(cause) && !isRebalancing(cause)) throw cause;
-  }
-  // The group has members, which read another source, and Kafka then takes commits only from a member.
-  const member = new Member(cluster, {
-    groupId,
-    sessionMs: PIN_SESSION_MS,
-    rebalanceMs: PIN_SESSION_MS,
-    sweeps: false,
-  });
-  try {
-    const seat = await abortable(member.join([], signal), signal);
-    if (await isNew()) await member.commit(seat, commits);
-  } finally {
-    await member.leave();
   }
 }

@@ -4,7 +4,10 @@ import { assign, decodeShare, protocolsFor, subscriberOf } from './assignment.ts
 
 function shares(...members: [topics: string[], sweeps?: boolean][]) {
   const subscribers = members.map(([topics, sweeps = false], index) =>
-    subscriberOf({ memberId: `m${index}`, memberMetadata: protocolsFor(topics, sweeps)[0]?.metadata as Buffer }),
+    subscriberOf({
+      memberId: `m${index}`,
+      memberMetadata: protocolsFor(new Map(topics.map((topic) => [topic, []])), sweeps)[0]?.metadata as Buffer,
+    }),
   );
   return assign(subscribers, () => 2).map(({ memberAssignment }) => decodeShare(memberAssignment).map(nameOf));
 }

@@ -5,7 +5,10 @@ const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
 
 /** After our own, the defaults of kafkajs and Java, so that a rolling deploy can replace their consumers. */
 const STRATEGIES = ['redeliver', 'RoundRobinAssigner', 'range'];
-const SWEEPING = Buffer.from('redeliver-sweep');
+const CONSUMING = 'redeliver1 consume';
+const SWEEPING = 'redeliver1 sweep';
+
+export type Subscribed = ReadonlyMap<string, readonly unknown[]>;
 
 export interface Subscriber {
   readonly memberId: string;
@@ -13,18 +16,17 @@ export interface Subscriber {
   readonly sweeps: boolean;
 }
 
-export function protocolsFor(topics: readonly string[], sweeps: boolean): { name: string; metadata: Buffer }[] {
-  const metadata = MemberMetadata.encode({
-    version: 0,
-    topics: [...topics],
-    userData: sweeps ? SWEEPING : Buffer.alloc(0),
-  });
+/** `topics` has the partitions of each. Their number goes along, since only a changed subscription starts a rebalance. */
+export function protocolsFor(topics: Subscribed, sweeps: boolean): { name: string; metadata: Buffer }[] {
+  const partitions = [...topics.values()].reduce((sum, { length }) => sum + length, 0);
+  const userData = Buffer.from(`${sweeps ? SWEEPING : CONSUMING} ${partitions}`);
+  const metadata = MemberMetadata.encode({ version: 0, topics: [...topics.keys()].sort(), userData });
   return STRATEGIES.map((name) => ({ name, metadata }));
 }
 
 export function subscriberOf({ memberId, memberMetadata }: { memberId: string; memberMetadata: Buffer }): Subscriber {
   const { topics = [], userData } = MemberMetadata.decode(memberMetadata) ?? {};
-  return { memberId, topics, sweeps: userData?.equals(SWEEPING) ?? false };
+  return { memberId, topics, sweeps: String(userData).startsWith(SWEEPING) };
 }
 
 /**

@@ -58,7 +58,7 @@ export class Fetcher {
       )) {
         let failed = failures;
         const poll = async (): Promise<void> => {
-          const connection = this.#cluster.connect(leaderOf({ ...(led[0] as Partition), leader }));
+          const connection = this.#cluster.connect(leaderOf({ topic: (led[0] as Partition).topic, leader }));
           this.#connections.add(connection);
           try {
             while (!this.#signal.aborted) {

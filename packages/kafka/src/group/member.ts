@@ -3,7 +3,7 @@ import type { Connection } from '../connection.ts';
 import { check, groupNamed, isPassing, typeOf, typeOfCode } from '../errors.ts';
 import { type Commit, type Committer, commit, patiently } from '../offsets.ts';
 import type { TopicPartition } from '../protocol/requests.ts';
-import { assign, decodeShare, protocolsFor, subscriberOf } from './assignment.ts';
+import { assign, decodeShare, protocolsFor, type Subscribed, subscriberOf } from './assignment.ts';
 
 export interface Terms {
   readonly groupId: string;
@@ -39,7 +39,7 @@ export class Member {
   }
 
   /** Resolves when every member has joined, or has been silent for its session. */
-  join(topics: readonly string[], signal: AbortSignal): Promise<Seat> {
+  join(topics: Subscribed, signal: AbortSignal): Promise<Seat> {
     const passes = (error: unknown): boolean => isPassing(error) || isExpelled(error) || isRebalancing(error);
     return patiently(() => this.#ask((coordinator) => this.#join(coordinator, topics)), signal, passes);
   }
@@ -64,7 +64,7 @@ export class Member {
     await leave(this.#connection).catch(() => {});
   }
 
-  async #join(coordinator: Connection, topics: readonly string[]): Promise<Seat> {
+  async #join(coordinator: Connection, topics: Subscribed): Promise<Seat> {
     const { groupId, sessionMs, rebalanceMs, sweeps } = this.#terms;
     const request = {
       groupId,

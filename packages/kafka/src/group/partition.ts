@@ -1,6 +1,6 @@
 import { type Delivery, Queue } from '@redeliver/core/driver';
 import type { Extent } from '../offsets.ts';
-import type { Batches, StoredRecord } from '../protocol/records.ts';
+import { type Batches, detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Place } from '../wire.ts';
 import type { Note } from './note.ts';
 import { Progress } from './progress.ts';
@@ -18,12 +18,15 @@ export interface Reading {
   readonly isSource: boolean;
   /** How long after its timestamp a record is withheld. */
   readonly dwellMs: number;
+  /** Whether a record may stay in memory for long after those that were fetched with it. */
+  readonly lingers: boolean;
   /** Fetching pauses while this much is buffered. */
   readonly bufferBytes: number;
 }
 
 /** What a buffered record costs besides its bytes. */
 const RECORD_OVERHEAD_BYTES = 200;
+const costOf = ({ keyAt, end }: StoredRecord): number => end - keyAt + RECORD_OVERHEAD_BYTES;
 
 /** One partition while this consumer holds it: the records that were fetched, and what has become of them. */
 export class Partition implements Place {
@@ -75,8 +78,8 @@ export class Partition implements Place {
       if (this.#leftOver.size > 0) this.#passLeftOver(record.offset);
       if (this.progress.isFinished(record.offset)) continue;
       if (this.#leftOver.peek() === record.offset) this.#leftOver.shift();
-      this.#buffer.push(record);
-      this.#bufferedBytes += record.size + RECORD_OVERHEAD_BYTES;
+      this.#buffer.push(this.#reading.lingers ? detach(record) : record);
+      this.#bufferedBytes += costOf(record);
     }
     this.#passLeftOver(next);
     this.offset = this.#leftOver.peek() ?? next;
@@ -89,7 +92,7 @@ export class Partition implements Place {
   handOut(into: KafkaDelivery[], max: number, now: number): void {
     while (into.length < max && this.hasReady(now)) {
       const record = this.#buffer.shift() as StoredRecord;
-      this.#bufferedBytes -= record.size + RECORD_OVERHEAD_BYTES;
+      this.#bufferedBytes -= costOf(record);
       this.needsCommit ||= this.progress.needsCommit(record.offset);
       into.push(new KafkaDelivery(this, record, this.progress.handOut(record.offset)));
     }

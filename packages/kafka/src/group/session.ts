@@ -56,7 +56,7 @@ export class Session {
     const { signal } = this.#closed;
     try {
       for (let topics = first; !signal.aborted; topics = await discover(this.#cluster, this.#route)) {
-        await this.#serve(await this.#member.join([...topics.keys()], signal), topics);
+        await this.#serve(await this.#member.join(topics, signal), topics);
         signal.throwIfAborted();
       }
     } catch (cause) {

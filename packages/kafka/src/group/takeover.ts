@@ -54,10 +54,8 @@ export async function takeOver(
       warn(new RedeliverError('RETENTION_TOO_SHORT', `${problem}. Raise the topic's retention.`));
     }
     const dwellMs = sweep ? 0 : (dwellOf(extent.topic) ?? 0);
-    return new Partition(extent, noteWithin(extent, commit), {
-      isSource: extent.topic === source,
-      dwellMs,
-      bufferBytes,
-    });
+    const isSource = extent.topic === source;
+    const lingers = !isSource || route.ordering === 'key';
+    return new Partition(extent, noteWithin(extent, commit), { isSource, dwellMs, lingers, bufferBytes });
   });
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import decodeWithKafkajs from 'kafkajs/src/protocol/recordBatch/v0/decoder.js';
 import { expect, it } from 'vitest';
 import { Decoder } from './internals.ts';
-import { headersOf, keyOf, readBatches, writeBatch } from './records.ts';
+import { detach, headersOf, keyOf, readBatches, writeBatch } from './records.ts';
 
 const bytes = fc.option(fc.uint8Array({ maxLength: 300 }).map((array) => Buffer.from(array)));
 const record = fc.record(
@@ -25,7 +25,7 @@ it('reads what it writes, and ignores a batch that is cut off', async () => {
       0,
       [],
     );
-    const fields = read.map((each) => ({
+    const fields = read.map(detach).map((each) => ({
       timestamp: each.timestamp,
       key: keyOf(each),
       value: each.value,

@@ -18,10 +18,10 @@ export interface StoredRecord {
   readonly offset: number;
   readonly timestamp: number;
   readonly value: Buffer | null;
-  readonly size: number;
   readonly bytes: Buffer;
   readonly keyAt: number;
   readonly headersAt: number;
+  readonly end: number;
 }
 
 export interface AbortedTransaction {
@@ -141,7 +141,15 @@ function readRecord(cursor: Cursor, firstOffset: number, time: number, appended:
   const value = cursor.readBytes();
   const headersAt = cursor.at;
   cursor.at = end;
-  return { offset, timestamp: appended ? time : time + timeDelta, value, size, bytes: cursor.bytes, keyAt, headersAt };
+  return { offset, timestamp: appended ? time : time + timeDelta, value, bytes: cursor.bytes, keyAt, headersAt, end };
+}
+
+/** The same record in memory of its own. One that is kept for long would otherwise keep the whole of its fetch alive. */
+export function detach(record: StoredRecord): StoredRecord {
+  const bytes = Buffer.from(record.bytes.subarray(record.keyAt, record.end));
+  const headersAt = record.headersAt - record.keyAt;
+  const value = record.value && bytes.subarray(headersAt - record.value.length, headersAt);
+  return { offset: record.offset, timestamp: record.timestamp, value, bytes, keyAt: 0, headersAt, end: bytes.length };
 }
 
 export function keyOf({ bytes, keyAt }: StoredRecord): Buffer | null {

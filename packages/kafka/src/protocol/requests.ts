@@ -33,7 +33,7 @@ export interface Requests {
       topicMetadata: {
         topic: string;
         topicErrorCode: number;
-        partitionMetadata: { partitionId: number; leader: number }[];
+        partitionMetadata: { partitionId: number; leader: number; replicas: number[] }[];
       }[];
     },
   ];
