@@ -1,0 +1,56 @@
+import { type Broker, RedeliverError } from '@redeliver/core';
+
+/** Each is a package, `@redeliver/<name>`, that exports a function of the same name. */
+export const DRIVERS = {
+  sqs: ['sqs'],
+  rabbitmq: ['amqp', 'amqps'],
+  kafka: ['kafka', 'kafka+ssl'],
+  rocketmq: ['rocketmq', 'rocketmq+ssl'],
+  pulsar: ['pulsar', 'pulsar+ssl'],
+};
+
+export function driverOf(broker: string | Broker): string {
+  if (typeof broker !== 'string') return broker.name;
+  const scheme = /^\s*([a-z][a-z\d+]*):\/\//i.exec(broker)?.[1]?.toLowerCase();
+  const [name] = Object.entries(DRIVERS).find(([, schemes]) => schemes.includes(scheme ?? '')) ?? [];
+  if (name) return name;
+  const known = Object.values(DRIVERS).map(([first]) => `${first}://`);
+  const problem = scheme ? `the scheme "${scheme}"` : 'no scheme';
+  throw new RedeliverError('INVALID_URL', `The broker URL has ${problem}. Start it with one of ${known.join(', ')}.`);
+}
+
+async function load(name: string): Promise<(url: string) => Broker> {
+  try {
+    return (await import(`@redeliver/${name}`))[name];
+  } catch (cause) {
+    if (!/MODULE_NOT_FOUND$/.test(Object(cause).code)) throw cause;
+    const missing = /'(.+?)'/.exec((cause as Error).message)?.[1];
+    const message = `This broker needs the package ${missing}, which is not installed. Add it to the project that has @redeliver/cli.`;
+    throw new RedeliverError('UNSUPPORTED', message, { cause });
+  }
+}
+
+/** The brokers that one run uses. A driver is imported only when a URL asks for it. */
+export class Brokers {
+  readonly #open = new Map<string | Broker, Broker>();
+  readonly #prepare: ((driver: string) => Promise<void>) | undefined;
+
+  constructor(prepare?: (driver: string) => Promise<void>) {
+    this.#prepare = prepare;
+  }
+
+  /** The same URL gives the same broker. Nothing connects until it is used. */
+  async open(given: string | Broker): Promise<Broker> {
+    const known = this.#open.get(given);
+    if (known) return known;
+    const name = driverOf(given);
+    await this.#prepare?.(name);
+    const broker = typeof given === 'string' ? (await load(name))(given) : given;
+    this.#open.set(given, broker);
+    return broker;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open.values()].map((broker) => broker.close()));
+  }
+}

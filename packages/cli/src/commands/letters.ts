@@ -1,0 +1,26 @@
+import { counts, type DeadLetters, deadLetters } from '@redeliver/core';
+import type { Command } from 'commander';
+import { type FilterFlags, withFilters } from '../filters.ts';
+import type { OutputFlags } from '../flags.ts';
+import { type SubscriptionFlags, type Target, URL_ARGUMENT, withSubscription } from '../subscriptions.ts';
+
+export type LetterFlags = SubscriptionFlags & FilterFlags & OutputFlags;
+
+/** A `dlq` command that selects letters. */
+export function lettersCommand(dlq: Command, name: string, description: string): Command {
+  return withFilters(
+    withSubscription(
+      dlq
+        .command(name)
+        .description(description)
+        .argument(...URL_ARGUMENT),
+    ),
+  );
+}
+
+export const lettersOf = ({ broker, subscription }: Target): DeadLetters => deadLetters(broker, subscription);
+
+/** By the broker's own figure, for a progress bar. */
+export function queueLength({ broker, subscription }: Target): () => Promise<number> {
+  return async () => (await counts(broker, subscription)).deadLetters;
+}

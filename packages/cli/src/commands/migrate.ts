@@ -1,0 +1,130 @@
+import { type Counts, counts, type MigrateResult, migrate, type Placement } from '@redeliver/core';
+import { type Command, Option } from 'commander';
+import { addGroup, type MoveFlags, repeated, withMoveFlags } from '../flags.ts';
+import type { Session } from '../session.ts';
+import {
+  identityOf,
+  isDriverName,
+  labelOf,
+  type SubscriptionFlags,
+  type Target,
+  targetOf,
+  targetsOf,
+  usage,
+  withSubscription,
+} from '../subscriptions.ts';
+import { indent, table } from '../terminal/table.ts';
+import { counted } from '../terminal/text.ts';
+import { plainResult, runMove, sayFailures } from './moves.ts';
+
+interface Flags extends SubscriptionFlags, MoveFlags {
+  readonly from?: string;
+  readonly to: string;
+  readonly toSource?: string;
+  readonly toQueue?: string;
+  readonly toRetry?: string;
+  readonly toDeadLetters?: string;
+  readonly toFilter?: string[];
+  readonly follow?: boolean;
+}
+
+const sum = ({ backlog, waiting, deadLetters }: Counts): number => backlog + waiting + deadLetters;
+
+/** The same group on the new broker. Adopted names and filters belong to the old one, and are not carried over. */
+async function destinationOf({ brokers }: Session, { subscription }: Target, flags: Flags): Promise<Target> {
+  const { config, to, toSource: source = subscription.source, toFilter: filter } = flags;
+  if (config === undefined || !isDriverName(to)) {
+    const names = { queue: flags.toQueue, retry: flags.toRetry, deadLetters: flags.toDeadLetters };
+    return { broker: await brokers.open(to), subscription: { ...subscription, source, names, filter } };
+  }
+  if ((flags.toQueue ?? flags.toRetry ?? flags.toDeadLetters ?? filter) !== undefined) {
+    usage(`With --to ${to}, the names and the filter come from its entry in ${config}.`);
+  }
+  const picks = { config, group: subscription.group };
+  const [only, ...others] = await targetsOf(brokers, to, { ...picks, source: flags.toSource });
+  return only && others.length === 0 ? only : targetOf(brokers, to, { ...picks, source });
+}
+
+function placementOf({ broker, subscription: { source, names, filter } }: Target): Placement {
+  return { broker, source, names, filter };
+}
+
+function drawCounts(columns: Readonly<Record<string, Counts>>): string {
+  const row = (label: string, read: (counts: Counts) => number) => [label, ...Object.values(columns).map(read)];
+  return indent(
+    table([
+      ['', ...Object.keys(columns)],
+      row('Backlog', (each) => each.backlog),
+      row('Waiting retries', (each) => each.waiting),
+      row('Dead letters', (each) => each.deadLetters),
+      row('Total', sum),
+    ]),
+  );
+}
+
+function drawDryRun(from: Target, to: Target, { differences, parts }: MigrateResult): string {
+  const rows = differences.map((each) => [each.aspect, each.from, each.to, each.worse ? 'worse' : '']);
+  return [
+    `Would move ${counted(sum(parts), 'message')} from ${labelOf(from)} to ${labelOf(to)}.`,
+    drawCounts({ 'TO MOVE': parts }),
+    '',
+    rows.length === 0 ? 'The two plans do not differ.' : 'What changes:',
+    ...(rows.length === 0 ? [] : [indent(table([['', 'BEFORE', 'AFTER', ''], ...rows]))]),
+  ].join('\n');
+}
+
+function drawReport(from: Target, to: Target, { moved, parts, remaining, complete }: MigrateResult): string {
+  return [
+    `Moved ${counted(moved, 'message')} from ${labelOf(from)} to ${labelOf(to)}.`,
+    drawCounts({ MOVED: parts, LEFT: remaining }),
+    ...(complete ? [`The old broker, ${from.broker.name}, holds nothing for ${from.subscription.group}.`] : []),
+  ].join('\n');
+}
+
+function sayWhatRemains(session: Session, result: MigrateResult, { follow }: Flags): void {
+  sayFailures(session, result, 'remained on the old broker');
+  if (result.complete) return;
+  const hidden = result.remaining.waiting > 0 && !follow && !session.signal.aborted;
+  const next = hidden
+    ? 'Some brokers hide a retry until it is due: add --follow to wait for those.'
+    : 'It is safe to run this again.';
+  session.endAs('incomplete', `The old broker still holds ${counted(sum(result.remaining), 'message')}. ${next}`);
+}
+
+async function run(session: Session, flags: Flags): Promise<void> {
+  const { terminal } = session;
+  const from = await targetOf(session.brokers, flags.from, flags);
+  const to = await destinationOf(session, from, flags);
+  const { broker, subscription } = from;
+  let lastWarning = '';
+  const onError = ({ message }: Error): void => {
+    if (message !== lastWarning) terminal.say(`warning: ${message}`);
+    lastWarning = message;
+  };
+  const result = await runMove(session, {
+    done: 'moved',
+    flags,
+    total: async () => sum(await counts(broker, subscription)),
+    run: (options) =>
+      migrate({ from: broker, to: placementOf(to), subscription, follow: flags.follow, onError, ...options }),
+  });
+  const json = { from: identityOf(from), to: identityOf(to), ...plainResult(result, flags) };
+  await terminal.report(flags.json, json, () => (flags.dryRun ? drawDryRun : drawReport)(from, to, result));
+  if (!flags.dryRun) sayWhatRemains(session, result, flags);
+}
+
+export function addMigrate(program: Command, session: Session): void {
+  const command = program
+    .command('migrate')
+    .description("move a group's backlog, waiting retries and dead letters to another broker")
+    .option('--from <url>', "the old broker (default: the config module's, or $REDELIVER_URL)")
+    .addOption(new Option('--to <url>', 'the new broker').env('REDELIVER_TO_URL').makeOptionMandatory())
+    .option('--follow', 'go on until the old broker holds nothing, taking hidden retries as they come due');
+  addGroup(withSubscription(withMoveFlags(command), { policy: true }), 'On the new broker:', [
+    new Option('--to-source <name>', 'the source, if it has another name'),
+    new Option('--to-queue <name>', 'as --queue'),
+    new Option('--to-retry <name>', 'as --retry'),
+    new Option('--to-dead-letters <name>', 'as --dead-letters'),
+    new Option('--to-filter <pattern>', 'as --filter').argParser(repeated),
+  ]).action((flags: Flags) => run(session, flags));
+}

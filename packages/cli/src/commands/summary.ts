@@ -1,0 +1,54 @@
+import type { Summary } from '@redeliver/core';
+import { formatMs } from '@redeliver/core/driver';
+import type { Command } from 'commander';
+import { selectionOf } from '../filters.ts';
+import { jsonOption, wholeNumber } from '../flags.ts';
+import type { Session } from '../session.ts';
+import { identityOf, labelOf, targetsOf } from '../subscriptions.ts';
+import { indent, table } from '../terminal/table.ts';
+import { counted, formatCount, oneLine } from '../terminal/text.ts';
+import { type LetterFlags, lettersCommand, lettersOf, queueLength } from './letters.ts';
+
+const GROUPS_SHOWN = 50;
+
+const age = (ms: number | undefined): string => (ms === undefined ? '-' : formatMs(ms).replace(/\.\d+/, ''));
+
+function draw(label: string, { total, oldestAgeMs, groups }: Summary): string {
+  const headline = `${label}: ${counted(total, 'dead letter')}`;
+  if (total === 0) return headline;
+  const rows = groups
+    .slice(0, GROUPS_SHOWN)
+    .map(({ count, oldestAgeMs, reason, name = '-', code = '-', pattern }) => [
+      count,
+      age(oldestAgeMs),
+      reason,
+      oneLine(name, 60),
+      oneLine(String(code), 60),
+      oneLine(pattern, 100),
+    ]);
+  const hidden = groups.length - rows.length;
+  return [
+    oldestAgeMs === undefined ? headline : `${headline}, the oldest ${age(oldestAgeMs)} old`,
+    indent(table([['COUNT', 'OLDEST', 'REASON', 'NAME', 'CODE', 'MESSAGE'], ...rows])),
+    ...(hidden > 0 ? [`  and ${counted(hidden, 'smaller group')}, which --json lists`] : []),
+  ].join('\n');
+}
+
+export function addSummary(dlq: Command, session: Session): void {
+  const { terminal, signal } = session;
+  lettersCommand(dlq, 'summary', 'count dead letters by reason and error')
+    .addOption(jsonOption())
+    .option('--max <n>', 'exit with 4 if a subscription has more than this many', wholeNumber)
+    .action(async (url: string | undefined, flags: LetterFlags & { max?: number }) => {
+      const { max = Number.POSITIVE_INFINITY } = flags;
+      await session.forEach(await targetsOf(session.brokers, url, flags), async (target) => {
+        const summary = await terminal.progress(queueLength(target), () =>
+          lettersOf(target).summary({ ...selectionOf(flags), signal }),
+        );
+        const label = labelOf(target);
+        await terminal.report(flags.json, { ...identityOf(target), ...summary }, () => draw(label, summary));
+        session.notePartial(summary.partial);
+        if (summary.total > max) session.endAs('checkFailed', `${label} is over the maximum of ${formatCount(max)}.`);
+      });
+    });
+}

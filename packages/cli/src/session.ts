@@ -1,0 +1,58 @@
+import { Brokers } from './brokers.ts';
+import { type Ending, endingOf, exitCodeOf } from './exit.ts';
+import { labelOf, type Target } from './subscriptions.ts';
+import { Terminal } from './terminal/terminal.ts';
+
+/** Core names its options as programs write them. */
+const inFlags = (message: string): string =>
+  message.replace(
+    /^(?:where\.|names\.)?(reason|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/,
+    (_, name) => `--${name}`.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`),
+  );
+
+/** What the commands of one run share. */
+export class Session {
+  readonly #stopping = new AbortController();
+  readonly #endings = new Set<Ending>();
+  /** Aborts on Ctrl-C. */
+  readonly signal: AbortSignal = this.#stopping.signal;
+  readonly terminal = new Terminal(this.signal);
+  readonly brokers: Brokers;
+
+  constructor(prepare?: (driver: string) => Promise<void>) {
+    this.brokers = new Brokers(prepare);
+  }
+
+  get exitCode(): number {
+    return exitCodeOf(this.#endings);
+  }
+
+  /** Records a reason for a non-zero exit. The command goes on. */
+  endAs(ending: Ending, why?: string): void {
+    this.#endings.add(ending);
+    if (why !== undefined) this.terminal.say(why);
+  }
+
+  stop(ending: Ending): void {
+    this.endAs(ending, 'Stopping once the messages in hand are settled. Press Ctrl-C again to quit now.');
+    this.#stopping.abort();
+  }
+
+  fail(error: unknown, about = ''): void {
+    if (this.signal.aborted && Object(error).name === 'AbortError') return;
+    const { code, message = String(error) } = Object(error);
+    this.endAs(endingOf(code), `error: ${about}${inFlags(message)}${typeof code === 'string' ? ` (${code})` : ''}`);
+  }
+
+  notePartial(why: string | undefined): void {
+    if (why !== undefined) this.endAs('incomplete', `The listing is partial. ${why}`);
+  }
+
+  /** One subscription's failure, such as a broker that is down, does not hide the others. */
+  async forEach(targets: readonly Target[], work: (target: Target) => Promise<void>): Promise<void> {
+    for (const target of targets) {
+      if (this.signal.aborted) return;
+      await work(target).catch((error) => this.fail(error, targets.length > 1 ? `${labelOf(target)}: ` : ''));
+    }
+  }
+}

@@ -1,0 +1,38 @@
+const ACTIVE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** Spells out whatever a terminal would act on. The spelling is JSON's, so JSON text keeps its meaning. */
+export function inert(text: string): string {
+  return text.replace(ACTIVE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** For a cell or a field, where a line break would let a message forge the next row. */
+export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
+  const clipped = text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return inert(clipped).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+}
+
+/** Hides credentials, also where an error quotes a misplaced argument that is too malformed to be seen as a URL. */
+export function withoutSecrets(text: string, args: readonly string[]): string {
+  return args
+    .map((arg) => arg.replace(/^--[\w-]+=/, ''))
+    .filter((arg) => /:\/\/.*\?|:.+@/s.test(arg))
+    .reduce((rest, url) => rest.replaceAll(url, `${/^[\w+]+:\/\//.exec(url) ?? ''}***`), text)
+    .replace(/(:\/\/[^\s/:@]*:)\S*@/g, '$1***@');
+}
+
+export const formatCount = (count: number): string =>
+  Number.isFinite(count) ? count.toLocaleString('en') : 'unlimited';
+
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** In the form that `--since` and `--until` take. Another writer's time may be missing, or no time at all. */
+export function formatTime(epochMs: number | undefined): string {
+  const iso: string | null = new Date(epochMs ?? Number.NaN).toJSON();
+  return iso?.replace(/\.\d+/, '') ?? '-';
+}
+
+export function formatError(error: { name?: string; code?: string | number; message: string } | undefined): string {
+  if (error?.name === undefined) return '-';
+  return `${error.name}${error.code === undefined ? '' : ` [${error.code}]`}: ${error.message}`;
+}
