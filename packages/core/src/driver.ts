@@ -18,7 +18,7 @@ export {
   type Wire,
   type WireRules,
 } from './contract/wire.ts';
-export { abortable, withDeadline } from './deadline.ts';
+export { abortable, sharedController, withDeadline } from './deadline.ts';
 export { type ErrorCode, RedeliverError } from './errors.ts';
 export { Changes } from './kit/changes.ts';
 export { checkDeliveryLimit, checkRetention, missing, missingMarks, notChecked, PROVISION } from './kit/findings.ts';
