@@ -140,6 +140,13 @@ describe.concurrent('RocketMQ', () => {
     await expect(provision(broker, onGroup)).rejects.toThrow(/is not orderly/);
   });
 
+  it("refuses names that would share the broker's retry topic with another subscription", async () => {
+    const { source, group, policy } = unique();
+    await provision(broker, { source, group: `${group}_a`, policy });
+    const clash = provision(broker, { source: `a_${source}`, group, policy });
+    await expect(clash).rejects.toMatchObject({ code: 'UNSAFE_TOPOLOGY' });
+  });
+
   it('creates no group for a consumer that was never provisioned', async () => {
     const subscription = unique();
     await expect(watch(broker, subscription)).rejects.toMatchObject({ code: 'NOT_PROVISIONED' });

@@ -109,9 +109,9 @@ export class Admin {
     await this.#ask(master.address, REQUEST.writeGroup, {}, signal, [], JSON.stringify({ ...group, attributes: {} }));
   }
 
-  async retentionMs(master: Master, signal: AbortSignal): Promise<number> {
+  async setting(master: Master, name: string, signal: AbortSignal): Promise<string | undefined> {
     const { body } = await this.#ask(master.address, REQUEST.brokerConfig, {}, signal);
-    return Number(/^fileReservedTime=(\d+)/m.exec(body.toString())?.[1] ?? Number.POSITIVE_INFINITY) * 3_600_000;
+    return new RegExp(`^${name}=(.*)`, 'm').exec(body.toString())?.[1];
   }
 
   /** The offset of the oldest message, or of the one to come. */

@@ -2,7 +2,7 @@ import { createHmac, randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { createSecureContext } from 'node:tls';
 import { Client, credentials, status as Grpc, Metadata, type MethodDefinition, type ServiceError } from '@grpc/grpc-js';
-import { callError, statusError } from './errors.ts';
+import { callError, hasCode, statusError } from './errors.ts';
 import { type Address, type Config, showAddress } from './options.ts';
 import { methods, model, requests } from './protocol.ts';
 
@@ -73,8 +73,8 @@ export class Connection {
           this.#calls.delete(call);
           signal.removeEventListener('abort', cancel);
           if (!error) return resolve(reply as R);
-          // A caller gives up after a long wait, so the connection may have stalled.
-          if (signal.aborted) this.retire();
+          // The caller's deadline has passed, so the connection may have stalled.
+          if (hasCode(signal.reason, 'BROKER_UNREACHABLE')) this.retire();
           reject(signal.aborted ? signal.reason : this.#failed(error));
         },
       );

@@ -10,7 +10,7 @@ import {
   type StoredLetter,
 } from '@redeliver/core/driver';
 import type { Admin } from './admin.ts';
-import { readShelves, type Shelf } from './ledger.ts';
+import { readShelves } from './ledger.ts';
 import { retryTopics, topicsOf } from './names.ts';
 import type { LogRecord } from './records.ts';
 import type { Sender } from './sender.ts';
@@ -62,7 +62,7 @@ export async function openDeadLetters(
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
   const { deadLetters, notes } = topicsOf(route);
-  const shelves: Shelf[] | undefined = await readShelves(admin, route, signal);
+  const shelves = await readShelves(admin, route, signal);
   if (!shelves) throw notProvisioned(`Topic "${deadLetters}"`);
   if (purpose === 'remove' && (await admin.queues(notes, signal)).length === 0) {
     throw notProvisioned(`Topic "${notes}", which records the dead letters that are gone,`);
@@ -85,8 +85,9 @@ export async function openDeadLetters(
           bytes += letter.body?.length ?? 0;
         }
         [index, offset] = next < shelf.end ? [index, next] : [index + 1, 0];
+        if (page.length === 0) place = { index, offset };
       }
-      // Only now, so that a call that failed half-way can be repeated.
+      // Never past a letter that was not returned, so that a call that failed half-way can be repeated.
       place = { index, offset };
       return page;
     },

@@ -74,6 +74,20 @@ async function checkTopic(
   return checkType(route, topic, info);
 }
 
+/** The broker joins group and topic with "_", so group `a_b` of topic `c` would get the retries of group `a` of `b_c`. */
+export async function checkRetryTopic(admin: Admin, { group, source }: Route, signal: AbortSignal): Promise<Finding[]> {
+  const joined = `${group}_${source}`;
+  for (const { index } of joined.matchAll(/(?<=.)_(?=.)/g)) {
+    const [otherGroup, otherTopic] = [joined.slice(0, index), joined.slice(index + 1)];
+    const [queue] = otherGroup === group ? [] : await admin.queues(otherTopic, signal);
+    if (!queue || (await admin.committed(queue, otherGroup, signal)) === undefined) continue;
+    if ((await admin.setting(queue.master, 'enableRetryTopicV2', signal)) === 'true') continue;
+    const problem = `Group "${otherGroup}" of topic "${otherTopic}" also retries through %RETRY%${joined}.`;
+    return error('UNSAFE_TOPOLOGY', problem, "Use another group, or set the broker's enableRetryTopicV2.");
+  }
+  return [];
+}
+
 /** What only the admin ports can tell. */
 async function checkBrokers(admin: Admin, route: Route, signal: AbortSignal): Promise<Finding[]> {
   const queues = await admin.queues(route.source, signal);
@@ -85,9 +99,10 @@ async function checkBrokers(admin: Admin, route: Route, signal: AbortSignal): Pr
   const checks = [...new Set(queues.map(({ master }) => master))].map(async (master) => {
     const waitMs = Math.min(route.longestWaitMs, LONGEST_PARK_MS);
     const fix = "Raise the broker's fileReservedTime.";
-    return checkRetention(`Broker "${master.name}"`, await admin.retentionMs(master, signal), waitMs, fix);
+    const hours = Number((await admin.setting(master, 'fileReservedTime', signal)) ?? Number.POSITIVE_INFINITY);
+    return checkRetention(`Broker "${master.name}"`, hours * 3_600_000, waitMs, fix);
   });
-  return (await Promise.all(checks)).flat();
+  return (await Promise.all([...checks, checkRetryTopic(admin, route, signal)])).flat();
 }
 
 export async function inspect(

@@ -5,7 +5,7 @@ import type { TopicType } from './proxy.ts';
 import { isTag } from './wire.ts';
 
 /** The proxy adds one to `retryMaxTimes` in 32 bits, and dead-letters everything if that overflows. */
-const MOST_RETRIES = 1_000_000_000;
+export const MOST_RETRIES = 2 ** 31 - 2;
 
 export interface TopicResource extends Resource {
   readonly settings: { readonly 'message.type': TopicType; readonly queues: number };

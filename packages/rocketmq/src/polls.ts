@@ -1,4 +1,4 @@
-import { Changes, Mailbox, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
+import { Changes, Mailbox, reconnectDelayMs, sharedController, sleep, systemClock } from '@redeliver/core/driver';
 import type { Received } from './delivery.ts';
 import type { Feed, Member } from './member.ts';
 
@@ -32,7 +32,7 @@ export class Polls {
   readonly #mailbox = new Mailbox<Received>();
   readonly #changes = new Changes();
   /** Aborts what only waits, such as the pause after a failure. */
-  #running = new AbortController();
+  #running = sharedController();
   /** Polls and renewals that may still put something in the mailbox. */
   #pending = 0;
   /** What the open calls of `receive` ask for. */
@@ -78,7 +78,7 @@ export class Polls {
   /** Waits for the open polls, and returns all that has not been handed over. */
   async halt(signal: AbortSignal): Promise<Received[]> {
     this.#running.abort();
-    this.#running = new AbortController();
+    this.#running = sharedController();
     await this.#changes.until(() => this.#pending === 0, signal);
     return this.#mailbox.extract();
   }

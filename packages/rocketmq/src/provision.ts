@@ -1,7 +1,7 @@
 import { pollUntil, RedeliverError, type Route } from '@redeliver/core/driver';
 import type { Admin, Master, TopicQueue } from './admin.ts';
-import { checkOrderly, checkType, readGroup, refuseErrors } from './inspect.ts';
-import { groupSettings, type TopicResource } from './plan.ts';
+import { checkOrderly, checkRetryTopic, checkType, readGroup, refuseErrors } from './inspect.ts';
+import { groupSettings, MOST_RETRIES, type TopicResource } from './plan.ts';
 import type { Proxies } from './proxy.ts';
 
 /** The masters of the source's cluster. A name server may serve several. */
@@ -26,7 +26,7 @@ async function provisionGroup(admin: Admin, master: Master, route: Route, signal
   const group = await admin.group(master, route.group, signal);
   // Other subscriptions of the group may rely on how it is.
   if (group) refuseErrors(checkOrderly(route, group.consumeMessageOrderly));
-  if (group && group.retryMaxTimes >= wanted.retryMaxTimes) return;
+  if (group && group.retryMaxTimes >= wanted.retryMaxTimes && group.retryMaxTimes <= MOST_RETRIES) return;
   await admin.writeGroup(master, { ...group, groupName: route.group, ...wanted }, signal);
 }
 
@@ -58,6 +58,7 @@ export async function provision(
     );
   };
   await Promise.all(topics.map(checkExisting));
+  refuseErrors(await checkRetryTopic(admin, route, signal));
 
   // The group comes first: a consumer that finds the topics would have the broker create it with stock settings.
   await Promise.all(masters.map((master) => provisionGroup(admin, master, route, signal)));

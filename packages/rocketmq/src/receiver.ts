@@ -7,6 +7,7 @@ import {
   RedeliverError,
   type Result,
   type Route,
+  sharedController,
 } from '@redeliver/core/driver';
 import type { Received } from './delivery.ts';
 import { hasCode } from './errors.ts';
@@ -19,6 +20,8 @@ import type { Proxies } from './proxy.ts';
 import type { Sender } from './sender.ts';
 
 const HEARTBEAT_MS = 10_000;
+/** The broker would turn a shorter wait into many times its length. What is left of a one-second wait still passes. */
+const SHORTEST_IN_PLACE_MS = 750;
 
 const NOT_IN_PLACE: Result = {
   status: 'refused',
@@ -34,7 +37,7 @@ export class GroupReceiver implements Receiver<Received> {
   readonly #route: Route;
   readonly #member: Member;
   readonly #polls: Polls;
-  readonly #closed = new AbortController();
+  readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
 
   constructor(proxies: Proxies, sender: Sender, route: Route, options: ReceiveOptions, host: ReceiverHost) {
@@ -97,9 +100,10 @@ export class GroupReceiver implements Receiver<Received> {
     const now = Date.now();
     return Promise.all(
       items.map(({ delivery, waitMs }) => {
-        // The broker would turn a wait of under a second into several.
         const fits =
-          waitMs >= TICK_MS && waitMs <= LONGEST_PARK_MS && now + waitMs < delivery.writtenAt + OLDEST_PARKED_MS;
+          waitMs >= SHORTEST_IN_PLACE_MS &&
+          waitMs <= LONGEST_PARK_MS &&
+          now + waitMs < delivery.writtenAt + OLDEST_PARKED_MS;
         return fits ? this.#park(delivery, waitMs, signal, false) : NOT_IN_PLACE;
       }),
     );
