@@ -87,6 +87,22 @@ describe.concurrent('topology', () => {
     expect((await bare.peek(`${name}-dead`))[0]?.Body).toBe(MessageBody);
   });
 
+  it('only warns about what a narrow role cannot check', async ({ base: name, connect }) => {
+    const { broker } = await connect({
+      mode: 'native',
+      async rule({ action, queue }, pass) {
+        if (queue !== name)
+          throw refusal('QueueDoesNotExist', 'The specified queue does not exist or you do not have access to it.');
+        if (action === 'ListQueueTags') throw refusal('AccessDenied', 'no', 403);
+        return pass();
+      },
+    });
+    expect(codesOf(await doctor(broker, await managed(name, 3)))).toEqual([
+      'warning NOT_CHECKED',
+      'warning NOT_CHECKED',
+    ]);
+  });
+
   it('finds a low receive limit and short retention', async ({ base: name, connect }) => {
     const { broker } = await connect({
       async rule({ action, queue }, pass) {

@@ -121,6 +121,7 @@ class Cursor implements LetterCursor<Letter> {
     for (let unwanted = 0, quietSince = Date.now(); ; ) {
       await this.#putBack(rotates, signal);
       if (this.#full && (fifo || !this.#rotating)) return [];
+      this.#hand.ahead = this.#missing / (this.#returned.size + 1);
       const page = await this.#hand.draw(max, signal);
       const isNew = (letter: Letter): boolean =>
         !this.#returned.has(letter.id) && Boolean(this.#returned.add(letter.id));

@@ -36,7 +36,7 @@ export function sqsDriverOf(broker: Broker): SqsDriver {
   return drivers.get(broker) ?? invalid('The broker', 'what sqs() returns', broker?.name ?? typeof broker);
 }
 
-export function driverOf(settings: Settings): SqsDriver {
+function driverOf(settings: Settings): SqsDriver {
   const { native } = settings;
   const connection = new Connection(settings);
   const queues = new Map<string, SqsQueue>();

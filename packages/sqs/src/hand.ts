@@ -6,6 +6,7 @@ import { BATCH } from './limits.ts';
 import type { SqsQueue } from './queue.ts';
 
 const CONCURRENT_REQUESTS = 16;
+const CONCURRENT_RELEASES = 4;
 const PAGE_BYTES = 16 * 2 ** 20;
 const LEAST_HIDE_SECONDS = 10;
 const MOST_HIDE_SECONDS = 900;
@@ -14,20 +15,23 @@ const RENEW_EVERY_MS = 3000;
 /**
  * The letters that one reader has received. SQS has no peek, so getting past a letter means keeping it invisible.
  *
- * The page is renewed. Letters that were set aside are not: they come back by themselves, and are then hidden for
- * twice as long as the reader has run. So the work stays linear, and a reader that is killed early hides little for long.
+ * The page is renewed. Letters that are set aside are not: each is hidden until about when the pass should end, and again
+ * if it comes back sooner. So the work stays linear, and most of a long pass's letters return without being released.
  */
 export class Hand {
   /** In the order received. */
   readonly page = new Set<Letter>();
-  /** Receipts by message id, without the bodies. */
-  readonly aside = new Map<string | undefined, string>();
+  /** By message id, without the bodies. */
+  readonly aside = new Map<string | undefined, { readonly receipt: string; readonly hiddenUntil: number }>();
+  /** Letters still to read, for each one that has been read. */
+  ahead = 0;
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
   readonly #openedAt = Date.now();
   readonly #closed = new AbortController();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
   #drawnAt = 0;
+  #pageHiddenUntil = 0;
   #renewal: Promise<unknown> | undefined;
   #polls = 1;
   #largestBytes = 1;
@@ -38,8 +42,14 @@ export class Hand {
     setMaxListeners(0, this.#closed.signal);
   }
 
+  /** Bounded by the time so far, since a pass that is killed early should not hide letters for long. */
   get #hideSeconds(): number {
-    return Math.min(LEAST_HIDE_SECONDS + Math.floor((Date.now() - this.#openedAt) / 500), MOST_HIDE_SECONDS);
+    const expectedMs = (Date.now() - this.#openedAt) * Math.max(0, Math.min(this.ahead, 2));
+    return Math.min(LEAST_HIDE_SECONDS + Math.floor(expectedMs / 1000), MOST_HIDE_SECONDS);
+  }
+
+  #hidden(seconds: number): void {
+    this.#pageHiddenUntil = Math.max(this.#pageHiddenUntil, Date.now() + (seconds + 1) * 1000);
   }
 
   /** Adds up to `max` letters to the page. None means that SQS has none to give: only a long poll asks all its servers. */
@@ -49,6 +59,7 @@ export class Hand {
       Math.min(BATCH, wanted - index * BATCH),
     );
     this.#drawnAt = Date.now();
+    this.#pageHiddenUntil = 0;
     const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, 0, signal)));
     // What the other polls brought must be read, or it would be set aside unseen.
     for (const poll of polls) if (poll.status === 'rejected' && this.page.size === 0) throw poll.reason;
@@ -59,7 +70,10 @@ export class Hand {
   }
 
   async #poll(max: number, waitSeconds: number, signal: AbortSignal): Promise<void> {
-    for (const message of await this.#queue.receive({ max, waitSeconds, hideSeconds: this.#hideSeconds }, signal)) {
+    const hideSeconds = this.#hideSeconds;
+    const messages = await this.#queue.receive({ max, waitSeconds, hideSeconds }, signal);
+    this.#hidden(hideSeconds);
+    for (const message of messages) {
       const letter = new Letter(message, this.#movedFrom);
       this.#largestBytes = Math.max(this.#largestBytes, letter.body.length);
       this.page.add(letter);
@@ -68,11 +82,16 @@ export class Hand {
 
   setAside(letter: Letter): void {
     this.page.delete(letter);
-    this.aside.set(letter.message.MessageId, letter.receipt);
+    this.aside.set(letter.message.MessageId, { receipt: letter.receipt, hiddenUntil: this.#pageHiddenUntil });
   }
 
   async remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
-    const results = await inBatches(letters, (batch) => this.#queue.delete(batch.map(receiptOf), signal));
+    const results = await inBatches(letters, (batch) =>
+      this.#queue.delete(
+        batch.map(({ receipt }) => receipt),
+        signal,
+      ),
+    );
     for (const [index, letter] of letters.entries()) {
       if (results[index]?.status !== 'done') continue;
       this.page.delete(letter);
@@ -83,26 +102,32 @@ export class Hand {
 
   /** Makes the page visible again, and with `'all'` also what was set aside. */
   async release(which: 'page' | 'all', signal: AbortSignal): Promise<void> {
-    if (which === 'all') for (const letter of this.page) this.setAside(letter);
-    const receipts = which === 'all' ? [...this.aside.values()] : [...this.page].map(receiptOf);
-    this.page.clear();
     // A renewal that arrived later would hide them again.
     await this.#renewal;
-    for (const result of await this.#hide(receipts, 0, signal)) if ('cause' in result) throw result.cause;
+    const page = [...this.page].map(({ receipt }) => ({ receipt, hiddenUntil: this.#pageHiddenUntil }));
+    const held =
+      which === 'all' ? [...page, ...this.aside.values()].sort((a, b) => b.hiddenUntil - a.hiddenUntil) : page;
+    this.page.clear();
+    // A race with their own timeouts, because on ElasticMQ each release takes time in proportion to the queue's length.
+    const release = async (batch: typeof held): Promise<Result[]> => {
+      const hidings = batch
+        .filter((each) => each.hiddenUntil > Date.now())
+        .map(({ receipt }) => ({ receipt, seconds: 0 }));
+      return hidings.length > 0 ? this.#queue.hide(hidings, signal) : [];
+    };
+    for (const result of await inBatches(held, release, CONCURRENT_RELEASES)) if ('cause' in result) throw result.cause;
     if (which === 'all') this.aside.clear();
   }
 
   #renew(): void {
     if (this.#renewal || Date.now() - this.#drawnAt < (LEAST_HIDE_SECONDS * 1000) / 5) return;
+    const seconds = this.#hideSeconds;
+    const hidings = [...this.page].map(({ receipt }) => ({ receipt, seconds }));
+    this.#hidden(seconds);
     // A failure shows when the letter is removed.
-    this.#renewal = this.#hide([...this.page].map(receiptOf), this.#hideSeconds, this.#closed.signal).then(() => {
+    this.#renewal = inBatches(hidings, (batch) => this.#queue.hide(batch, this.#closed.signal)).then(() => {
       this.#renewal = undefined;
     });
-  }
-
-  #hide(receipts: readonly string[], seconds: number, signal: AbortSignal): Promise<Result[]> {
-    const hidings = receipts.map((receipt) => ({ receipt, seconds }));
-    return inBatches(hidings, (batch) => this.#queue.hide(batch, signal));
   }
 
   close(): void {
@@ -111,10 +136,12 @@ export class Hand {
   }
 }
 
-const receiptOf = (letter: Letter): string => letter.receipt;
-
-async function inBatches<T>(items: readonly T[], call: (batch: T[]) => Promise<Result[]>): Promise<Result[]> {
+async function inBatches<T>(
+  items: readonly T[],
+  call: (batch: T[]) => Promise<Result[]>,
+  concurrency = CONCURRENT_REQUESTS,
+): Promise<Result[]> {
   const batches = chunks(items, { count: BATCH, bytes: 0, sizeOf: () => 0 });
   const each = (batch: T[]): Promise<Result[]> => call(batch).catch((thrown) => allEnd(batch, resultOf(thrown)));
-  return (await pMap(batches, each, { concurrency: CONCURRENT_REQUESTS })).flat();
+  return (await pMap(batches, each, { concurrency })).flat();
 }

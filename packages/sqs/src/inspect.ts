@@ -26,11 +26,13 @@ export async function inspect(topology: Topology, signal: AbortSignal): Promise<
   const findings: Finding[] = [];
   const read = <T>(from: SqsQueue, action: string, call: Promise<T>): Promise<T | undefined> =>
     call.catch((thrown) => {
+      if (!hasCode(thrown, 'ACCESS_DENIED', 'NOT_PROVISIONED')) throw thrown;
       const what = `Queue "${from.name}"`;
-      if (hasCode(thrown, 'ACCESS_DENIED'))
+      // SQS may not tell a narrow role whether a queue exists, and a native consumer never touches its dead letters.
+      const hidden = topology.native && from === deadLetters && /have access/.test(String(thrown.cause));
+      if (thrown.code === 'ACCESS_DENIED' || hidden) {
         findings.push(notChecked(what, 'access was denied', `Allow ${action} on it.`));
-      else if (!hasCode(thrown, 'NOT_PROVISIONED')) throw thrown;
-      else if (action !== 'sqs:ListQueueTags') findings.push(missing(what));
+      } else if (action !== 'sqs:ListQueueTags') findings.push(missing(what));
       return undefined;
     });
   const [live, liveDeadLetters, tags, liveMarks] = await Promise.all([
@@ -52,7 +54,7 @@ export async function inspect(topology: Topology, signal: AbortSignal): Promise<
 
 const isAdopted = ({ route }: Topology): boolean => Object.values(route.names).some((name) => name !== undefined);
 
-export function checkRedrive(topology: Topology, live: Attributes): Finding[] {
+function checkRedrive(topology: Topology, live: Attributes): Finding[] {
   const { route, native, queue, deadLetters } = topology;
   const what = `Queue "${queue.name}"`;
   const wanted = `Give it a RedrivePolicy to "${deadLetters.name}" with maxReceiveCount ${maxReceiveCountOf(route, native)}.`;
@@ -67,7 +69,7 @@ export function checkRedrive(topology: Topology, live: Attributes): Finding[] {
   return checkDeliveryLimit(what, policy.maxReceiveCount, needs, fix);
 }
 
-export function checkWaits(topology: Topology, live: Attributes): Finding[] {
+function checkWaits(topology: Topology, live: Attributes): Finding[] {
   const { route, native, queue } = topology;
   const capMs = MAX_VISIBILITY_SECONDS * 1000;
   const waits = Math.min(route.attempts - 1, native || queue.fifo ? MAX_RECEIVE_COUNT : WAITS_IN_PLACE);
@@ -76,7 +78,7 @@ export function checkWaits(topology: Topology, live: Attributes): Finding[] {
   return checkRetention(`Queue "${queue.name}"`, retentionMsOf(live), queue.fifo ? Math.min(allMs, capMs) : allMs, fix);
 }
 
-export function checkDeadLetters({ queue, deadLetters }: Topology, live: Attributes, own: Attributes): Finding[] {
+function checkDeadLetters({ queue, deadLetters }: Topology, live: Attributes, own: Attributes): Finding[] {
   const findings: Finding[] = [];
   const warn = (code: Finding['code'], problem: string, fix: string): void => {
     findings.push({ severity: 'warning', code, problem: `Queue "${deadLetters.name}" ${problem}`, fix });
