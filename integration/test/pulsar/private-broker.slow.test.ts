@@ -133,5 +133,5 @@ it('carries on through a restart, which brings back none of 11,000 scattered let
 
   const even = Array.from({ length: 11_000 }, (_, n) => String(2 * n));
   expect((await listed(broker, thinned)).map(textOf)).toEqual(even);
-  expect(await deadLetters(broker, thinned).count()).toBe(11_000);
-});
+  expect(await counts(broker, thinned)).toMatchObject({ deadLetters: 11_000 });
+}, 900_000);

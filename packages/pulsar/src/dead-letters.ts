@@ -11,7 +11,7 @@ import { Removals } from './removals.ts';
 
 const LOCK_WAIT_MS = 30_000;
 /** How long to wait for an entry that the backlog promised, and for the rest of a batch that the client has already. */
-const ENTRY_WAIT_MS = 10_000;
+const ENTRY_WAIT_MS = 20_000;
 const BATCH_WAIT_MS = 250;
 
 export async function openDeadLetters(

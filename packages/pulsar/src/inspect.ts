@@ -78,7 +78,7 @@ async function checkRetries(admin: Admin, topic: string, route: Route, signal: A
 async function checkDeadLetters(admin: Admin, topic: string, signal: AbortSignal): Promise<Finding[]> {
   const [ttlSeconds, idleMinutes] = await Promise.all([
     admin.read<number>(topic, 'messageTTL?applied=true', signal),
-    // Only brokers from 4.2 on can tell this for a topic.
+    // Older brokers cannot tell this for a topic.
     admin.read<number>(topic, 'subscriptionExpirationTime?applied=true', signal).catch(() => undefined),
   ]);
   const findings: Finding[] = [];

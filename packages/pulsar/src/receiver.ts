@@ -14,16 +14,16 @@ import {
   systemClock,
   unreachable,
 } from '@redeliver/core/driver';
-import type { Consumer } from 'pulsar-client';
+import type { Consumer, InitialPosition } from 'pulsar-client';
 import { Acks } from './acks.ts';
 import type { Connection } from './connection.ts';
 import { PulsarDelivery } from './delivery.ts';
-import { isBusy } from './errors.ts';
 import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from './fetch.ts';
+import { join, subscriptionTypes } from './join.ts';
 import { Journal } from './journal.ts';
 import { CrashJournal } from './marks.ts';
 import { Nacks, usesNacks } from './nacks.ts';
-import { describe, type Place, type Places, placesOf } from './names.ts';
+import { type Place, type Places, placesOf } from './names.ts';
 import { Repeats } from './repeats.ts';
 import { keepDeadLetters } from './sender.ts';
 import { WaitingRetries } from './sweep.ts';
@@ -117,8 +117,20 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async start(route: Route, signal: AbortSignal): Promise<void> {
-    const retries = await this.#subscribe(this.#places.retry, route, 'earliest', signal);
-    const backlog = await this.#subscribe(this.#places.source, route, route.startFrom, signal);
+    const config = { ...fetching(this.#fetchSize), ...this.#connection.settings.consumer, ...this.#nacks?.config };
+    const types = subscriptionTypes(route, this.#options.sweep);
+    const open = async (place: Place, subscriptionInitialPosition: InitialPosition): Promise<Consumer> => {
+      const consumer = await join(
+        this.#connection,
+        { ...config, ...place, subscriptionInitialPosition },
+        types,
+        signal,
+      );
+      this.#consumers.push(consumer);
+      return consumer;
+    };
+    const retries = await open(this.#places.retry, 'Earliest');
+    const backlog = await open(this.#places.source, route.startFrom === 'latest' ? 'Latest' : 'Earliest');
     if (this.#options.sweep && route.ordering !== 'key' && this.#connection.admin.configured) {
       const waiting = await WaitingRetries.open(this.#connection, this.#places.retry, retries, signal);
       this.#waiting = waiting;
@@ -157,32 +169,6 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     this.#acks.flush();
     const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#waiting?.close()];
     await abortable(Promise.allSettled(closing), signal).catch(() => {});
-  }
-
-  async #subscribe(place: Place, route: Route, from: Route['startFrom'], signal: AbortSignal): Promise<Consumer> {
-    const ordered = route.ordering === 'key';
-    // A sweep that was not told the ordering joins whichever kind of consumers are running.
-    const either = this.#options.sweep && route.ordering === undefined;
-    const types = either ? (['Shared', 'KeyShared'] as const) : ([ordered ? 'KeyShared' : 'Shared'] as const);
-    for (const subscriptionType of types) {
-      const config = {
-        ...fetching(this.#fetchSize),
-        ...this.#connection.settings.consumer,
-        ...this.#nacks?.config,
-        ...place,
-        subscriptionType,
-        subscriptionInitialPosition: from === 'latest' ? ('Latest' as const) : ('Earliest' as const),
-      };
-      try {
-        const consumer = await this.#connection.subscribe(config, signal);
-        this.#consumers.push(consumer);
-        return consumer;
-      } catch (error) {
-        if (!isBusy(error)) throw error;
-      }
-    }
-    const message = `${describe(place)} has consumers that are not ${types.join(' or ')}. Stop them, or give every consumer of the group the same "ordering".`;
-    throw new RedeliverError('TOPOLOGY_DIFFERS', message);
   }
 
   #pump(fetch: () => Promise<PulsarDelivery[]>, isRetry: boolean): void {
