@@ -22,6 +22,7 @@ export default defineConfig({
         test: { ...onBrokers, name: 'integration', include: ['integration/test/**/*.test.ts'], exclude: [slow] },
       },
       { extends: true, test: { ...onBrokers, name: 'slow', include: [slow] } },
+      { extends: true, test: { name: 'faults', include: ['integration/test/**/*.faults.ts'], testTimeout: 3_600_000 } },
     ],
   },
 });

@@ -21,6 +21,7 @@ export class VirtualClock implements Clock {
   readonly #timers = new Heap<Timer>([], (a, b) => a.dueAt - b.dueAt || a.order - b.order);
   #skippedMs = 0;
   #created = 0;
+  #connections = 0;
   #advancing: Promise<void> = Promise.resolve();
   #alarm: { timer: Timer; cancel(): void } | undefined;
 
@@ -40,6 +41,17 @@ export class VirtualClock implements Clock {
       timer.callback = undefined;
       this.#arm();
     };
+  }
+
+  /** Real time runs timers only while a connection is open, so that waiting retries never keep a process alive. */
+  connect(): () => void {
+    const change = (by: number): void => {
+      this.#connections += by;
+      this.#disarm();
+      this.#arm();
+    };
+    change(1);
+    return () => change(-1);
   }
 
   /** Plays each timer on the way at its own time, and lets what it started finish first. */
@@ -92,7 +104,7 @@ export class VirtualClock implements Clock {
     const timer = this.#next();
     if (timer === this.#alarm?.timer) return;
     this.#disarm();
-    if (!timer || this.#frozenAt !== undefined) return;
+    if (!timer || this.#connections === 0 || this.#frozenAt !== undefined) return;
     this.#alarm = { timer, cancel: systemClock.after(timer.dueAt - this.now(), () => this.#moveTo(0)) };
   }
 }

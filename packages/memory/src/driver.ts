@@ -45,12 +45,14 @@ export class MemoryDriver implements Driver {
   readonly secrets: readonly string[] = [];
   readonly clock: Clock;
   readonly line: Line;
+  readonly #disconnect: () => void;
   readonly #store: MemoryStore;
   readonly #settings: DriverSettings;
 
   constructor(store: MemoryStore, settings: DriverSettings) {
     this.clock = store.clock;
     this.line = new Line(() => store.clock.activity++);
+    this.#disconnect = store.clock.connect();
     this.#store = store;
     this.#settings = settings;
   }
@@ -94,14 +96,9 @@ export class MemoryDriver implements Driver {
     });
   }
 
-  open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
-    const { line } = this;
-    const { inPlace } = this.#settings;
-    return line.call(
-      'open',
-      signal,
-      () => new MemoryReceiver({ group: this.#store.get(route), line, inPlace }, route, options, host),
-    );
+  async open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
+    const group = await this.line.call('open', signal, () => this.#store.get(route));
+    return new MemoryReceiver({ group, line: this.line, inPlace: this.#settings.inPlace }, route, options, host);
   }
 
   openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
@@ -111,5 +108,7 @@ export class MemoryDriver implements Driver {
     );
   }
 
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    this.#disconnect();
+  }
 }

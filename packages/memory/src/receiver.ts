@@ -10,7 +10,7 @@ import {
   type Route,
 } from '@redeliver/core/driver';
 import { MemoryDelivery } from './delivery.ts';
-import type { Call, Line } from './faults.ts';
+import type { Line } from './faults.ts';
 import type { Group, Slot } from './group.ts';
 
 export interface ReceiverParts {
@@ -62,11 +62,11 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
     };
     if (!inPlace) return;
     this.defer = (items, signal) =>
-      this.#settle(
-        'defer',
-        items.map((item) => item.delivery),
-        signal,
-        (slot, index) => group.park(slot, items[index]?.waitMs ?? 0),
+      line.call('defer', signal, () =>
+        items.map(({ delivery, waitMs }) => {
+          if (delivery.held) group.park(delivery.slot, waitMs);
+          return this.#settle(delivery);
+        }),
       );
     this.lease = {
       durationMs: options.leaseMs,
@@ -84,10 +84,27 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   async receive(max: number, signal: AbortSignal): Promise<MemoryDelivery[]> {
     if (!this.#hasWork()) await this.#group.changes.until(() => this.#hasWork(), signal);
     if (signal.aborted) return [];
-    return this.#line.call('receive', signal, () => {
-      if (this.#deliveries.length > 2 * this.#held) this.#deliveries = this.#deliveries.filter(({ held }) => held);
-      return this.#hasWork() ? this.#group.take(max, this.#sweep).map((slot) => this.#deliver(slot)) : [];
-    });
+    if (this.#deliveries.length > 2 * this.#held) this.#deliveries = this.#deliveries.filter(({ held }) => held);
+    let taken: MemoryDelivery[] = [];
+    try {
+      return await this.#line.call('receive', signal, () => {
+        if (this.#hasWork()) taken = this.#group.take(max, this.#sweep).map((slot) => this.#deliver(slot));
+        return taken;
+      });
+    } catch (cause) {
+      // The reply was lost, and later messages must not overtake those that were in it.
+      this.#takeBack(taken);
+      throw cause;
+    }
+  }
+
+  #takeBack(deliveries: readonly MemoryDelivery[]): void {
+    const unsettled = deliveries.filter(({ held }) => held);
+    for (const delivery of unsettled) this.#settle(delivery);
+    const slots = unsettled.map(({ slot }) => slot);
+    // A broker with leases cannot see that a consumer has gone, and waits for them to run out.
+    if (this.lease && !this.#ordered) for (const slot of slots) this.#group.park(slot, this.lease.durationMs);
+    else this.#group.restore(slots);
   }
 
   #deliver(slot: Slot): MemoryDelivery {
@@ -99,50 +116,31 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   }
 
   ack(deliveries: readonly MemoryDelivery[], signal: AbortSignal): Promise<Result[]> {
-    return this.#settle('ack', deliveries, signal, () => {});
+    return this.#line.call('ack', signal, () => deliveries.map((delivery) => this.#settle(delivery)));
   }
 
-  async release(deliveries: readonly MemoryDelivery[], signal: AbortSignal): Promise<Result[]> {
-    const slots: Slot[] = [];
-    try {
-      return await this.#settle('release', deliveries, signal, (slot) => {
-        slot.count--;
-        slots.push(slot);
-      });
-    } finally {
+  release(deliveries: readonly MemoryDelivery[], signal: AbortSignal): Promise<Result[]> {
+    return this.#line.call('release', signal, () => {
+      const slots = deliveries.filter(({ held }) => held).map(({ slot }) => slot);
+      for (const slot of slots) slot.count--;
       this.#group.restore(slots);
-    }
+      return deliveries.map((delivery) => this.#settle(delivery));
+    });
   }
 
-  #settle(
-    call: Call,
-    deliveries: readonly MemoryDelivery[],
-    signal: AbortSignal,
-    then: (slot: Slot, index: number) => void,
-  ): Promise<Result[]> {
-    return this.#line.call(call, signal, () =>
-      deliveries.map((delivery, index) => {
-        if (!delivery.held) return LOST;
-        this.#letGo(delivery);
-        then(delivery.slot, index);
-        return DONE;
-      }),
-    );
-  }
-
-  #letGo(delivery: MemoryDelivery): void {
+  #settle(delivery: MemoryDelivery): Result {
+    if (!delivery.held) return LOST;
     delivery.held = false;
     this.#held--;
     this.#group.inFlight--;
+    return DONE;
   }
 
   readonly #drop = (cause: Error | undefined): void => {
-    const unsettled = this.#deliveries.splice(0).filter(({ held }) => held);
-    for (const delivery of unsettled) this.#letGo(delivery);
     this.#closed = true;
     this.#line.onDrop.delete(this.#drop);
     this.#group.receivers.delete(this);
-    this.#group.restore(unsettled.map(({ slot }) => slot));
+    this.#takeBack(this.#deliveries.splice(0));
     if (cause) this.#host.broken(cause);
   };
 

@@ -50,6 +50,7 @@ it('selects by every field', async () => {
   expect(await count({ code: 'DB' })).toBe(10);
   expect(await count({ name: 'NonRetryableError', reason: ['non-retryable'] })).toBe(20);
   expect(await count({ ids: [first.id] })).toBe(1);
+  expect([await count({ message: 'Card #' }), await count({ message: 'row 2' })]).toEqual([20, 3]);
   expect(await count({ ids: [] })).toBe(0);
   expect([await count({ since: '1h' }), await count({ until: '1h' })]).toEqual([0, 30]);
   expect(await count((letter) => letter.json() < 4)).toBe(4);

@@ -7,7 +7,7 @@ import { Pass } from './pass.ts';
 import { type PurgeResult, purge, type RedriveOptions, type RedriveResult, redrive } from './redrive.ts';
 import { type Summary, summarise } from './summary.ts';
 import type { Moved, MoveOptions } from './tally.ts';
-import { type ReadOptions, type Selection, toSelection } from './where.ts';
+import { type ReadOptions, toSelection } from './where.ts';
 
 export interface Listing extends AsyncIterable<DeadLetter> {
   /** Once it has been read to its end: why letters may be missing from it, as when another reader held some. */
@@ -31,21 +31,23 @@ export interface DeadLetters {
 const FIRST_PAGE = 100;
 const PAGE = 1000;
 
-function listing(binding: Binding, { matches, limit, signal }: Selection): Listing {
+function listing(binding: Binding, owner: string, options: ReadOptions): Listing {
+  const { matches, limit, signal } = toSelection(owner, options, binding.link.clock.now());
   const result = {
     partial: undefined as string | undefined,
     async *[Symbol.asyncIterator](): AsyncGenerator<DeadLetter> {
       const pass = await Pass.open(binding, 'read', signal);
       try {
-        for (let left = limit; left > 0; ) {
+        for (let found = 0; found < limit; ) {
           signal?.throwIfAborted();
           const page = await pass.next(pass.scanned === 0 ? Math.min(FIRST_PAGE, limit) : PAGE);
           if (!page) {
             result.partial = pass.partial;
             return;
           }
-          const letters = page.filter(matches).slice(0, left);
-          left -= letters.length;
+          const letters = page.filter(matches).slice(0, limit - found);
+          found += letters.length;
+          options.onProgress?.({ scanned: pass.scanned, moved: found, failed: 0 });
           yield* letters;
         }
       } finally {
@@ -61,16 +63,14 @@ function listing(binding: Binding, { matches, limit, signal }: Selection): Listi
 export function deadLetters(broker: Broker, subscription: Subscription): DeadLetters {
   const binding = bind(broker, subscription);
   const { clock } = binding.link;
-  const list = (owner: string, options: ReadOptions): Listing =>
-    listing(binding, toSelection(owner, options, clock.now()));
   return {
-    list: (options = {}) => list('list()', options),
+    list: (options = {}) => listing(binding, 'list()', options),
     async count(options = {}) {
       let count = 0;
-      for await (const _ of list('count()', options)) count++;
+      for await (const _ of listing(binding, 'count()', options)) count++;
       return count;
     },
-    summary: async (options = {}) => summarise(list('summary()', options), clock.now()),
+    summary: async (options = {}) => summarise(listing(binding, 'summary()', options), clock.now()),
     redrive: (options = {}) => redrive(binding, options),
     purge: (options = {}) => purge(binding, options),
     import: (letters, options = {}) => importLetters(binding, letters, options),

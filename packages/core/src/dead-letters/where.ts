@@ -1,6 +1,8 @@
 import { checkKeys, type Duration, invalid, oneOf, toInteger, toMs } from '../options.ts';
 import { REASONS, type Reason } from '../policy/decide.ts';
 import type { DeadLetter } from './letter.ts';
+import { patternOf } from './summary.ts';
+import type { MoveOptions } from './tally.ts';
 
 type OneOrMore<T> = T | readonly T[];
 
@@ -12,6 +14,8 @@ export interface WhereFields {
   readonly name?: OneOrMore<string> | undefined;
   /** Of the error, or of one of its causes. */
   readonly code?: OneOrMore<string | number> | undefined;
+  /** Text that the error's message contains, or its `pattern` from `summary()`. */
+  readonly message?: string | undefined;
   /** Failed at or after: a `Date`, epoch milliseconds, an ISO 8601 time with its zone, or text such as `'2h'` for that long ago. */
   readonly since?: Date | Duration | undefined;
   /** Failed before. */
@@ -24,6 +28,8 @@ export interface ReadOptions {
   readonly where?: Where | undefined;
   /** The most matching letters. */
   readonly limit?: number | undefined;
+  /** While listing, `moved` is the number of matches so far. */
+  readonly onProgress?: MoveOptions['onProgress'];
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -60,11 +66,14 @@ function toMatcher(where: Where, now: number): Selection['matches'] {
       return answer instanceof Promise ? invalid('where', 'synchronous', where) : Boolean(answer);
     };
   }
-  checkKeys('where', where, ['ids', 'reason', 'name', 'code', 'since', 'until']);
+  checkKeys('where', where, ['ids', 'reason', 'name', 'code', 'message', 'since', 'until']);
   const [ids, reasons, names, codes] = (['ids', 'reason', 'name', 'code'] as const).map((key) =>
     toSet(`where.${key}`, where[key]),
   );
   for (const reason of reasons ?? []) oneOf('where.reason', reason, REASONS);
+  const { message } = where;
+  if (message !== undefined && (typeof message !== 'string' || !message))
+    invalid('where.message', 'some text', message);
   const since = where.since === undefined ? undefined : toTime('where.since', where.since, now);
   const until = where.until === undefined ? undefined : toTime('where.until', where.until, now);
   return ({ id, failure: { reason, error, failedAt = Number.NaN } }) => {
@@ -74,6 +83,8 @@ function toMatcher(where: Where, now: number): Selection['matches'] {
       (!reasons || reasons.has(reason)) &&
       (!names || errors.some(({ name }) => names.has(name))) &&
       (!codes || errors.some(({ code }) => code !== undefined && codes.has(String(code)))) &&
+      (!message ||
+        (error !== undefined && (error.message.includes(message) || patternOf(error.message) === message))) &&
       (since === undefined || failedAt >= since) &&
       (until === undefined || failedAt < until)
     );
@@ -86,7 +97,7 @@ export function toSelection(
   now: number,
   otherKeys: readonly string[] = [],
 ): Selection {
-  checkKeys(owner, options, ['where', 'limit', 'signal', ...otherKeys]);
+  checkKeys(owner, options, ['where', 'limit', 'signal', 'onProgress', ...otherKeys]);
   const { where = {}, limit, signal } = options;
   return {
     matches: toMatcher(where, now),

@@ -21,6 +21,8 @@ export class PublishError extends RedeliverError {
     const count = total > 1 ? `${failed.length} of ${total} messages were not published. ` : '';
     super(error.code, count + error.message, { cause: error });
     this.failed = failed;
+    // Logging the error should not print a stack for each of thousands of messages.
+    Object.defineProperty(this, 'failed', { enumerable: false });
   }
 }
 

@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
+import { brokerName } from '@redeliver/brokers';
+
+// The suite runs under vitest, which loads each broker's bare-client harness from the tests.
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seed: { type: 'string', default: '1' },
+    messages: { type: 'string', default: '100000' },
+    only: { type: 'string', default: '' },
+  },
+});
+const brokers = positionals.map((name) => (name === 'memory' ? name : brokerName(name))).join('|');
+const env = { ...process.env, FAULT_SEED: values.seed, FAULT_MESSAGES: values.messages };
+const filter = `(${brokers}).*${values.only}`;
+const { status } = spawnSync('vitest', ['run', '--project', 'faults', '-t', filter], { env, stdio: 'inherit' });
+process.exitCode = status ?? 1;

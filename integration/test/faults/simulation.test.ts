@@ -1,0 +1,36 @@
+import { allEnd, DONE } from '@redeliver/core/driver';
+import { expect, it } from 'vitest';
+import { audit, CLEAN } from '../../src/faults/ledger.ts';
+import { simulate } from './simulation.ts';
+
+it('keeps every promise through 300 seeded schedules of faults', async () => {
+  for (let seed = 1; seed <= 300; seed++) expect((await simulate(seed)).violations, `seed ${seed}`).toEqual(CLEAN);
+});
+
+it('catches a driver that acks before its copy is confirmed', async () => {
+  const hasty = (driver) => {
+    const send = driver.send.bind(driver);
+    driver.send = async (to, messages, signal) => {
+      send(to, messages, signal).catch(() => {});
+      return allEnd(messages, DONE);
+    };
+  };
+  let lost = 0;
+  for (let seed = 1; seed <= 20; seed++) lost += (await simulate(seed, hasty)).violations.lost.length;
+  expect(lost).toBeGreaterThan(0);
+});
+
+it('catches an early retry, an overtaking and a healthy dead letter', () => {
+  const orders = ['once', 'healthy'].map((kind, n) => ({ n, kind, key: 'k' }));
+  const runs = [
+    { n: 0, attempt: 1, at: 0, failed: true },
+    { n: 1, attempt: 1, at: 1, failed: false },
+    { n: 0, attempt: 2, at: 999, failed: false },
+  ];
+  expect(audit({ orders, runs, deadLetters: [1], ordered: true }).violations).toEqual({
+    lost: [],
+    wronglyDead: [1],
+    early: [0],
+    outOfOrder: [1],
+  });
+});
