@@ -55,6 +55,8 @@ function stopOnSignals(session: Session): void {
 
 /** Runs the command line of this process, and ends the process: a config module may have left connections open. */
 export async function main({ prepare }: MainOptions = {}): Promise<never> {
+  // Eight lines about future releases of the AWS SDK would otherwise follow every run, and be mailed by cron.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const session = new Session(prepare);
   const { terminal } = session;
   stopOnSignals(session);

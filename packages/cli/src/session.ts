@@ -6,7 +6,7 @@ import { Terminal } from './terminal/terminal.ts';
 /** Core names its options as programs write them. */
 const inFlags = (message: string): string =>
   message.replace(
-    /^(?:where\.|names\.)?(reason|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/,
+    /^(?:where\.|names\.)?(reason|message|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/,
     (_, name) => `--${name}`.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`),
   );
 

@@ -1,8 +1,10 @@
-import { counts, type DeadLetters, deadLetters } from '@redeliver/core';
+import { counts, type DeadLetters, deadLetters, type ReadOptions } from '@redeliver/core';
 import type { Command } from 'commander';
 import { type FilterFlags, withFilters } from '../filters.ts';
 import type { OutputFlags } from '../flags.ts';
+import type { Session } from '../session.ts';
 import { type SubscriptionFlags, type Target, URL_ARGUMENT, withSubscription } from '../subscriptions.ts';
+import { formatCount } from '../terminal/text.ts';
 
 export type LetterFlags = SubscriptionFlags & FilterFlags & OutputFlags;
 
@@ -23,4 +25,12 @@ export const lettersOf = ({ broker, subscription }: Target): DeadLetters => dead
 /** By the broker's own figure, for a progress bar. */
 export function queueLength({ broker, subscription }: Target): () => Promise<number> {
   return async () => (await counts(broker, subscription)).deadLetters;
+}
+
+/** Reads through the queue under a progress bar, until Ctrl-C. */
+export function reading<T>(session: Session, target: Target, read: (options: ReadOptions) => Promise<T>): Promise<T> {
+  const { terminal, signal } = session;
+  return terminal.progress(queueLength(target), (advance) =>
+    read({ signal, onProgress: ({ scanned }) => advance(scanned, `${formatCount(scanned)} read`) }),
+  );
 }

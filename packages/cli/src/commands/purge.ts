@@ -5,19 +5,20 @@ import { type MoveFlags, withMoveFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
 import { identityOf, labelOf, type Target, targetOf, usage } from '../subscriptions.ts';
 import { counted } from '../terminal/text.ts';
-import { type LetterFlags, lettersCommand, lettersOf, queueLength } from './letters.ts';
+import { type LetterFlags, lettersCommand, lettersOf, queueLength, reading } from './letters.ts';
 import { plainResult, runMove, sayWhatIsLeft } from './moves.ts';
 
 /** Narrows the selection to the letters that the user agreed to, so that any which arrive meanwhile are safe. */
 async function agreed(session: Session, target: Target, selection: ReadOptions): Promise<ReadOptions | undefined> {
-  const { terminal, signal } = session;
+  const { terminal } = session;
   if (!terminal.canAsk) usage('A purge deletes for good, and there is no terminal to ask at. Add --yes, or --dry-run.');
-  const listing = lettersOf(target).list({ ...selection, signal });
   const ids: string[] = [];
-  await terminal.progress(queueLength(target), async (advance) => {
-    for await (const { id } of listing) advance(ids.push(id), 'counting');
+  const partial = await reading(session, target, async (options) => {
+    const listing = lettersOf(target).list({ ...selection, ...options });
+    for await (const { id } of listing) ids.push(id);
+    return listing.partial;
   });
-  session.notePartial(listing.partial);
+  session.notePartial(partial);
   const question = `Delete ${counted(ids.length, 'dead letter')} of ${labelOf(target)} for good?`;
   if (ids.length > 0 && !(await terminal.confirm(question))) return undefined;
   return { where: { ...selection.where, ids }, limit: ids.length };

@@ -35,7 +35,7 @@ export function addRedrive(dlq: Command, session: Session): void {
       if (dead === undefined) return sayWhatIsLeft(session, result, result.moved === flags.limit);
       session.endAs(
         'checkFailed',
-        `A canary came back dead, so the rest were left alone. "dlq show --id ${oneLine(dead)}" says why.`,
+        `A canary came back dead, so the rest were left alone. "dlq show" says why. Its id is ${oneLine(dead)}`,
       );
     });
 }

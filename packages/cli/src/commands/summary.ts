@@ -7,7 +7,7 @@ import type { Session } from '../session.ts';
 import { identityOf, labelOf, targetsOf } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
 import { counted, formatCount, oneLine } from '../terminal/text.ts';
-import { type LetterFlags, lettersCommand, lettersOf, queueLength } from './letters.ts';
+import { type LetterFlags, lettersCommand, lettersOf, reading } from './letters.ts';
 
 const GROUPS_SHOWN = 50;
 
@@ -35,15 +35,15 @@ function draw(label: string, { total, oldestAgeMs, groups }: Summary): string {
 }
 
 export function addSummary(dlq: Command, session: Session): void {
-  const { terminal, signal } = session;
+  const { terminal } = session;
   lettersCommand(dlq, 'summary', 'count dead letters by reason and error')
     .addOption(jsonOption())
     .option('--max <n>', 'exit with 4 if a subscription has more than this many', wholeNumber)
     .action(async (url: string | undefined, flags: LetterFlags & { max?: number }) => {
       const { max = Number.POSITIVE_INFINITY } = flags;
       await session.forEach(await targetsOf(session.brokers, url, flags), async (target) => {
-        const summary = await terminal.progress(queueLength(target), () =>
-          lettersOf(target).summary({ ...selectionOf(flags), signal }),
+        const summary = await reading(session, target, (options) =>
+          lettersOf(target).summary({ ...selectionOf(flags), ...options }),
         );
         const label = labelOf(target);
         await terminal.report(flags.json, { ...identityOf(target), ...summary }, () => draw(label, summary));
