@@ -1,7 +1,9 @@
 import { once } from 'node:events';
+import { connect } from 'node:net';
+import { startProxy } from '@redeliver/conformance/proxy';
 import { counts, deadLetters, doctor, fixed, provision, publish, type Subscription } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
-import kafkajs from 'kafkajs';
+import kafkajs, { type ISocketFactory } from 'kafkajs';
 import { afterAll, describe, expect, inject, it } from 'vitest';
 import { Bare } from './bare.ts';
 import { listed, numbered, topicOf, unique, until, watch } from './fixture.ts';
@@ -162,6 +164,25 @@ describe.concurrent('groups', () => {
     expect(await bare.read(topicOf(before, 'retry-3s'))).toHaveLength(1);
     expect(await counts(broker, before)).toEqual({ backlog: 0, waiting: 1, deadLetters: 0 });
     expect(await (await watch(broker, { ...before, policy: unique().policy })).stopAfter(1)).toEqual(['bad']);
+  });
+
+  it('reports an outage that is shorter than its lease, and keeps its partitions through it', async () => {
+    const subscription = await on();
+    await using proxy = await startProxy(Number(new URL(inject('brokers').kafka).port));
+    const socketFactory: ISocketFactory = ({ onConnect }) => connect(proxy.port, '127.0.0.1', onConnect);
+    await using proxied = kafka({ url: inject('brokers').kafka, socketFactory });
+    const { consumer, messages, stopAfter } = await watch(proxied, subscription, { lease: '2m' });
+    const events: string[] = [];
+    for (const name of ['disconnected', 'reconnected'] as const) consumer.on(name, () => events.push(name));
+    await bare.send(subscription.source, values(['before']));
+    await until(() => messages.length === 1);
+
+    proxy.refuse();
+    await until(() => events.length === 1);
+    proxy.restore();
+    await until(() => events.length === 2);
+    await bare.send(subscription.source, values(['after']));
+    expect(await stopAfter(2)).toEqual(['before', 'after']);
   });
 
   it('refuses a lease that the broker does not allow', async () => {

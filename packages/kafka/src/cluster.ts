@@ -18,6 +18,13 @@ export function leaderOf({ leader, topic }: Pick<Led, 'leader' | 'topic'>): Addr
   return leader;
 }
 
+/** Finds a partition in what `Cluster.topics` returned. */
+export function locate(topics: ReadonlyMap<string, Led[]>, { topic, partition }: TopicPartition): Led {
+  const found = topics.get(topic)?.[partition];
+  if (!found) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
+  return found;
+}
+
 /** Knows where things are in a cluster, and owns every connection to it. */
 export class Cluster {
   readonly settings: Settings;

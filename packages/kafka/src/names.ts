@@ -12,6 +12,8 @@ export interface Topics {
   tier(dwellMs: number): string;
   /** The dwell of a topic that is one of this subscription's tiers, under any policy. */
   dwellOf(topic: string): number | undefined;
+  /** Whether the group reads it: the source, the inbox, or a tier. */
+  isRead(topic: string): boolean;
 }
 
 export function checkTopic(what: string, name: string): string {
@@ -28,16 +30,19 @@ function labelOf(group: string): string {
 export function topicsOf({ source, group, names }: Route): Topics {
   const base = `${checkTopic('source', source)}.${labelOf(group)}`;
   const own = (suffix: string): string => checkTopic('The topic named after source and group', `${base}.${suffix}`);
+  const inbox = names.retry === undefined ? own('retry') : checkTopic('names.retry', names.retry);
   const tierPrefix = `${base}.retry-`;
+  const dwellOf = (topic: string): number | undefined => {
+    const seconds = topic.startsWith(tierPrefix) && /^([1-9]\d*)s$/.exec(topic.slice(tierPrefix.length))?.[1];
+    return seconds && topic !== inbox && topic !== names.deadLetters ? Number(seconds) * 1000 : undefined;
+  };
   return {
     source,
-    inbox: names.retry === undefined ? own('retry') : checkTopic('names.retry', names.retry),
+    inbox,
     deadLetters: names.deadLetters === undefined ? own('dlt') : checkTopic('names.deadLetters', names.deadLetters),
     removals: own('dlt-removed'),
     tier: (dwellMs) => own(`retry-${Math.floor(dwellMs / 1000)}s`),
-    dwellOf(topic) {
-      const seconds = topic.startsWith(tierPrefix) && /^([1-9]\d*)s$/.exec(topic.slice(tierPrefix.length))?.[1];
-      return seconds && topic !== names.retry && topic !== names.deadLetters ? Number(seconds) * 1000 : undefined;
-    },
+    dwellOf,
+    isRead: (topic) => topic === source || topic === inbox || dwellOf(topic) !== undefined,
   };
 }

@@ -58,6 +58,7 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
   readonly #session: Session;
   /** Handed out by their partitions, and waiting for the commit that says so. */
   #unannounced: KafkaDelivery[] = [];
+  #down = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -72,11 +73,21 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
         const deliveries = await this.#take(holding, max, now, signal);
         if (deliveries.length > 0) return deliveries;
       }
+      // Core reports a receive that throws as a disconnection, and the next that returns as its end.
+      const wasDown = this.#down;
+      this.#down = session.outage !== undefined;
+      if (this.#down) throw session.outage;
+      if (wasDown) return [];
       const dueAt = holding?.nextDueAt(now) ?? Number.POSITIVE_INFINITY;
       const changed = (): boolean =>
         session.active &&
         (session.holding !== holding || !!holding?.hasReady(Date.now()) || (holding?.nextDueAt(now) ?? dueAt) < dueAt);
-      await waitFor(session.changes, changed, Math.min(dueAt - now, LONG_POLL_MS), signal);
+      await waitFor(
+        session.changes,
+        () => session.outage !== undefined || changed(),
+        Math.min(dueAt - now, LONG_POLL_MS),
+        signal,
+      );
     }
     return [];
   }

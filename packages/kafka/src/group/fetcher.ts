@@ -1,7 +1,7 @@
 import { type Changes, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
-import { type Cluster, leaderOf } from '../cluster.ts';
+import { type Cluster, type Led, leaderOf, locate } from '../cluster.ts';
 import type { Connection } from '../connection.ts';
-import { check, isPassing, topicNamed, typeOf, UNKNOWN_TOPIC } from '../errors.ts';
+import { check, isPassing, topicNamed, typeOf } from '../errors.ts';
 import { fetch } from '../protocol/fetch.ts';
 import { groupBy } from '../protocol/requests.ts';
 import type { Partition } from './partition.ts';
@@ -39,42 +39,44 @@ export class Fetcher {
   async run(partitions: readonly Partition[], failures = 0): Promise<void> {
     if (failures > 0) await sleep(systemClock, Math.min(reconnectDelayMs(failures), 1000), this.#signal);
     if (this.#signal.aborted || partitions.length === 0) return;
-    const again = (which: readonly Partition[], failed: number, cause: unknown): void => {
-      if (this.#signal.aborted) return;
-      const type = typeOf(cause);
-      if (type === 'OFFSET_OUT_OF_RANGE' || type === 'UNKNOWN_TOPIC_OR_PARTITION') this.#host.outdated(cause);
-      else {
-        if (failed > 0 || !isPassing(cause)) this.#host.warn(cause);
-        void this.run(which, failed + 1);
-      }
-    };
     try {
       const topics = await this.#cluster.topics([...new Set(partitions.map(({ topic }) => topic))]);
-      const gone = partitions.find(({ topic, partition }) => !topics.get(topic)?.[partition]);
-      if (gone) check(UNKNOWN_TOPIC, topicNamed(gone.topic));
-      for (const [leader, led] of groupBy(
-        partitions,
-        ({ topic, partition }) => topics.get(topic)?.[partition]?.leader,
-      )) {
-        let failed = failures;
-        const poll = async (): Promise<void> => {
-          const connection = this.#cluster.connect(leaderOf({ topic: (led[0] as Partition).topic, leader }));
-          this.#connections.add(connection);
-          try {
-            while (!this.#signal.aborted) {
-              await this.#fetch(connection, led);
-              failed = 0;
-            }
-          } finally {
-            this.#connections.delete(connection);
-            connection.close();
-          }
-        };
-        poll().catch((cause) => again(led, failed, cause));
+      const find = (each: Partition): Led => locate(topics, each);
+      for (const led of groupBy(partitions, (each) => find(each).leader).values()) {
+        void this.#poll(find(led[0] as Partition), led, failures);
       }
     } catch (cause) {
-      again(partitions, failures, cause);
+      this.#recover(partitions, failures, cause);
     }
+  }
+
+  /** For partitions that have the same leader as `first`. */
+  async #poll(first: Led, partitions: Partition[], earlierFailures: number): Promise<void> {
+    let failures = earlierFailures;
+    let connection: Connection | undefined;
+    try {
+      while (!this.#signal.aborted) {
+        connection ??= this.#cluster.connect(leaderOf(first));
+        this.#connections.add(connection);
+        await this.#fetch(connection, partitions);
+        failures = 0;
+      }
+    } catch (cause) {
+      if (connection) this.#connections.delete(connection);
+      connection?.close();
+      this.#recover(partitions, failures, cause);
+    }
+  }
+
+  #recover(partitions: readonly Partition[], failures: number, cause: unknown): void {
+    if (this.#signal.aborted) return;
+    if (/OFFSET_OUT_OF_RANGE|UNKNOWN_TOPIC_OR_PARTITION/.test(typeOf(cause))) {
+      this.#host.outdated(cause);
+      return;
+    }
+    // A leader that has moved is routine, unless it goes on.
+    if (failures > 0 || !isPassing(cause)) this.#host.warn(cause);
+    void this.run(partitions, failures + 1);
   }
 
   async #fetch(leader: Connection, partitions: Partition[]): Promise<void> {

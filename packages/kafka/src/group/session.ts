@@ -18,6 +18,8 @@ import type { KafkaDelivery } from './partition.ts';
 import { discover, takeOver } from './takeover.ts';
 
 const LONGEST_HEARTBEAT_MS = 1000;
+/** A heartbeat that takes this long is tried on a new connection. */
+const STALL_MS = 10_000;
 const SHORTEST_DRAIN_MS = 30_000;
 /** Beyond the drain: for hearing of a rebalance, and for the last commit. */
 const REJOIN_MS = 10_000;
@@ -33,6 +35,8 @@ export class Session {
   holding: Holding | undefined;
   /** Whether it has joined, and may hand out records. */
   active = false;
+  /** Why the last heartbeat failed, while the session may yet survive. */
+  outage: unknown;
   readonly #cluster: Cluster;
   readonly #route: Route;
   readonly #options: ReceiveOptions;
@@ -100,6 +104,7 @@ export class Session {
     } finally {
       this.active = false;
       this.holding = undefined;
+      this.outage = undefined;
       clearInterval(discovery);
       ending.abort();
       ended.abort();
@@ -150,16 +155,19 @@ export class Session {
       await sleep(systemClock, intervalMs, signal);
       if (signal.aborted) return;
       const sentAt = Date.now();
-      const timeoutMs = Math.max(heardAt + leaseMs - sentAt, leaseMs / 2);
+      let failure: unknown;
+      const timeoutMs = Math.min(Math.max(heardAt + leaseMs - sentAt, leaseMs / 2), STALL_MS);
       try {
         await withDeadline(timeoutMs, signal, () => this.#member.heartbeat(seat, timeoutMs));
       } catch (cause) {
         if (signal.aborted) return;
         if (isRebalancing(cause)) rejoin();
         else if (isExpelled(cause) || Date.now() - heardAt >= leaseMs) throw cause;
-        else continue;
+        else failure = cause;
       }
-      heardAt = sentAt;
+      if (!failure) heardAt = sentAt;
+      this.outage = failure;
+      this.changes.notify();
     }
   }
 }

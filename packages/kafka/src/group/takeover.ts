@@ -1,6 +1,5 @@
 import { RedeliverError, type Route } from '@redeliver/core/driver';
-import type { Cluster, Led } from '../cluster.ts';
-import { errorFor, topicNamed, UNKNOWN_TOPIC } from '../errors.ts';
+import { type Cluster, type Led, locate } from '../cluster.ts';
 import { topicsOf } from '../names.ts';
 import { commitsOf, extentsOf } from '../offsets.ts';
 import { nameOf } from '../protocol/requests.ts';
@@ -10,13 +9,13 @@ import { Partition } from './partition.ts';
 
 const BUFFER_BYTES = { all: 16 * 2 ** 20, least: 2 ** 16, most: 2 ** 20 };
 
-/** The topics that a subscription reads: its source, its inbox, and the tiers of every policy that it has had. */
+/** The topics that a subscription reads, as far as they exist. */
 export async function discover(cluster: Cluster, route: Route): Promise<Map<string, Led[]>> {
-  const { source, inbox, dwellOf } = topicsOf(route);
+  const { source, isRead } = topicsOf(route);
   const all = await cluster.topics([]);
   // A list of all topics leaves out those that we may not see. Asking by name gives the reason.
   if (!all.has(source)) all.set(source, await cluster.partitions(source));
-  return new Map([...all].filter(([topic]) => topic === source || topic === inbox || dwellOf(topic) !== undefined));
+  return new Map([...all].filter(([topic]) => isRead(topic)));
 }
 
 /** Finds where the group stands on each partition of a member's share. */
@@ -27,8 +26,8 @@ export async function takeOver(
   sweep: boolean,
   warn: (cause: unknown) => void,
 ): Promise<Partition[]> {
-  const { source, inbox, dwellOf } = topicsOf(route);
-  const share = seat.share.filter(({ topic }) => topic === source || topic === inbox || dwellOf(topic) !== undefined);
+  const { source, isRead, dwellOf } = topicsOf(route);
+  const share = seat.share.filter(({ topic }) => isRead(topic));
   if (share.length < seat.share.length) {
     const problem = `Another client in group "${seat.groupId}" gave this consumer topics that it does not read, so nobody does`;
     warn(new RedeliverError('UNSAFE_TOPOLOGY', `${problem}. Give that client a group of its own.`));
@@ -36,11 +35,7 @@ export async function takeOver(
   if (share.length === 0) return [];
 
   const topics = await cluster.topics([...new Set(share.map(({ topic }) => topic))]);
-  const led = share.map(({ topic, partition }) => {
-    const found = topics.get(topic)?.[partition];
-    if (!found) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
-    return found;
-  });
+  const led = share.map((each) => locate(topics, each));
   const [commits, extents] = await Promise.all([
     commitsOf(cluster, seat.groupId, led),
     extentsOf(cluster, led, 'last'),
