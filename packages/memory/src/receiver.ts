@@ -29,7 +29,7 @@ const LIMITS: ReceiverLimits = {
 };
 
 export class MemoryReceiver implements Receiver<MemoryDelivery> {
-  readonly limits = LIMITS;
+  readonly limits: ReceiverLimits;
   readonly defer: Receiver<MemoryDelivery>['defer'];
   readonly lease: Receiver<MemoryDelivery>['lease'];
   readonly marks: Marks;
@@ -47,6 +47,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
     this.#group = group;
     this.#line = line;
     this.#ordered = route.ordering === 'key';
+    this.limits = this.#ordered ? { ...LIMITS, giveBack: 'close' } : LIMITS;
     this.#sweep = options.sweep;
     this.#host = host;
     group.receivers.add(this);
@@ -60,7 +61,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
         }),
       clear: (_, fingerprint, signal) => line.call('mark', signal, () => void group.marks.delete(fingerprint)),
     };
-    if (!inPlace) return;
+    if (!inPlace || this.#ordered) return;
     this.defer = (items, signal) =>
       line.call('defer', signal, () =>
         items.map(({ delivery, waitMs }) => {
@@ -103,7 +104,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
     for (const delivery of unsettled) this.#settle(delivery);
     const slots = unsettled.map(({ slot }) => slot);
     // A broker with leases cannot see that a consumer has gone, and waits for them to run out.
-    if (this.lease && !this.#ordered) for (const slot of slots) this.#group.park(slot, this.lease.durationMs);
+    if (this.lease) for (const slot of slots) this.#group.park(slot, this.lease.durationMs);
     else this.#group.restore(slots);
   }
 
@@ -145,6 +146,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   };
 
   async close(): Promise<void> {
+    for (const { held, slot } of this.#ordered ? this.#deliveries : []) if (held) slot.count--;
     this.#drop(undefined);
   }
 }

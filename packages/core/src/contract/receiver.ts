@@ -51,7 +51,7 @@ export interface ReceiverLimits {
   /**
    * How a delivery that has not run goes back, on `stop` or `pause`, without spending an attempt.
    * - `close`: closing the receiver does it. Core keeps them through a pause.
-   * - `release`: through `release`.
+   * - `release`: through `release`. With `ordering: 'key'`, only for a broker that withholds a key while any of it is out.
    * - `copy`: core sends a copy to the inbox, then acks. Not with `ordering: 'key'`.
    * - `never`: it cannot, so core runs what it has received.
    */
