@@ -67,8 +67,9 @@ export const shutdown: Scenarios = {
       .finally(() => (closed = true));
     await Promise.all([closing, trial.until('the consumer has stopped and the broker has closed', () => closed)]);
 
-    // A connection that was begun before the close may reach the proxy after it.
-    await delay(500);
+    // A connection that was begun before the close may reach the proxy after it. That takes turns of the event loop,
+    // and on a busy machine a single timer can pass in one.
+    for (const _turn of upTo(20)) await delay(25);
     const { connections } = faults;
     faults.restore();
     await Promise.all([group.consume(succeed, { lease }), delay(3000)]);
