@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
 import { deadLetters, doctor, fixed, provision, publish } from '@redeliver/core';
@@ -6,8 +7,17 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { lettersOf, unique, until, watch } from './fixture.ts';
 
 const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
+const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=proxy -addext subjectAltName=IP:127.0.0.1';
+const pem = execFileSync('openssl', selfSigned.split(' '), { encoding: 'utf8', stdio: 'pipe' });
+const [key = '', certificate = ''] = pem.split(/(?=-----BEGIN CERTIFICATE)/);
 const server = await startBroker('rocketmq', {
   proxyMode: 'local',
+  files: { 'key.pem': key, 'certificate.pem': certificate },
+  proxySettings: ({ dir }) => ({
+    tlsTestModeEnable: false,
+    tlsKeyPath: `${dir}/key.pem`,
+    tlsCertPath: `${dir}/certificate.pem`,
+  }),
   credentials: { accessKey: credentials.accessKey, secretKey: credentials.accessSecret },
 });
 const url = `rocketmq://localhost:${server.ports.proxy}?namesrv=127.0.0.1:${server.ports.namesrv}&namespace=acme`;
@@ -77,6 +87,17 @@ describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
     await using strict = rocketmq({ url: url.replace('://', '+ssl://'), credentials });
     await expect(publish(strict, subscription.source, { body: 'no' })).rejects.toThrow(/certificate/);
     await expect(provision(strict, subscription)).rejects.toThrow(/certificate/);
+  });
+
+  it("checks the proxy's certificate against the address in the URL", async () => {
+    const subscription = unique();
+    await provision(broker, subscription);
+    const via = (host: string) =>
+      rocketmq({ url: `rocketmq://${host}:${server.ports.proxy}`, credentials, tls: { ca: certificate } });
+    await using named = via('127.0.0.1');
+    await using other = via('localhost');
+    await publish(named, subscription.source, { body: 'fine' });
+    await expect(publish(other, subscription.source, { body: 'no' })).rejects.toThrow(/does not match/);
   });
 
   it('names a wrong secret as such, without quoting it', async () => {

@@ -1,9 +1,18 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { createSecureContext } from 'node:tls';
-import { Client, credentials, status as Grpc, Metadata, type MethodDefinition, type ServiceError } from '@grpc/grpc-js';
+import { checkServerIdentity, createSecureContext } from 'node:tls';
+import {
+  type ChannelCredentials,
+  Client,
+  credentials,
+  status as Grpc,
+  Metadata,
+  type MethodDefinition,
+  type ServiceError,
+} from '@grpc/grpc-js';
 import { callError, hasCode, statusError } from './errors.ts';
-import { type Address, type Config, showAddress } from './options.ts';
+import { type Address, type Config, showAddress, type Tls } from './options.ts';
 import { methods, model, requests } from './protocol.ts';
 
 /** Longer than any poll, so that reaching it means a stalled connection. */
@@ -11,6 +20,15 @@ const CALL_TIMEOUT_MS = 20_000;
 
 interface Call {
   cancel(): void;
+}
+
+function securityFor(tls: Tls | undefined, host: string): ChannelCredentials {
+  if (!tls) return credentials.createInsecure();
+  const check = tls.checkServerIdentity ?? checkServerIdentity;
+  return credentials.createFromSecureContext(createSecureContext(tls), {
+    rejectUnauthorized: tls.rejectUnauthorized,
+    checkServerIdentity: (_name, certificate) => check(host, certificate),
+  });
 }
 
 /** One gRPC channel to one proxy. It is not used again once a call finds it down or stalled. */
@@ -30,10 +48,7 @@ export class Connection {
     this.address = address;
     this.#config = config;
     this.#calls = calls;
-    const security = tls
-      ? credentials.createFromSecureContext(createSecureContext(tls), tls)
-      : credentials.createInsecure();
-    this.#client = new Client(`dns:${showAddress(address)}`, security, {
+    this.#client = new Client(`dns:${showAddress(address)}`, securityFor(tls, address.host), {
       // The stock 4 MiB is less than the largest body with its properties.
       'grpc.max_receive_message_length': -1,
       'grpc.use_local_subchannel_pool': 1,
@@ -44,6 +59,8 @@ export class Connection {
       'grpc.initial_reconnect_backoff_ms': 1,
       // Core retries, so gRPC need not keep a copy of each request.
       'grpc.enable_retries': 0,
+      // Node prints a warning for an IP address as the server name. The certificate is still checked against the address.
+      ...(tls && isIP(address.host) ? { 'grpc.ssl_target_name_override': 'ip-address.invalid' } : {}),
       ...config.channelOptions,
     });
   }

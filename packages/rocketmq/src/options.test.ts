@@ -36,6 +36,13 @@ it.for([
   expect(() => rocketmq(url)).toThrow(expect.objectContaining({ code }));
 });
 
+it('refuses a key that is not PEM, without quoting it', () => {
+  const make = () => rocketmq({ url: 'rocketmq://a', tls: { key: 'private.pem' } });
+  expect(make).toThrow(
+    expect.objectContaining({ code: 'INVALID_OPTION', message: expect.not.stringContaining('private') }),
+  );
+});
+
 it('keeps the names that it has stored messages under', () => {
   expect(namesOf({})).toEqual([
     'orders',

@@ -1,4 +1,4 @@
-import type { ConnectionOptions, SecureContextOptions } from 'node:tls';
+import { type ConnectionOptions, createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { ChannelOptions } from '@grpc/grpc-js';
 import { checkKeys, invalid, parseBrokerUrl, RedeliverError, toInteger } from '@redeliver/core/driver';
 
@@ -60,6 +60,18 @@ function checkCredentials(credentials: Credentials): void {
   throw new RedeliverError('INVALID_OPTION', `${message} In a URL: rocketmq://accessKey:accessSecret@host:port.`);
 }
 
+function checkTls(tls: Tls): void {
+  try {
+    createSecureContext(tls);
+  } catch (thrown) {
+    const { code } = thrown as NodeJS.ErrnoException;
+    throw new RedeliverError(
+      'INVALID_OPTION',
+      `tls cannot be used (${code}). Pass certificates and keys as PEM, not as paths.`,
+    );
+  }
+}
+
 export function readOptions(given: string | RocketMqOptions): Config {
   const options = typeof given === 'string' ? { url: given } : given;
   checkKeys('rocketmq()', options, ['url', 'credentials', 'tls', 'queues', 'channelOptions']);
@@ -77,6 +89,7 @@ export function readOptions(given: string | RocketMqOptions): Config {
   const inUrl = username || password ? { accessKey: username, accessSecret: password } : undefined;
   const credentials = options.credentials ?? inUrl;
   if (credentials) checkCredentials(credentials);
+  if (options.tls) checkTls(options.tls);
   return {
     proxies: hosts.map((host) => parseAddress(host, 8081)) as [Address, ...Address[]],
     nameServers: (namesrv.match(/[^,;\s]+/g) ?? []).map((host) => parseAddress(host, 9876)),
