@@ -127,7 +127,7 @@ describe.concurrent('lambdaHandler', () => {
     });
     const event = await eventFrom(name);
     await handler({ Records: [] });
-    expect(await handler(event, { getRemainingTimeInMillis: () => 5000 })).toEqual({ batchItemFailures: [] });
+    expect(await handler(event, { getRemainingTimeInMillis: () => 15_000 })).toEqual({ batchItemFailures: [] });
 
     expect((await bare.drain(`${name}-dlq`)).map((letter) => letter.Body)).toEqual(started.slice(0, 1));
     const back = await bare.receive(name);
