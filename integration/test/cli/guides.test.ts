@@ -65,7 +65,7 @@ it.concurrent('moves a service from RabbitMQ to Kafka, and back, by the migratio
 
   await provision(before, old);
   await publish(before, source, orders('paid', 'declined', 'delayed'));
-  expect(await nextStep()).toMatch(/^Would move 3 messages.*Largest message.*worse/s);
+  expect(await nextStep()).toMatch(/^Would move 3 messages.*worse +Largest message/s);
   await nextStep();
 
   const service = launch(process.execPath, ['service.js']);

@@ -30,6 +30,17 @@ async function load(name: string): Promise<(url: string) => Broker> {
   }
 }
 
+/** Each `host:port/path` of a URL. A host with no port may be a region, which says nothing of the account. */
+function addressesOf(given: string | Broker): string[] {
+  const [, hosts = '', path = ''] =
+    /\/\/(?:[^/?]*@)?([^/?]*)\/?([^?]*)/.exec(typeof given === 'string' ? given : '') ?? [];
+  const withPorts = hosts
+    .toLowerCase()
+    .split(',')
+    .filter((host) => /:\d+$/.test(host));
+  return withPorts.map((host) => `${host.replace(/^(?:localhost|\[::1\]):/, '127.0.0.1:')}/${path}`);
+}
+
 /** The brokers that one run uses. A driver is imported only when a URL asks for it. */
 export class Brokers {
   readonly #open = new Map<string | Broker, Broker>();
@@ -48,6 +59,13 @@ export class Brokers {
     const broker = typeof given === 'string' ? (await load(name))(given) : given;
     this.#open.set(given, broker);
     return broker;
+  }
+
+  /** Whether two are one broker, as far as their URLs can tell. */
+  areSame(one: Broker, other: Broker): boolean {
+    const addresses = (broker: Broker): string[] =>
+      [...this.#open].flatMap(([given, opened]) => (opened === broker ? addressesOf(given) : []));
+    return one === other || addresses(one).some((address) => addresses(other).includes(address));
   }
 
   async close(): Promise<void> {

@@ -3,12 +3,13 @@ import { type Ending, endingOf, exitCodeOf } from './exit.ts';
 import { labelOf, type Target } from './subscriptions.ts';
 import { Terminal } from './terminal/terminal.ts';
 
-/** Core names its options as programs write them. */
-const inFlags = (message: string): string =>
-  message.replace(
-    /^(?:where\.|names\.)?(reason|message|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/,
-    (_, name) => `--${name}`.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`),
-  );
+/** Core speaks of options as programs write them. On a command line they are flags, and a duration needs its unit. */
+function inFlags(message: string): string {
+  const option = /^(?:where\.|names\.)?(reason|message|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/;
+  return message
+    .replace(option, (_, name) => `--${name}`.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`))
+    .replace(', or a number of milliseconds', '');
+}
 
 /** What the commands of one run share. */
 export class Session {

@@ -63,13 +63,12 @@ function drawCounts(columns: Readonly<Record<string, Counts>>): string {
 }
 
 function drawDryRun(from: Target, to: Target, { differences, parts }: MigrateResult): string {
-  const rows = differences.map((each) => [each.aspect, each.from, each.to, each.worse ? 'worse' : '']);
+  const rows = differences.map((each) => [each.worse ? 'worse' : '', each.aspect, `${each.from}  →  ${each.to}`]);
   return [
     `Would move ${counted(sum(parts), 'message')} from ${labelOf(from)} to ${labelOf(to)}.`,
     drawCounts({ 'TO MOVE': parts }),
     '',
-    rows.length === 0 ? 'The two plans do not differ.' : 'What changes:',
-    ...(rows.length === 0 ? [] : [indent(table([['', 'BEFORE', 'AFTER', ''], ...rows]))]),
+    rows.length === 0 ? 'The two plans do not differ.' : `What changes:\n${indent(table(rows))}`,
   ].join('\n');
 }
 
@@ -96,6 +95,9 @@ async function run(session: Session, flags: Flags): Promise<void> {
   const from = await targetOf(session.brokers, flags.from, flags);
   const to = await destinationOf(session, from, flags);
   const { broker, subscription } = from;
+  if (session.brokers.areSame(broker, to.broker) && subscription.source === to.subscription.source) {
+    usage('--from and --to are the same source on the same broker, so the sweep would go round for ever.');
+  }
   let lastWarning = '';
   const onError = ({ message }: Error): void => {
     if (message !== lastWarning) terminal.say(`warning: ${message}`);
