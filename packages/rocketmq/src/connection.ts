@@ -172,7 +172,8 @@ export class Connection {
   retire(): void {
     if (this.dead) return;
     this.dead = true;
-    this.#client.close();
+    // A channel that is closed in the turn of its first call is revived by its resolver, and reconnects for ever.
+    setImmediate(() => this.#client.close());
   }
 
   #failed(error: Pick<ServiceError, 'code' | 'details'>): Error {
