@@ -6,7 +6,8 @@ import { fixed, provision, publish } from '@redeliver/core';
 import { describe, expect, it } from 'vitest';
 import { ensurePulsarClient } from '../../src/brokers/pulsar-client.ts';
 import { CLEAN } from '../../src/faults/ledger.ts';
-import { harnessFor, ordeal } from './ordeal.ts';
+import { harnessFor } from '../harnesses.ts';
+import { ordeal } from './ordeal.ts';
 import { simulate } from './simulation.ts';
 
 const seed = Number(process.env.FAULT_SEED);

@@ -1,18 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { startProxy } from '@redeliver/conformance/proxy';
 import { provision, publish } from '@redeliver/core';
 import { expect } from 'vitest';
 import { audit, CLEAN } from '../../src/faults/ledger.ts';
 import { mixedLoad, POLICY, seeded, toMessage } from '../../src/faults/workload.ts';
+import { harnessFor, uniqueName } from '../harnesses.ts';
 import { startFleet } from './fleet.ts';
 
 /** A run is stuck once nothing has happened for this long. */
 const STALL_MS = 120_000;
 /** A publish holds one message of each key, so that repeating a part of it cannot reorder a key. */
 const KEYS = 500;
-
-export const harnessFor = async (name, url) => (await import(`../${name}/harness.ts`)).harness(url);
 
 function faultsOf({ fleet, proxy, server, random }) {
   const during = (begin, end) => async () => {
@@ -71,7 +69,7 @@ export async function ordeal({ name, url, server, seed, messages, faults, orderi
   const orders = mixedLoad(messages, KEYS, random);
   const ordered = ordering === 'key';
   let harness = await harnessFor(name, url);
-  const base = `faults-${randomUUID().slice(0, 8)}`;
+  const base = uniqueName('faults');
   const route = { source: harness.sourceName(base, ordering), group: base, ordering };
   const subscription = { ...route, policy: POLICY };
   await using broker = harness.connect();
