@@ -16,7 +16,7 @@ jobs:
   official-images:
     name: Node ${{ matrix.node }}, official images
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -33,4 +33,5 @@ jobs:
           # The build script installs pnpm, which is not yet there for this action to ask about its cache.
           package-manager-cache: false
       - run: npm test
+      - run: npm run test:slow
       - run: npm run demo -- all
