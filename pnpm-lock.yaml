@@ -7,6 +7,70 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@aws-sdk/client-sqs':
+        specifier: ^3.900.0
+        version: 3.1193.0
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
+      '@inquirer/confirm':
+        specifier: ^6.4.2
+        version: 6.4.2(@types/node@20.19.43)
+      '@node-rs/crc32':
+        specifier: ^1.10.8
+        version: 1.10.8
+      '@opentelemetry/api':
+        specifier: ^1.9.0
+        version: 1.10.0
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+      cli-progress:
+        specifier: ^3.12.0
+        version: 3.12.0
+      cli-table3:
+        specifier: ^0.6.5
+        version: 0.6.5
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      google-protobuf:
+        specifier: ^3.21.4
+        version: 3.21.4
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
+      lz4-napi:
+        specifier: ^2.10.0
+        version: 2.10.0
+      ms:
+        specifier: ^2.1.3
+        version: 2.1.3
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      pulsar-client:
+        specifier: ^1.17.0
+        version: 1.17.0
+      rocketmq-client-nodejs:
+        specifier: 1.0.8
+        version: 1.0.8
+      snappy:
+        specifier: ^7.4.4
+        version: 7.4.4
+      tinyqueue:
+        specifier: ^3.0.0
+        version: 3.0.0
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -113,6 +177,16 @@ importers:
       squiss-ts:
         specifier: ^5.6.0
         version: 5.6.0
+    devDependencies:
+      github-slugger:
+        specifier: ^2.0.0
+        version: 2.0.0
+      marked:
+        specifier: ^15.0.12
+        version: 15.0.12
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/brokers:
     dependencies:
@@ -1715,6 +1789,9 @@ packages:
     resolution: {integrity: sha512-afP4W205ONCuMoPBqcR6PSXnzX35KTcJygfJfcp+QY+uwm3p20p1YczWXhlICIzGMCxYBQcySEcOgsJcrkyobg==}
     engines: {node: '>=16'}
 
+  github-slugger@2.0.0:
+    resolution: {integrity: sha512-IaOQ9puYtjrkq7Y0Ygl9KDZnrf/aiUJYUpVf89y8kyaxbRG7Y1SrX/jaumrv81vc61+kiMempujsM3Yw7w5qcw==}
+
   glob@10.5.0:
     resolution: {integrity: sha512-DfXN8DfhJ7NH3Oe7cFmu3NCu1wKbkReJ8TorzSAFbSKrlNaQSKfIzqYqVY8zlbs2NLBbWpRiU52GX2PbaBVNkg==}
     hasBin: true
@@ -1892,6 +1969,11 @@ packages:
     engines: {node: '>=16.0.0'}
     peerDependencies:
       marked: '>=1 <19'
+
+  marked@15.0.12:
+    resolution: {integrity: sha512-8dD6FusOQSrpv9Z1rdNMdlSgQOIP880DHqnohobOmYLElGEqAL/JvxvuxZO16r4HtjTlfPRDC1hbvxC9dPN2nA==}
+    engines: {node: '>= 18'}
+    hasBin: true
 
   marked@9.1.6:
     resolution: {integrity: sha512-jcByLnIFkd5gSXZmjNvS1TlmRhCXZjIzHYlaGkPlLIekG55JDR2Z4va9tZwCiP+/RDERiNhMOFu01xd6O5ct1Q==}
@@ -3736,6 +3818,8 @@ snapshots:
 
   get-port@7.2.0: {}
 
+  github-slugger@2.0.0: {}
+
   glob@10.5.0:
     dependencies:
       foreground-child: 3.3.1
@@ -3893,6 +3977,8 @@ snapshots:
       marked: 9.1.6
       node-emoji: 2.2.0
       supports-hyperlinks: 3.2.0
+
+  marked@15.0.12: {}
 
   marked@9.1.6: {}
 
