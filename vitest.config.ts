@@ -21,6 +21,10 @@ export default defineConfig({
         extends: true,
         test: { ...onBrokers, name: 'integration', include: ['integration/test/**/*.test.ts'], exclude: [slow] },
       },
+      {
+        extends: true,
+        test: { name: 'examples', include: ['integration/examples/**/*.test.ts'], testTimeout: 180_000 },
+      },
       { extends: true, test: { ...onBrokers, name: 'slow', include: [slow] } },
       { extends: true, test: { name: 'faults', include: ['integration/test/**/*.faults.ts'], testTimeout: 3_600_000 } },
     ],

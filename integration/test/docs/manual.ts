@@ -1,0 +1,59 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type MarkedToken, marked } from 'marked';
+import type { TestContext } from 'vitest';
+
+export const root = fileURLToPath(new URL('../../..', import.meta.url));
+export const read = (path: string) => readFileSync(join(root, path), 'utf8');
+
+/** Every Markdown file, from the repository's root. */
+export const pages = execFileSync('git', ['ls-files', '-co', '--exclude-standard', '*.md'], { cwd: root })
+  .toString()
+  .split('\n')
+  .filter((page) => page && existsSync(join(root, page)));
+
+export function tokensOf<T extends MarkedToken['type']>(page: string, ...types: T[]) {
+  const found: Extract<MarkedToken, { type: T }>[] = [];
+  marked.walkTokens(marked.lexer(read(page)), (token) => void (types.includes(token.type) && found.push(token)));
+  return found;
+}
+
+export const blocksOf = (page: string, language: string) =>
+  tokensOf(page, 'code').flatMap(({ lang, text }) => (lang === language ? [text] : []));
+
+/** The README's first example, on another broker. Without `url` it is the memory broker. */
+export function firstExample(name: string, url?: string): string {
+  const [example = ''] = blocksOf('README.md', 'ts');
+  const lines = /^import \{ rabbitmq \} from .*\n\nconst broker = rabbitmq\(.*$/m;
+  if (!lines.test(example)) throw new Error('The first example no longer makes its broker in one place.');
+  const broker = `import { ${name} } from '@redeliver/${name}';\nconst broker = ${name}(${url ? JSON.stringify(url) : ''});`;
+  return example.replace(lines, () => broker);
+}
+
+export const FIRST_OUTPUT = 'order-1, attempt 1\norder-1, attempt 2\ndead letter: non-retryable, card declined\n';
+
+/** Resolves however the program ends. */
+export function run(cwd: string, program: string, args: string[], signal?: AbortSignal) {
+  const env = { ...process.env, AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' };
+  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) =>
+    execFile(program, args, { cwd, env, signal }, (error, stdout, stderr) =>
+      resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+    ),
+  );
+}
+
+/** A folder whose modules can import the built packages, and whatever the tests can. */
+export async function sandbox({ onTestFinished }: TestContext): Promise<string> {
+  const outer = await mkdtemp(join(tmpdir(), 'redeliver-manual-'));
+  onTestFinished(() => rm(outer, { recursive: true }));
+  const dir = join(outer, 'project');
+  await mkdir(dir);
+  await symlink(join(root, 'node_modules'), join(outer, 'node_modules'));
+  await symlink(join(root, 'integration/node_modules'), join(dir, 'node_modules'));
+  await writeFile(join(dir, 'package.json'), '{ "type": "module" }');
+  return dir;
+}
