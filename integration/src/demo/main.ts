@@ -1,7 +1,8 @@
-import { isDeepStrictEqual, parseArgs, styleText } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { brokerNames } from '@redeliver/brokers';
 import type { Broker } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
+import colors from 'picocolors';
 import { obtainBroker } from '../brokers/obtain.ts';
 import { playStory, type Tell } from './story.ts';
 
@@ -13,14 +14,14 @@ function narrator(): Tell {
     startedAt ??= Date.now();
     const [style, mark] = LOOKS[kind];
     console.log(
-      styleText('dim', `${((Date.now() - startedAt) / 1000).toFixed(1).padStart(6)} s `),
-      styleText(style, mark + text),
+      colors.dim(`${((Date.now() - startedAt) / 1000).toFixed(1).padStart(6)} s `),
+      colors[style](mark + text),
     );
   };
 }
 
 async function play(name: string): Promise<string[]> {
-  console.log(styleText(['bold', 'underline'], `\n${name}`));
+  console.log(`\n${colors.underline(name)}`);
   await using server = name === 'memory' ? undefined : await obtainBroker(name);
   await using broker: Broker = server ? (await import(`@redeliver/${name}`))[name](server.url) : memory();
   const outcome = await playStory(broker, narrator());
@@ -41,6 +42,8 @@ async function main(): Promise<void> {
   if (names.length > 1) console.log(`\nThe same outcome on ${names.join(', ')}.`);
 }
 
+// A notice about future releases of the AWS SDK would land in the middle of the timeline.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 await main().catch((error: Error) => {
   console.error(error.message);
   process.exitCode = 1;

@@ -13,8 +13,8 @@ import { harnessFor, uniqueName } from '../harnesses.ts';
 
 const messages = Number(process.env.FAULT_MESSAGES);
 const COMMAND = fileURLToPath(new URL('../../../packages/cli/bin/redeliver.js', import.meta.url));
-const REPORT_MEMORY =
-  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 const PATIENCE = { timeout: 900_000, interval: 500 };
 
 async function site(name, subscription) {
@@ -29,7 +29,7 @@ async function site(name, subscription) {
 const newSubscription = () => ({ source: uniqueName('scale'), group: uniqueName('scale'), policy: POLICY });
 
 function command({ source, group }, args, stdout = 'pipe') {
-  const all = ['--import', REPORT_MEMORY, COMMAND, ...args, '--source', source, '--group', group];
+  const all = ['--import', REPORT_USAGE, COMMAND, ...args, '--source', source, '--group', group];
   return spawn(process.execPath, all, { stdio: ['ignore', stdout, 'pipe'] });
 }
 
@@ -43,7 +43,9 @@ async function measured(...args) {
   ]);
   expect(status, errors).toBe(0);
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-  return { out, cost: `${seconds} s, ${Math.round(/peak (\d+)/.exec(errors)[1] / 1024)} MB` };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(errors.trim().split('\n').at(-1));
+  const cpu = ((userCPUTime + systemCPUTime) / 1e6).toFixed(1);
+  return { out, cost: `${seconds} s, ${cpu} s of CPU, ${Math.round(maxRSS / 1024)} MB` };
 }
 
 describe.each(brokerNames)('%s', (name) => {

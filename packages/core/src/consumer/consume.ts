@@ -20,7 +20,7 @@ export interface Consumer extends AsyncDisposable {
   /** Starts no more handlers. It resolves once what was read ahead is back with the broker, or safely kept. */
   pause(): Promise<void>;
   resume(): void;
-  /** It does not reject, and takes at most `drain` and 8 s, also with the broker down. A shorter `drain` may follow. */
+  /** It does not reject, and takes at most `drain` and 11 s, also with the broker down. A shorter `drain` may follow. */
   stop(options?: StopOptions): Promise<void>;
 }
 
