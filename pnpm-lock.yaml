@@ -144,9 +144,6 @@ importers:
       '@redeliver/sqs':
         specifier: workspace:^
         version: link:../packages/sqs
-      '@types/rascal':
-        specifier: ^10.2.1
-        version: 10.2.1
       amqplib:
         specifier: 2.4.4
         version: 2.4.4
@@ -187,6 +184,12 @@ importers:
         specifier: ^5.6.0
         version: 5.6.0
     devDependencies:
+      '@types/google-protobuf':
+        specifier: ^3.15.12
+        version: 3.15.12
+      '@types/rascal':
+        specifier: ^10.2.1
+        version: 10.2.1
       github-slugger:
         specifier: ^2.0.0
         version: 2.0.0
