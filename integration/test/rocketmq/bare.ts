@@ -50,10 +50,10 @@ function remoting(address: string) {
   socket.on('close', () => {
     for (const answer of waiting.values()) answer({ code: 1, remark: 'closed', extFields: {}, body: Buffer.alloc(0) });
   });
-  async function ask(code: number, fields: object, body = ''): Promise<Reply> {
+  async function ask(code: number, fields: object, body: string | Buffer = ''): Promise<Reply> {
     const extFields = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, String(value)]));
     const header = JSON.stringify({ code, language: 'JAVA', version: 0, opaque: ++count, flag: 0, extFields });
-    const frame = Buffer.concat([Buffer.alloc(8), Buffer.from(header + body)]);
+    const frame = Buffer.concat([Buffer.alloc(8), Buffer.from(header), Buffer.from(body)]);
     frame.writeUInt32BE(frame.length - 4, 0);
     frame.writeUInt32BE(header.length, 4);
     socket.write(frame);

@@ -48,13 +48,36 @@ describe.concurrent('RocketMQ', () => {
   it('inflates what gzip and zlib producers compressed, and keeps a body that it cannot', async () => {
     const subscription = unique({ attempts: 1 });
     await provision(broker, subscription);
-    for (const body of [gzipSync('bad gzip'), deflateSync('bad zlib'), Buffer.from('bad lz4')]) {
+    for (const body of [gzipSync('bad gzip'), deflateSync('bad zlib'), Buffer.from('bad damaged')]) {
       await bare.send(subscription.source, [{ body, compressed: true }]);
     }
     const { dead } = await watch(broker, subscription);
     await until(() => dead.length === 3);
     const bodies = (await lettersOf(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
-    expect(bodies.sort()).toEqual(['bad gzip', 'bad lz4', 'bad zlib']);
+    expect(bodies.sort()).toEqual(['bad damaged', 'bad gzip', 'bad zlib']);
+  });
+
+  it('inflates the LZ4 and Zstandard of Java producers, for the handler and in the dead-letter topic', async () => {
+    const subscription = unique();
+    await provision(broker, subscription);
+    // What the Java client's compressors make of these texts, and the flags that it sends with them.
+    const texts = ['bad LZ4', 'bad ZSTD'].map((text) => text + '.'.repeat(5000));
+    const frames = [
+      [0x101, `04224d18607073250000008f626164204c5a342e0100${'ff'.repeat(19)}82502e2e2e2e2e00000000`],
+      [0x201, '28b52ffd005884000048626164205a5354442e010084d38323010000'],
+    ] as const;
+    const fields = { producerGroup: 'java', defaultTopic: 'TBW102', defaultTopicQueueNums: 1, queueId: 0, flag: 0 };
+    for (const topic of [subscription.source, nameOf(subscription, 'dead-letters')]) {
+      for (const [sysFlag, hex] of frames) {
+        await bare.ask(10, { ...fields, topic, sysFlag, bornTimestamp: Date.now() }, Buffer.from(hex, 'hex'));
+      }
+    }
+    const { runs, dead } = await watch(broker, subscription);
+    await until(() => dead.length === 2);
+    expect(runs).toHaveLength(4);
+    await until(async () => (await counts(broker, subscription)).deadLetters === 4);
+    const bodies = (await lettersOf(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
+    expect(bodies.sort()).toEqual([...texts, ...texts].sort());
   });
 
   it("tells a group's sources apart in its one dead-letter topic, the broker's own moves too", async () => {

@@ -10,11 +10,12 @@ import {
   type StoredLetter,
 } from '@redeliver/core/driver';
 import type { Admin } from './admin.ts';
+import { inflate } from './compression.ts';
 import { readShelves } from './ledger.ts';
 import { retryTopics, topicsOf } from './names.ts';
 import type { LogRecord } from './records.ts';
 import type { Sender } from './sender.ts';
-import { headersOf, inflate, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
+import { headersOf, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
 
 /** One more pull adds at most a message of the largest size. */
 const PAGE_BYTES = 12 * 1024 * 1024;

@@ -1,5 +1,4 @@
 import { hash, randomUUID } from 'node:crypto';
-import { unzipSync } from 'node:zlib';
 import {
   ENVELOPE_HEADER,
   type Headers,
@@ -8,12 +7,12 @@ import {
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
-import { MAX_BODY_BYTES, MAX_PROPERTIES } from './limits.ts';
+import { MAX_PROPERTIES } from './limits.ts';
 import { model } from './protocol.ts';
 
 /** The index keys, where they are not just the message's key. */
 const KEYS = 'rocketmq.keys';
-/** The body is still compressed, with a codec that Node lacks. */
+/** The body is still compressed, since it is damaged or inflates too far. */
 const COMPRESSED = 'rocketmq.compressed';
 
 export const MESSAGE_GROUP = '__SHARDINGKEY';
@@ -85,15 +84,6 @@ export function propertiesOf(fields: KeyFields, compressed: boolean): Headers | 
 
 export function headersOf(properties: Iterable<readonly [string, string]>): Record<string, HeaderValue> {
   return Object.fromEntries([...properties].filter(([name]) => name !== ENVELOPE_HEADER && !RESERVED.has(name)));
-}
-
-/** The proxy calls every compressed body GZIP, though 4.x producers write zlib. `undefined` for anything else. */
-export function inflate(body: Uint8Array): Uint8Array | undefined {
-  try {
-    return unzipSync(body, { maxOutputLength: 16 * MAX_BODY_BYTES });
-  } catch {
-    return undefined;
-  }
 }
 
 /** With `grouped`, as a FIFO message. */
