@@ -93,6 +93,44 @@ describe.concurrent('retries', () => {
     expect(await bare.ready(queueOf(subscription))).toBeGreaterThan(3000 - done - 200);
   });
 
+  it.for([3, 200_000])('keeps properties that are not UTF-8, beside a body of %i bytes', async (size) => {
+    const subscription = await provisioned();
+    const bytes = { correlationId: Buffer.alloc(200, 0xfe), messageId: Buffer.from('80ff0001c3', 'hex') };
+    const texts = { correlationId: 'c'.repeat(200), messageId: 'mmmmm' };
+    // amqplib knows only text, so the bytes are swapped in and looked for on the socket.
+    const other = await BareRabbit.connect(url);
+    const { stream } = (await other.channel()).connection;
+    const write = stream.write.bind(stream);
+    stream.write = (frames: Buffer) => {
+      for (const [name, text] of Object.entries(texts)) {
+        if (frames.includes(text)) frames.set(bytes[name], frames.indexOf(text));
+      }
+      return write(frames);
+    };
+    await other.send(subscription.source, [{ body: 'bad'.padEnd(size), ...texts, timestamp: 1, appId: '\ufffd' }]);
+
+    const { consumer, runs } = await record(broker, subscription);
+    await holds(deadOf(subscription), 1);
+    await deadLetters(broker, subscription).redrive();
+    await until(() => runs.length === 4);
+    await consumer.stop();
+    await holds(deadOf(subscription), 1);
+    const read = [];
+    stream.on('data', (chunk) => read.push(chunk));
+    expect(await other.peek(deadOf(subscription))).toMatchObject([{ properties: { appId: '\ufffd' } }]);
+    await other.close();
+    expect(Object.values(bytes).map((each) => Buffer.concat(read).includes(each))).toEqual([true, true]);
+    await holds(deadOf(subscription), 1);
+    expect(await listed(broker, subscription)).toMatchObject([{ id: '80ff0001c3' }]);
+
+    // The broker returns a copy that has no queue, and that must be recognised by such an id too.
+    await bare.on(async (channel) => {
+      for (const suffix of ['', ':retry']) await channel.deleteQueue(queueOf(subscription) + suffix);
+    });
+    expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 0, complete: false });
+    await holds(deadOf(subscription), 1);
+  });
+
   it('keeps every bit and the type of numbers in headers, whatever the handler does to raw', async () => {
     const subscription = await provisioned();
     const headers = {

@@ -1,9 +1,12 @@
 import { DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import { type ConfirmChannel, IllegalOperationError, type Message, type Options } from 'amqplib';
+import { publishBinary } from './frames.ts';
+import { TEXT_PROPERTIES } from './wire.ts';
 
 export interface Publication {
   readonly routingKey: string;
   readonly body: Buffer;
+  /** Its text properties may be Buffers. */
   readonly options: Options.Publish;
 }
 
@@ -50,7 +53,7 @@ export class Confirms {
       const batch = { results: new Array<Result>(publications.length), left: 0, resolve };
       publications.forEach((publication, index) => {
         try {
-          this.channel.publish(this.#exchange, publication.routingKey, publication.body, publication.options);
+          this.#write(publication);
           this.#unconfirmed.set(++this.#sequence, { publication, batch, index });
           batch.left++;
         } catch (error) {
@@ -62,13 +65,21 @@ export class Confirms {
     });
   }
 
+  #write({ routingKey, body, options }: Publication): void {
+    const { channel } = this;
+    if (TEXT_PROPERTIES.some((name) => typeof options[name] === 'object')) {
+      publishBinary(channel, options, (filled) => channel.publish(this.#exchange, routingKey, body, filled));
+    } else channel.publish(this.#exchange, routingKey, body, options);
+  }
+
   /**
    * An unroutable message is returned and then confirmed. A return has no sequence number, so every message that it
    * could be is failed: at worst that sends one twice.
    */
   #return({ fields, properties }: Message, result: Result): void {
     for (const { publication, batch, index } of this.#unconfirmed.values()) {
-      if (publication.options.messageId === properties.messageId && publication.routingKey === fields.routingKey) {
+      const id = publication.options.messageId?.toString();
+      if (id === properties.messageId && publication.routingKey === fields.routingKey) {
         batch.results[index] = result;
       }
     }

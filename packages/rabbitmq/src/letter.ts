@@ -3,7 +3,8 @@ import type { Message } from 'amqplib';
 import type { Publication } from './confirms.ts';
 import { deathsIn, firstSubject, foreignFailure } from './deaths.ts';
 import type { Feed } from './feed.ts';
-import { Received } from './wire.ts';
+import { binaryText } from './frames.ts';
+import { Received, TEXT_PROPERTIES } from './wire.ts';
 
 /** A dead letter that a cursor holds. */
 export class Letter extends Received implements StoredLetter {
@@ -33,7 +34,16 @@ export class Letter extends Received implements StoredLetter {
   /** Itself, as a new message for the same queue. */
   anew(): Publication {
     const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
-    const options = { ...this.message.properties, headers, userId: undefined, persistent: true, mandatory: true };
+    const { properties } = this.message;
+    const texts = TEXT_PROPERTIES.map((name) => [name, binaryText(properties, name) ?? properties[name]]);
+    const options = {
+      ...properties,
+      ...Object.fromEntries(texts),
+      headers,
+      userId: undefined,
+      persistent: true,
+      mandatory: true,
+    };
     return { routingKey: this.feed.queue, body: this.body, options };
   }
 }

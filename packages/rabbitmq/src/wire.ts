@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Destination, WireRules } from '@redeliver/core/driver';
-import { ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
+import { asBuffer, ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
 import type { Message, Options } from 'amqplib';
 import { firstSubject } from './deaths.ts';
 import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './field-table.ts';
-import { headerBytes } from './frames.ts';
+import { binaryText, headerBytes } from './frames.ts';
 
 /** AMQP has no key of its own. */
 const KEY_HEADER = 'redeliver-key';
@@ -21,7 +21,16 @@ const NOT_THE_PRODUCERS = new Set([
   ...['first', 'last'].flatMap((which) => ['queue', 'reason', 'exchange'].map((what) => `x-${which}-death-${what}`)),
 ]);
 
-const TEXT_PROPERTIES = ['contentType', 'contentEncoding', 'correlationId', 'replyTo', 'type', 'appId'] as const;
+/** Each is bytes where it is not UTF-8. `messageId` is a property only then, since `id` is text. */
+export const TEXT_PROPERTIES = [
+  'contentType',
+  'contentEncoding',
+  'correlationId',
+  'replyTo',
+  'messageId',
+  'type',
+  'appId',
+] as const;
 /** A copied `expiration` would make retries early and dead letters vanish, and another's `userId` fails the publish. */
 const ENVELOPE_PROPERTIES = ['expiration', 'userId', 'clusterId'] as const;
 const PROPERTIES = [...TEXT_PROPERTIES, ...ENVELOPE_PROPERTIES, 'priority', 'timestamp'] as const;
@@ -41,7 +50,8 @@ function rulesFor(kind: Destination['kind']): WireRules {
       if (name === 'rabbitmq.timestamp') return isUpTo(value, Number.MAX_SAFE_INTEGER);
       // The broker takes this address as an order to find the publishing channel's own reply consumer.
       if (name === 'rabbitmq.replyTo' && value === 'amq.rabbitmq.reply-to') return false;
-      return name === FIELDS ? isTable(value) : TEXT_NAMES.has(name) && isShortText(value);
+      if (name === FIELDS) return isTable(value);
+      return TEXT_NAMES.has(name) && (value instanceof Uint8Array ? value.length < 256 : isShortText(value));
     },
     key: (key) => (typeof key !== 'string' || isText(key) ? key : undefined),
     // A copy's routing key is the name of its queue.
@@ -68,7 +78,10 @@ export function encode({ id, key, headers, properties, envelope }: Wire): Option
   if (envelope !== undefined) fields[ENVELOPE_HEADER] = envelope;
 
   const options: Record<string, unknown> = { persistent: true, mandatory: true, messageId: id, headers: fields };
-  for (const name in properties) if (name !== FIELDS) options[name.slice(PREFIX.length)] = properties[name];
+  for (const name in properties) {
+    const value = properties[name];
+    if (name !== FIELDS) options[name.slice(PREFIX.length)] = value instanceof Uint8Array ? asBuffer(value) : value;
+  }
   return options;
 }
 
@@ -84,7 +97,8 @@ export class Received implements Wire {
 
   constructor(message: Message) {
     const envelope: unknown = message.properties.headers?.[ENVELOPE_HEADER];
-    this.id = message.properties.messageId || undefined;
+    this.id =
+      binaryText(message.properties, 'messageId')?.toString('hex') ?? (message.properties.messageId || undefined);
     this.body = message.content;
     this.envelope = typeof envelope === 'string' ? envelope : undefined;
     this.tag = message.fields.deliveryTag;
@@ -133,7 +147,8 @@ export class Received implements Wire {
   get properties(): Headers | undefined {
     let properties: Record<string, HeaderValue> | undefined;
     for (const name of PROPERTIES) {
-      const value = this.message.properties[name];
+      const received = this.message.properties;
+      const value = binaryText(received, name) ?? (name === 'messageId' ? undefined : received[name]);
       if (value !== undefined) properties = { ...properties, [PREFIX + name]: value };
     }
     const typed = this.#producersFields().filter(([, field]) => isTable(field) || Array.isArray(field));
