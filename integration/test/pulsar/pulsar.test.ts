@@ -112,20 +112,53 @@ describe.concurrent('the default mode', () => {
     expect(await bare.deadLetters(dlqOf(subscription))).toHaveLength(1);
   });
 
-  it('survives a property named "length", and keeps an ordering key that stands alone', async () => {
+  it('keeps the headers beside one named "length", and an ordering key that stands alone', async () => {
     const subscription = unique({ attempts: 2 });
+    await bare.admin('PUT', `${subscription.source}/partitions`, 2);
     await provision(broker, subscription);
+    const headers = {
+      'bad alone': { length: 'long', tenant: 'café' },
+      'bad batched': { a: '', length: 'very long', tenant: '日本' },
+      'bad foreign letter': { length: '1.5', tenant: 'acme' },
+      'bad number': { length: '12' },
+    };
+    const message = (text: string) => ({ data: Buffer.from(text), properties: headers[text] });
+    await bare.send(subscription.source, [message('bad alone')]);
+    await bare.send(subscription.source, [{ ...message('bad number'), orderingKey: 'only' }, message('bad batched')], {
+      compressionType: 'LZ4',
+      messageRoutingMode: 'UseSinglePartition',
+    });
     const { runs, errors } = await record(broker, subscription);
-    await bare.send(subscription.source, [
-      { data: Buffer.from('bad'), properties: { length: '12' }, orderingKey: 'only' },
-      { data: Buffer.from('unreadable'), properties: { length: 'long' } },
+    await hasDeadLetters(dlqOf(subscription), 3);
+    expect(runs.map((run) => ({ ...run.headers }))).toEqual(runs.map(({ text }) => headers[text]));
+    const keys = (await bare.deadLetters(dlqOf(subscription))).map((each) => [
+      each.getPartitionKey(),
+      each.getOrderingKey(),
     ]);
+    expect(keys).toContainEqual(['', 'only']);
+
+    await bare.send(dlqOf(subscription), [message('bad foreign letter')]);
+    const letters = await listed(broker, subscription);
+    expect(Object.fromEntries(letters.map((letter) => [textOf(letter), { ...letter.headers }]))).toEqual(headers);
+    expect(errors).toEqual([]);
+  });
+
+  it('leaves a message where it is rather than copy it without its headers', async () => {
+    const subscription = unique({ attempts: 2 });
+    const properties = { length: 'long', tenant: '日本' };
+    await provision(broker, subscription);
+    await bare.send(subscription.source, [{ data: Buffer.from('bad unreadable'), properties }]);
+    const { consumer, errors, attemptsOf } = await record(broker, subscription);
+    await bare.send(subscription.source, bodies('bad plain'));
     await hasDeadLetters(dlqOf(subscription), 1);
-    const [letter] = await bare.deadLetters(dlqOf(subscription));
-    expect([letter?.getPartitionKey(), letter?.getOrderingKey()]).toEqual(['', 'only']);
-    expect(await listed(broker, subscription)).toMatchObject([{ key: 'only', headers: { length: '12' } }]);
-    expect(runs.map(({ text }) => text)).toContain('unreadable');
-    expect(errors).toEqual(['INVALID_MESSAGE']);
+    await until(() => attemptsOf('bad unreadable').length === 2 && errors.includes('INVALID_MESSAGE'));
+    await consumer.stop({ drain: 0 });
+    await until(async () => (await counts(broker, subscription)).waiting === 0);
+    expect(await counts(broker, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 1 });
+
+    await bare.send(dlqOf(subscription), [{ data: Buffer.from('letter'), properties }]);
+    expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 1, complete: false });
+    await until(async () => (await counts(broker, subscription)).deadLetters === 1);
   });
 
   it('takes no clean stop for a crash, and trims the journal', async () => {

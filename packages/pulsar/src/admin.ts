@@ -28,7 +28,14 @@ export class Admin {
     const answer = await this.#http.request(method, pathOf(topic, what), signal);
     if (answer.status === 404 || answer.status === 204) return undefined;
     if (answer.status !== 200) throw failure(topic, answer);
-    return JSON.parse(answer.body);
+    return JSON.parse(answer.body.toString());
+  }
+
+  /** For an answer that is not JSON. */
+  async get(topic: string, what: string, signal: AbortSignal): Promise<Answer> {
+    const answer = await this.#http.request('GET', pathOf(topic, what), signal);
+    if (answer.status !== 200) throw failure(topic, answer);
+    return answer;
   }
 
   subscriptions(topic: string, signal: AbortSignal): Promise<string[] | undefined> {
@@ -98,6 +105,6 @@ function pathOf(topic: string, what: string): string {
 }
 
 function failure(topic: string, { status, body }: Answer): RedeliverError {
-  const message = `Pulsar's admin API answered ${status} for topic ${topic}: ${body.slice(0, 300)}`;
+  const message = `Pulsar's admin API answered ${status} for topic ${topic}: ${body.toString('utf8', 0, 300)}`;
   return new RedeliverError(status === 503 ? 'BROKER_UNREACHABLE' : 'BROKER_ERROR', message);
 }

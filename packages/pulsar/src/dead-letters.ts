@@ -7,7 +7,9 @@ import { Letter } from './letter.ts';
 import { describe, type Places, placesOf } from './names.ts';
 import { Pass } from './pass.ts';
 import { Frontier } from './position.ts';
+import { recoverProperties } from './recovery.ts';
 import { Removals } from './removals.ts';
+import { unreadable } from './wire.ts';
 
 const LOCK_WAIT_MS = 30_000;
 /** How long to wait for an entry that the backlog promised, and for the rest of a batch that the client has already. */
@@ -71,7 +73,9 @@ class DeadLetterCursor implements LetterCursor<Letter> {
       const { left, inBatch } = this.#pass;
       const fetched = left > 0 || inBatch ? await this.#fetch(left > 0 ? ENTRY_WAIT_MS : BATCH_WAIT_MS, signal) : [];
       if (fetched.length === 0) return this.#end(left);
-      for (const raw of fetched) this.#admit(new Letter(raw, this.#route, this.#places));
+      const letters = fetched.map((raw) => new Letter(raw, this.#route, this.#places));
+      await recoverProperties(this.#connection.admin, letters, signal);
+      for (const letter of letters) this.#admit(letter);
     }
     return this.#ready.take(max);
   }
@@ -101,7 +105,12 @@ class DeadLetterCursor implements LetterCursor<Letter> {
     // After a reconnection the broker starts again from the first letter that it has no ack for.
     const isNew = this.#frontier.advance(letter.position) && this.#pass.includes(letter.position);
     if (this.#removals.has(letter)) this.#consumer.acknowledgeId(letter.messageId).catch(() => {});
-    else if (isNew) this.#ready.push(letter);
+    else if (isNew && letter.stored) this.#ready.push(letter);
+    else if (isNew) {
+      // An export or a migration would take it without its headers.
+      this.partial = unreadable(letter.id).message;
+      this.#removals.kept(1);
+    }
   }
 
   /** None if the time passes first. */

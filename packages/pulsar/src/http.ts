@@ -1,14 +1,15 @@
 import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
+import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { accessDenied, RedeliverError, unreachable, withDeadline } from '@redeliver/core/driver';
 import type { Settings } from './options.ts';
 import { tlsOptions } from './tls.ts';
 
 export interface Answer {
   readonly status: number;
-  readonly body: string;
+  readonly headers: IncomingHttpHeaders;
+  readonly body: Buffer;
 }
 
 const TIMEOUT_MS = 30_000;
@@ -52,7 +53,7 @@ export class AdminHttp {
         // The transport refuses a redirect to another protocol, so credentials never leave TLS.
         const request = transport.request(url, options).on('error', () => {});
         [response] = await once(request.end(JSON.stringify(body)), 'response');
-        answer = { status: response.statusCode ?? 0, body: await text(response) };
+        answer = { status: response.statusCode ?? 0, headers: response.headers, body: await buffer(response) };
       } catch (cause) {
         throw signal.aborted ? signal.reason : unreachable(name, cause);
       }

@@ -4,16 +4,23 @@ import { type Places, withoutPartition } from './names.ts';
 import { Received } from './wire.ts';
 
 export class Letter extends Received implements StoredLetter {
-  readonly foreign: ForeignFailure | undefined;
+  readonly #route: Route;
+  readonly #places: Places;
 
   constructor(raw: Message, route: Route, places: Places) {
     super(raw);
-    const { REAL_TOPIC, REAL_SUBSCRIPTION, RECONSUMETIMES } = this.stored ?? ({} as Record<string, undefined>);
-    if (!REAL_TOPIC) return;
+    this.#route = route;
+    this.#places = places;
+  }
+
+  get foreign(): ForeignFailure | undefined {
+    const { REAL_TOPIC, REAL_SUBSCRIPTION, RECONSUMETIMES } = this.stored ?? {};
+    if (!REAL_TOPIC) return undefined;
+    const { source, retry } = this.#places;
     const topic = withoutPartition(REAL_TOPIC);
-    this.foreign = {
+    return {
       // A client's own policy names the topic that it received the message from, which may be the retry topic.
-      source: topic === places.source.topic || topic === places.retry.topic ? route.source : topic,
+      source: topic === source.topic || topic === retry.topic ? this.#route.source : topic,
       group: REAL_SUBSCRIPTION,
       attempts: Number.parseInt(RECONSUMETIMES ?? '', 10) || undefined,
     };

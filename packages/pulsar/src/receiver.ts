@@ -7,7 +7,6 @@ import {
   type Receiver,
   type ReceiverHost,
   type ReceiverLimits,
-  RedeliverError,
   type Result,
   type Route,
   sleep,
@@ -24,10 +23,12 @@ import { Journal } from './journal.ts';
 import { CrashJournal } from './marks.ts';
 import { Nacks, usesNacks } from './nacks.ts';
 import { type Place, type Places, placesOf } from './names.ts';
+import { recoverProperties } from './recovery.ts';
 import { Repeats } from './repeats.ts';
 import { keepDeadLetters } from './sender.ts';
 import { WaitingRetries } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
+import { unreadable } from './wire.ts';
 
 /** The client reports an outage only to those who ask. */
 const PULSE_MS = 250;
@@ -177,6 +178,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     const pump = async (): Promise<void> => {
       while (!signal.aborted) {
         const fetched = await fetch();
+        if (fetched.some(({ stored }) => !stored)) await recoverProperties(this.#connection.admin, fetched, signal);
         if (signal.aborted) return;
         const deliveries = fetched.filter((delivery) => this.#admit(delivery));
         const doubtful = mayHaveReturned ? deliveries.filter(mayHaveReturned) : [];
@@ -198,11 +200,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     if (known === 'acknowledged') this.#acks.add([delivery]);
     if (known !== 'new') return false;
     if (this.#nacks) delivery.count += delivery.raw.getRedeliveryCount();
-    if (!delivery.stored) {
-      const message = `Message ${address} has a property named "length", so pulsar-client can read none of its properties. It runs without headers. Have its producer rename that property.`;
-      this.#host.warn(new RedeliverError('INVALID_MESSAGE', message));
-    }
-    return true;
+    if (delivery.stored) return true;
+    this.#host.warn(unreadable(delivery.id));
+    // Another broker would take its copy.
+    return !this.#options.sweep;
   }
 
   #letGo(delivery: PulsarDelivery, result: Result): Result {

@@ -4,7 +4,7 @@ import type { Connection } from './connection.ts';
 import { classify, isBusy } from './errors.ts';
 import { fullName, type Place, placesOf } from './names.ts';
 import { ASK_EARLY_MS } from './timing.ts';
-import { encode, sizeOf } from './wire.ts';
+import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
 /** The client's default size of a batch. A batching producer cannot chunk, so larger messages take another. */
 const BATCH_BYTES = 128 * 1024;
@@ -17,7 +17,20 @@ interface Run {
   bytes: number;
 }
 
+const isWhole = ({ properties }: Outgoing): boolean => !properties?.[UNREADABLE];
+
 export async function send(
+  connection: Connection,
+  to: Destination,
+  messages: readonly Outgoing[],
+  signal: AbortSignal,
+): Promise<Result[]> {
+  if (messages.every(isWhole)) return store(connection, to, messages, signal);
+  const stored = (await store(connection, to, messages.filter(isWhole), signal)).values();
+  return messages.map((each) => (isWhole(each) ? (stored.next().value as Result) : resultOf(unreadable(each.id))));
+}
+
+async function store(
   connection: Connection,
   to: Destination,
   messages: readonly Outgoing[],
@@ -53,7 +66,10 @@ export async function send(
       const prepare = (within: AbortSignal): Promise<ProducerConfig> =>
         configure(connection, topic, place, run.batched, within);
       const producer = await connection.producer(`${to.kind} ${run.batched} ${topic}`, prepare, signal);
-      results.push(...(await connection.call(topic, sendRun(connection, topic, producer, run), signal)));
+      const sent = await connection.call(topic, sendRun(connection, topic, producer, run), signal);
+      results.push(...sent);
+      // Going on would store a key's later messages before those that core sends again.
+      for (const result of sent) if (result.status === 'failed' && result.transient) throw result.cause;
     }
   } catch (error) {
     while (results.length < messages.length) results.push(resultOf(error));

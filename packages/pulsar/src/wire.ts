@@ -4,6 +4,7 @@ import {
   type Headers,
   type HeaderValue,
   type Outgoing,
+  RedeliverError,
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
@@ -15,6 +16,8 @@ const EVENT_TIME = 'pulsar.eventTime';
 const ORDERING_KEY = 'pulsar.orderingKey';
 /** The message has no partition key, so its ordering key serves as `key`. */
 const ORDERING_KEY_ONLY = 'pulsar.orderingKeyOnly';
+/** Never stored: it has the sender refuse a copy, which would lack the message's properties. */
+export const UNREADABLE = 'pulsar.unreadable';
 
 /** What Pulsar's Java client adds to a retry or a dead letter. `REAL_TOPIC` is on every one. */
 const BOOKKEEPING = new Set([
@@ -51,7 +54,17 @@ export const SOURCE_RULES: WireRules = {
   },
 };
 
-export const COPY_RULES: WireRules = { ...SOURCE_RULES, holdsId: (id) => PULSAR_ID.test(id) };
+export const COPY_RULES: WireRules = {
+  ...SOURCE_RULES,
+  holdsId: (id) => PULSAR_ID.test(id),
+  holdsProperty: (name, value) => name === UNREADABLE || SOURCE_RULES.holdsProperty(name, value),
+};
+
+export function unreadable(id: string | undefined): RedeliverError {
+  const problem = `Message ${id} has a property named "length", so pulsar-client can read none of its properties, and nor could the admin API`;
+  const fix = 'Have its producer rename that property, and see that the URL has the admin address.';
+  return new RedeliverError('INVALID_MESSAGE', `${problem}. It has no headers here, and is never copied. ${fix}`);
+}
 
 /** `origin` makes it a retry or a dead letter, with the properties that Java consumers of the group expect. */
 export function encode(message: Outgoing, origin: Place | undefined): ProducerMessage {
@@ -81,7 +94,7 @@ export function sizeOf(body: Uint8Array, properties: Record<string, string> = {}
   return size;
 }
 
-type Stored = Record<string, string | undefined> & unknown[];
+type Stored = Record<string, string | undefined>;
 
 /** A message that the client has received. Each call into the client costs, so what is seldom read is a getter. */
 export class Received implements Wire {
@@ -91,9 +104,8 @@ export class Received implements Wire {
   /** Names this stored message, as the client prints it. `id` names the one that it is a copy of. */
   readonly address: string;
   readonly body: Buffer;
-  readonly envelope: string | undefined;
-  /** Every property, or `undefined` if the client cannot read them: it throws on a `length` that is no number. */
-  readonly stored: Stored | undefined;
+  /** Every property, or `undefined` if the client cannot read them. See `recoverProperties`. */
+  stored: Stored | undefined;
 
   constructor(raw: Message) {
     this.raw = raw;
@@ -106,7 +118,10 @@ export class Received implements Wire {
     } catch {
       this.stored = undefined;
     }
-    this.envelope = this.stored?.[ENVELOPE_HEADER];
+  }
+
+  get envelope(): string | undefined {
+    return this.stored?.[ENVELOPE_HEADER];
   }
 
   get id(): string {
@@ -133,11 +148,13 @@ export class Received implements Wire {
       if (name !== ENVELOPE_HEADER && !(isCopy && BOOKKEEPING.has(name))) headers[name] = stored[name] as string;
     }
     // A property named `length` has become the Array's length, unless one named by a number explains that.
-    if (stored.length > 0 && !(stored.length - 1 in stored)) headers.length = String(stored.length);
+    const length = Array.isArray(stored) ? stored.length : 0;
+    if (length > 0 && !(length - 1 in stored)) headers.length = String(length);
     return headers;
   }
 
   get properties(): Headers | undefined {
+    if (!this.stored) return { [UNREADABLE]: true };
     const eventTime = this.raw.getEventTimestamp();
     const orderingKey = this.raw.getOrderingKey();
     if (!eventTime && !orderingKey) return undefined;

@@ -1,0 +1,55 @@
+import type { Admin } from './admin.ts';
+import type { Answer } from './http.ts';
+import { type Field, fieldOf, readFields } from './protobuf.ts';
+import type { Received } from './wire.ts';
+
+type Properties = Record<string, string>;
+
+// From SingleMessageMetadata and KeyValue in PulsarApi.proto.
+const PROPERTY = 1;
+const PAYLOAD_SIZE = 3;
+const KEY = 1;
+const VALUE = 2;
+
+/**
+ * The client returns properties as the fields of an Array, so it can read none if one is named `length` and is no number.
+ * This gets them from the admin API. Messages for which that fails stay as they are. It never rejects.
+ */
+export async function recoverProperties(
+  admin: Admin,
+  messages: readonly Received[],
+  signal: AbortSignal,
+): Promise<void> {
+  const entries = new Map<string, Promise<(Properties | undefined)[]>>();
+  const recover = async (message: Received): Promise<void> => {
+    const { ledger, entry, index } = message.position;
+    const what = `ledger/${ledger}/entry/${entry}`;
+    const all = entries.get(what) ?? admin.get(message.raw.getTopicName(), what, signal).then(propertiesIn);
+    entries.set(what, all);
+    const properties = (await all)[Math.max(index, 0)];
+    if (properties?.length !== undefined) message.stored = properties;
+  };
+  await Promise.allSettled(messages.filter(({ stored }) => !stored).map(recover));
+}
+
+/** Of each message of an entry, where they are sure to be exact. */
+function propertiesIn({ headers, body }: Answer): (Properties | undefined)[] {
+  if (headers['x-pulsar-num-batch-message']) return headers['x-pulsar-is-encrypted'] === 'true' ? [] : inBatch(body);
+  const json = String(headers['x-pulsar-property']);
+  // The broker writes a space for each character that an HTTP header cannot hold.
+  return json.includes(' ') ? [] : [JSON.parse(json)];
+}
+
+/** A batch is, for each message, the size of its metadata, that metadata, and its body. */
+function inBatch(batch: Buffer): Properties[] {
+  const pair = ({ value }: Field): string[] =>
+    [KEY, VALUE].map((number) => String(fieldOf(readFields(value as Buffer), number) ?? ''));
+  const all: Properties[] = [];
+  for (let at = 0; at < batch.length; ) {
+    const bodyAt = at + 4 + batch.readUInt32BE(at);
+    const fields = readFields(batch.subarray(at + 4, bodyAt));
+    all.push(Object.fromEntries(fields.filter(({ number }) => number === PROPERTY).map(pair)));
+    at = bodyAt + Number(fieldOf(fields, PAYLOAD_SIZE));
+  }
+  return all;
+}
