@@ -52,6 +52,10 @@ it('reads hosts, TLS and SASL from a URL', async () => {
   expect(settings.secrets).toContain('p@ss');
 });
 
+it('says what to pass in place of a client', () => {
+  expect(() => kafka({ client: {} } as KafkaOptions)).toThrow(/Pass its brokers, ssl and sasl/);
+});
+
 it.each<[unknown, string]>([
   ['localhost:9092', 'INVALID_URL'],
   ['kafka://localhost?partitions=many', 'INVALID_OPTION'],

@@ -1,4 +1,4 @@
-import { checkKeys, invalid, oneOf, parseBrokerUrl, toInteger } from '@redeliver/core/driver';
+import { checkKeys, invalid, oneOf, parseBrokerUrl, RedeliverError, toInteger } from '@redeliver/core/driver';
 import type { KafkaConfig, SASLOptions } from 'kafkajs';
 import type { Address } from './protocol/internals.ts';
 
@@ -39,6 +39,11 @@ const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
 export function settingsOf(input: string | KafkaOptions): Settings {
   const given = typeof input === 'string' ? { url: input } : input;
+  if ('client' in Object(given)) {
+    const message =
+      'kafka() takes no client, since kafkajs keeps its settings private. Pass its brokers, ssl and sasl.';
+    throw new RedeliverError('UNKNOWN_OPTION', message);
+  }
   checkKeys('kafka()', given, ['url', 'brokers', 'partitions', 'replicationFactor', ...CLIENT_OPTIONS]);
   const { url, ...defined } = Object.fromEntries(
     Object.entries(given).filter(([, value]) => value !== undefined),
