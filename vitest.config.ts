@@ -24,7 +24,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'examples', include: ['integration/examples/**/*.test.ts'], testTimeout: 180_000 },
+        test: { name: 'examples', include: ['integration/{examples,src/own-driver}/*.test.ts'], testTimeout: 180_000 },
       },
       { extends: true, test: { ...onBrokers, name: 'slow', include: [slow] } },
       { extends: true, test: { name: 'faults', include: ['integration/test/**/*.faults.ts'], testTimeout: 3_600_000 } },
