@@ -14,6 +14,9 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
+      '@hono/node-server':
+        specifier: ^1.19.20
+        version: 1.19.20(hono@5.0.8)
       '@inquirer/confirm':
         specifier: ^6.4.2
         version: 6.4.2(@types/node@20.19.43)
@@ -47,6 +50,9 @@ importers:
       google-protobuf:
         specifier: ^3.21.4
         version: 3.21.4
+      hono:
+        specifier: ^5.0.8
+        version: 5.0.8
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
@@ -71,6 +77,9 @@ importers:
       tinyqueue:
         specifier: ^3.0.0
         version: 3.0.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
