@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Broker, counts, provision, publish, type Subscription } from '@redeliver/core';
+import { slices, times } from './by-hand.ts';
+import { connect, type Suite, subscriptionFor, toMessage, withParameters } from './contender.ts';
+import { Entrant } from './entrant.ts';
+import type { Measured } from './worker.ts';
+import { bodiesOf, type Workload } from './workloads.ts';
+
+export interface Options {
+  readonly workloads: readonly Workload[];
+  readonly repetitions: number;
+  /** Multiplies the number of messages in a run. */
+  readonly scale: number;
+  /** Only the contenders whose name matches. */
+  readonly contenders: RegExp;
+}
+
+export interface Run extends Partial<Measured> {
+  readonly workload: Workload;
+  readonly contender: string;
+  readonly role: string;
+  readonly count: number;
+  /** On SQS, for a message. */
+  calls?: number | undefined;
+  /** Why the run does not count. */
+  fault?: string | undefined;
+}
+
+export interface Race {
+  readonly broker: string;
+  readonly runs: Run[];
+  /** Of our retries, with slots to spare. */
+  latenessMs?: Measured['latenessMs'];
+  /** On SQS. */
+  idlePolls?: number | undefined;
+}
+
+interface Heat {
+  readonly entrant: Entrant;
+  readonly round: number;
+  readonly subscription: Subscription;
+  readonly run: Run;
+}
+
+/** A stop that takes longer is only waiting for a poll, and disturbs nobody. */
+const STOP_MS = 150;
+const LATENESS_COUNT = 300;
+const IDLE_MS = 2500;
+
+export const uniqueName = (): string => `bench-${randomUUID().slice(0, 6)}`;
+
+/** Runs every contender of one broker. */
+export async function race(name: string, url: string, options: Options): Promise<Race> {
+  const { suite } = (await import(`./contenders/${name}.js`)) as { suite: Suite };
+  await using broker = await connect(name, withParameters(url, suite.loading));
+  const contenders = suite.contenders.filter((each) => options.contenders.test(each.name));
+  const entrants = contenders.map((contender) => new Entrant(name, url, contender));
+  try {
+    const result: Race = { broker: name, runs: [] };
+    for (const workload of options.workloads) {
+      const startedAt = Date.now();
+      const heats = heatsOf(suite, entrants, workload, options);
+      await runHeats(broker, heats);
+      result.runs.push(...heats.map(({ run }) => run));
+      console.error(`${name} ${workload}: ${heats.length} runs in ${Math.round((Date.now() - startedAt) / 1000)} s`);
+    }
+    const ours = entrants.find(({ contender }) => contender.role === 'ours');
+    return ours && options.workloads.includes('fail100') ? { ...result, ...(await atEase(broker, ours)) } : result;
+  } finally {
+    await Promise.all(entrants.map((entrant) => entrant.close()));
+  }
+}
+
+/** Interleaved: each round has every contender once, and another goes first. */
+function heatsOf(suite: Suite, entrants: Entrant[], workload: Workload, options: Options): Heat[] {
+  const prefix = uniqueName();
+  const rounds = times(options.repetitions, (round) =>
+    entrants.flatMap((_, turn): Heat[] => {
+      const index = (turn + round) % entrants.length;
+      const entrant = entrants[index] as Entrant;
+      const { name, role, sizes, publisher } = entrant.contender;
+      const count = Math.round((sizes?.[workload] ?? suite.sizes[workload]) * options.scale);
+      if (count === 0 || (workload === 'publish' && !publisher)) return [];
+      const base = suite.awaitsAcks ? `${prefix}-${round}` : prefix;
+      const source = `${base}-${suite.isLog && workload !== 'publish' ? `x${count}` : index}`;
+      const subscription = subscriptionFor(entrant.contender, source, `${base}-g${index}`);
+      return [{ entrant, round, subscription, run: { workload, contender: name, role, count } }];
+    }),
+  );
+  return rounds.flat();
+}
+
+async function runHeats(broker: Broker, heats: Heat[]): Promise<void> {
+  const groups = [...new Set(heats.map(({ subscription }) => subscription.group))].map((name) =>
+    heats.filter(({ subscription }) => subscription.group === name),
+  );
+  await Promise.all(groups.map(([first]) => provision(broker, (first as Heat).subscription)));
+
+  const loaded = new Set<string>();
+  for (const { entrant, round, subscription, run } of heats) {
+    const { source, group } = subscription;
+    const { workload, count } = run;
+    if (workload !== 'publish' && !loaded.has(`${source} ${round}`)) {
+      // A consumer of this source that has yet to stop would start on the new messages.
+      const readers = heats.filter((heat) => heat.round < round && heat.subscription.source === source);
+      await Promise.all(readers.map((heat) => heat.entrant.idle));
+      await load(broker, source, bodiesOf(round, count));
+      loaded.add(`${source} ${round}`);
+    }
+    await entrant.idle;
+    const callsBefore = entrant.distance?.calls ?? 0;
+    const { measured, fault } = await entrant.run({ workload, round, count, source, group });
+    Object.assign(run, measured, { fault, calls: entrant.distance && (entrant.distance.calls - callsBefore) / count });
+    const stopped = entrant.stop().then((reply) => {
+      run.fault ??= reply.fault;
+    });
+    await Promise.race([stopped, sleep(STOP_MS)]);
+  }
+  await Promise.all(heats.map(({ entrant }) => entrant.idle));
+  await Promise.all(groups.map((same) => audit(broker, same)));
+}
+
+export async function load(broker: Broker, source: string, bodies: string[]): Promise<void> {
+  for (const slice of slices(bodies, 5000)) await publish(broker, source, slice.map(toMessage));
+}
+
+/** The broker must hold all that was published and nothing that was consumed. */
+async function audit(broker: Broker, heats: Heat[]): Promise<void> {
+  const { backlog, deadLetters } = await counts(broker, (heats[0] as Heat).subscription);
+  const expected = heats.reduce((sum, { run }) => sum + (run.workload === 'publish' ? run.count : 0), 0);
+  if (backlog === expected && !deadLetters) return;
+  for (const { run } of heats)
+    run.fault ??= `the broker holds ${backlog}, not ${expected}, and ${deadLetters} dead letters`;
+}
+
+/** A few messages fail once, and then the consumer has nothing to do. */
+async function atEase(broker: Broker, ours: Entrant): Promise<Pick<Race, 'latenessMs' | 'idlePolls'>> {
+  const subscription = { source: uniqueName(), group: uniqueName() };
+  await provision(broker, subscription);
+  await load(broker, subscription.source, bodiesOf(0, LATENESS_COUNT));
+  const { measured } = await ours.run({ ...subscription, workload: 'fail100', round: 0, count: LATENESS_COUNT });
+  if (ours.distance) await sleep(IDLE_MS);
+  return { latenessMs: measured?.latenessMs, idlePolls: ours.distance?.open.size };
+}

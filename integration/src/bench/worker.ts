@@ -1,0 +1,83 @@
+// One contender's process. It serves all of that contender's runs on a broker, so only the first is cold.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { slices, times } from './by-hand.ts';
+import type { Contender, Stop, Suite, Target } from './contender.ts';
+import { bodiesOf, Ledger, percentile, type Workload } from './workloads.ts';
+
+export interface Order extends Target {
+  readonly workload: Workload;
+  readonly round: number;
+  readonly count: number;
+}
+
+export interface Measured {
+  /** Messages a second. */
+  readonly rate: number;
+  /** This process's CPU time for a message, in microseconds. */
+  readonly cpuUs: number;
+  /** Of the retries. */
+  readonly latenessMs?: { readonly least: number; readonly p99: number };
+}
+
+/** Answers an `Order`, and then a `'stop'`. */
+export type Reply = { readonly measured?: Measured; readonly fault?: string | undefined };
+
+const PATIENCE_MS = 25_000;
+/** A publisher is given this many messages at a time, by this many callers. */
+const PUBLISHING = { size: 500, callers: 2 };
+
+const [broker, name] = process.argv.slice(2);
+const { suite } = (await import(`./contenders/${broker}.js`)) as { suite: Suite };
+const contender = suite.contenders.find((each) => each.name === name) as Required<Contender>;
+let stop: Stop | undefined;
+let ledger: Ledger | undefined;
+
+function cpuMeter(count: number): () => number {
+  const before = process.cpuUsage();
+  return () => Object.values(process.cpuUsage(before)).reduce((a, b) => a + b) / count;
+}
+
+async function publishing(order: Order): Promise<Measured> {
+  const [first = [], ...rest] = slices(bodiesOf(order.round, order.count), PUBLISHING.size);
+  const publisher = await contender.publisher(order);
+  stop = publisher.stop;
+  // Some connect only on first use.
+  await publisher.send(first);
+  const count = order.count - first.length;
+  const [startedAt, cpuUs, batches] = [performance.now(), cpuMeter(count), rest.values()];
+  await Promise.all(
+    times(PUBLISHING.callers, async () => {
+      for (const batch of batches) await publisher.send(batch);
+    }),
+  );
+  return { rate: (count * 1000) / (performance.now() - startedAt), cpuUs: cpuUs() };
+}
+
+async function consuming(order: Order): Promise<Measured> {
+  ledger = new Ledger(order.workload, order.round, order.count, suite.awaitsAcks);
+  const cpuUs = cpuMeter(order.count);
+  stop = await contender.consume({
+    ...order,
+    handle: ledger.handle,
+    acked: suite.awaitsAcks ? ledger.acked : undefined,
+  });
+  await ledger.finished;
+  const { rate, latenessMs: all } = ledger;
+  const measured = { rate, cpuUs: cpuUs() };
+  return all.length > 0
+    ? { ...measured, latenessMs: { least: percentile(all, 0), p99: percentile(all, 0.99) } }
+    : measured;
+}
+
+async function obey(order: Order | 'stop'): Promise<Reply> {
+  if (order !== 'stop') return { measured: await (order.workload === 'publish' ? publishing : consuming)(order) };
+  await stop?.();
+  return { fault: ledger?.fault };
+}
+
+process.on('disconnect', () => process.exit());
+process.on('message', async (order: Order | 'stop') => {
+  const late = sleep(PATIENCE_MS, { fault: `not finished in ${PATIENCE_MS / 1000} s` });
+  process.send?.(await Promise.race([late, obey(order).catch((error) => ({ fault: String(error) }))]));
+});
+process.send?.({});
