@@ -15,9 +15,14 @@ export function invalid(name: string, expected: string, value: unknown, code: Er
   throw new RedeliverError(code, `${name} must be ${expected}, but it is ${show(value)}.`);
 }
 
+/** Not a list, a set, a promise or a regular expression, which have no keys and would pass for "no options". */
+export function isPlain(value: unknown): value is object {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
 /** Refuses anything but an object whose keys are all known, so that a misspelt option is never ignored. */
 export function checkKeys(owner: string, options: unknown, known: readonly string[]): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) invalid(owner, 'an object', options);
+  if (!isPlain(options)) invalid(owner, 'a plain object', options);
   for (const key of Object.keys(options)) {
     if (known.includes(key)) continue;
     const guess = closest(key, known) ?? '';
@@ -48,6 +53,15 @@ export function toInteger(name: string, value: unknown, least: number, code?: Er
 export function oneOf<const T>(name: string, value: unknown, choices: readonly T[], code?: ErrorCode): T {
   if (choices.includes(value as T)) return value as T;
   return invalid(name, `one of ${choices.map(show).join(', ')}`, value, code);
+}
+
+export function toSignal(value: unknown): AbortSignal | undefined {
+  if (value === undefined || value instanceof AbortSignal) return value;
+  return invalid('signal', 'an AbortSignal, such as controller.signal', value);
+}
+
+export function toRate(name: string, value: unknown): number {
+  return Number.isFinite(value) && (value as number) > 0 ? (value as number) : invalid(name, 'a number above 0', value);
 }
 
 export function checkFunction(name: string, value: unknown): void {

@@ -40,6 +40,18 @@ export async function rig(overrides = {}, brokerOptions = {}) {
       if (connection === broker) onTestFinished(() => consumer.stop({ drain: 0 }));
       return consumer;
     },
+    /** Has receivers declare another broker's limits. Returns their hosts, through which a driver speaks to core. */
+    imitate(limits) {
+      const { driver } = broker.internals();
+      const open = driver.open.bind(driver);
+      const hosts = [];
+      driver.open = async (route, options, host, signal) => {
+        hosts.push(host);
+        const receiver = await open(route, options, host, signal);
+        return Object.assign(receiver, { limits: { ...receiver.limits, ...limits } });
+      };
+      return hosts;
+    },
     async listed(options?) {
       const all = [];
       for await (const letter of letters.list(options)) all.push(letter);

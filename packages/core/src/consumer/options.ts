@@ -1,6 +1,6 @@
 import type { ErrorInfo } from '../envelope/error-info.ts';
 import { RedeliverError } from '../errors.ts';
-import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs } from '../options.ts';
+import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toRate } from '../options.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import type { Decoding } from './decoding.ts';
 import type { Message } from './message.ts';
@@ -26,7 +26,7 @@ export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T>
   handle?(message: Message<T>, context: Context): unknown;
   /**
    * In place of `handle`. Returning nothing acknowledges all, and throwing fails all. For an outcome each, return what
-   * `Promise.allSettled` does: one result a message, in order.
+   * `Promise.allSettled` does, or the promises: one a message, in the array's order, which is the new one if you sort it.
    */
   handleBatch?(messages: Message<T>[], context: Context): unknown;
   /** The most messages for one `handleBatch`, which never waits for more. Default 10. */
@@ -76,9 +76,8 @@ function toBreaker(options: BreakerOptions): BreakerSettings {
   return { failures: Math.ceil(threshold * window), window, cooldownMs: positiveMs('breaker.cooldown', cooldown) };
 }
 
-export function toPerSecond(name: string, rate: NonNullable<ConsumeOptions['rateLimit']>): number {
-  if (typeof rate !== 'object')
-    return Number.isFinite(rate) && rate > 0 ? rate : invalid(name, 'a number above 0', rate);
+function toPerSecond(name: string, rate: NonNullable<ConsumeOptions['rateLimit']>): number {
+  if (typeof rate !== 'object') return toRate(name, rate);
   checkKeys(name, rate, ['limit', 'per']);
   return (toInteger(`${name}.limit`, rate.limit, 1) * 1000) / positiveMs(`${name}.per`, rate.per);
 }

@@ -1,6 +1,6 @@
 import type { Delivery, Receiver } from '../contract/receiver.ts';
 import type { Route } from '../contract/topology.ts';
-import type { State } from '../envelope/envelope.ts';
+import { type State, usableTime } from '../envelope/envelope.ts';
 import { ownState } from '../envelope/unpack.ts';
 import { MAX_RUNS_IN_PLACE } from '../topology/subscription.ts';
 
@@ -37,7 +37,7 @@ export function progressOf(
   return {
     attempts: (state?.attempts ?? 0) + failedInPlace,
     dueAt: state?.due ?? 0,
-    since: own?.dead ? now : (state?.since ?? delivery.storedAt ?? now),
+    since: own?.dead ? now : (state?.since ?? usableTime(delivery.storedAt) ?? now),
     redrives: (own?.redrives ?? 0) + (own?.dead ? 1 : 0),
     suspect: count > Math.max(inPlace, 2),
   };

@@ -1,5 +1,5 @@
 import type { Result } from '../contract/result.ts';
-import { checkKeys } from '../options.ts';
+import { checkKeys, invalid, oneOf } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import type { DeadLetter } from './letter.ts';
 import { sendToDeadLetters, sendToInbox } from './store.ts';
@@ -19,7 +19,10 @@ export async function importLetters(
 ): Promise<Moved> {
   checkKeys('import()', options, [...MOVE_KEYS, 'signal', 'redrive']);
   const tally = new Tally(options);
-  const store = options.redrive ? sendToInbox : sendToDeadLetters;
+  const store = oneOf('redrive', options.redrive ?? false, [true, false]) ? sendToInbox : sendToDeadLetters;
+  if (![Symbol.iterator, Symbol.asyncIterator].some((method) => method in Object(letters))) {
+    invalid('The letters', 'a list or another iterable', letters);
+  }
   let batch: DeadLetter[] = [];
   let bytes = 0;
   const flush = async (): Promise<void> => {
@@ -35,6 +38,7 @@ export async function importLetters(
     bytes = 0;
   };
   for await (const letter of letters) {
+    if (!letter?.content) invalid('A letter', 'from list() or fromExportLine()', typeof letter);
     bytes += letter.body.length;
     if (batch.push(letter) === tally.step || bytes >= MAX_BYTES) await flush();
     if (tally.stopped) return tally.result(false);

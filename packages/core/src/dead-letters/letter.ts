@@ -2,6 +2,7 @@ import { jsonOf, keyText, NO_BYTES, textOf } from '../body.ts';
 import { asBuffer } from '../bytes.ts';
 import type { StoredLetter } from '../contract/letters.ts';
 import type { Content, Headers } from '../contract/wire.ts';
+import { isCount, usableTime } from '../envelope/envelope.ts';
 import { bounded } from '../envelope/error-info.ts';
 import { fingerprintOf } from '../envelope/fingerprint.ts';
 import { withId } from '../envelope/pack.ts';
@@ -58,12 +59,12 @@ export function readLetter(stored: StoredLetter, { route, plan }: Binding): Dead
   if ((foreign.source ?? source) !== source || (foreign.group ?? group) !== group) return undefined;
   return new DeadLetter(content, {
     reason: 'broker',
-    attempts: foreign.attempts ?? own?.attempts ?? 0,
+    attempts: [foreign.attempts, own?.attempts].find(isCount) ?? 0,
     error: foreign.error && bounded(foreign.error),
     source,
     group,
     publishedAt: own?.since,
-    failedAt: storedAt,
+    failedAt: usableTime(storedAt),
     redrives: own?.redrives ?? 0,
   });
 }

@@ -15,7 +15,12 @@ const PAGE = 1000;
  * Takes the selected letters out of a dead-letter queue, each only after `store` has confirmed its copy. Resolves to
  * whether it saw every one of them.
  */
-export function takeLetters(binding: Binding, selection: Selection, tally: Tally, store?: Store): Promise<boolean> {
+export async function takeLetters(
+  binding: Binding,
+  selection: Selection,
+  tally: Tally,
+  store?: Store,
+): Promise<boolean> {
   const { link } = binding;
   const take = async (pass: Pass, letters: DeadLetter[]): Promise<number> => {
     if (tally.dryRun) return letters.length;
@@ -25,7 +30,7 @@ export function takeLetters(binding: Binding, selection: Selection, tally: Tally
     return safe.filter(({ id }, index) => tally.check(link, id, removed[index] as Result)).length;
   };
 
-  return withPass(Pass.open(binding, tally.dryRun ? 'read' : 'remove', selection.signal), async (pass) => {
+  const takeAll = async (pass: Pass): Promise<boolean> => {
     const scannedBefore = tally.scanned;
     let left = selection.limit;
     while (!tally.stopped) {
@@ -46,5 +51,13 @@ export function takeLetters(binding: Binding, selection: Selection, tally: Tally
       left -= matching.length;
     }
     return false;
-  });
+  };
+
+  const { signal } = selection;
+  try {
+    return await withPass(Pass.open(binding, tally.dryRun ? 'read' : 'remove', signal), takeAll);
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) return false;
+    throw error;
+  }
 }

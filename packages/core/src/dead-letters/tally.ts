@@ -1,9 +1,8 @@
 import type { Link } from '../broker.ts';
 import { sleep, systemClock } from '../clock.ts';
-import { toPerSecond } from '../consumer/options.ts';
 import type { Result } from '../contract/result.ts';
 import type { RedeliverError } from '../errors.ts';
-import { checkFunction, oneOf } from '../options.ts';
+import { checkFunction, oneOf, toRate, toSignal } from '../options.ts';
 import { Pace } from '../pace.ts';
 import { publicError } from '../secrets.ts';
 
@@ -56,9 +55,10 @@ export class Tally {
   constructor(options: MoveOptions) {
     const { rate, dryRun = false, onProgress } = options;
     if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+    toSignal(options.signal);
     this.#options = options;
     this.dryRun = oneOf('dryRun', dryRun, [true, false]);
-    this.#pace = rate === undefined ? undefined : new Pace(toPerSecond('rate', rate));
+    this.#pace = rate === undefined ? undefined : new Pace(toRate('rate', rate));
     this.step = this.dryRun ? PAGE : Math.min(PAGE, Math.ceil((rate ?? Number.POSITIVE_INFINITY) / 10));
   }
 

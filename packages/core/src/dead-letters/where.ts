@@ -1,4 +1,4 @@
-import { checkKeys, type Duration, invalid, oneOf, toInteger, toMs } from '../options.ts';
+import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toSignal } from '../options.ts';
 import { REASONS, type Reason } from '../policy/decide.ts';
 import type { DeadLetter } from './letter.ts';
 import { patternOf } from './summary.ts';
@@ -39,11 +39,15 @@ export interface Selection {
   readonly signal: AbortSignal | undefined;
 }
 
+/** A smaller number is in 1973 or before: it was meant as an age, or as seconds. */
+const EARLIEST_EPOCH_MS = 1e11;
+
 function toTime(name: string, value: Date | Duration, now: number): number {
   if (typeof value === 'string' && !/^\d{4}-/.test(value)) return now - toMs(name, value);
   // Without a zone, a time of day means different letters on different machines.
-  const zoned = typeof value !== 'string' || /^[\d-]{10}$|(?:Z|[+-]\d\d:?\d\d)$/i.test(value);
-  const time = zoned ? new Date(value).getTime() : Number.NaN;
+  const zoned = typeof value === 'string' && /^[\d-]{10}$|(?:Z|[+-]\d\d:?\d\d)$/i.test(value);
+  const epochMs = typeof value === 'number' && (value === 0 || value >= EARLIEST_EPOCH_MS);
+  const time = zoned || epochMs || value instanceof Date ? new Date(value).getTime() : Number.NaN;
   return Number.isNaN(time)
     ? invalid(name, `a time with its zone, such as '2027-01-31T09:00Z', or an age such as '2h'`, value)
     : time;
@@ -98,10 +102,11 @@ export function toSelection(
   otherKeys: readonly string[] = [],
 ): Selection {
   checkKeys(owner, options, ['where', 'limit', 'signal', 'onProgress', ...otherKeys]);
-  const { where = {}, limit, signal } = options;
+  const { where = {}, limit, signal, onProgress } = options;
+  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
   return {
     matches: toMatcher(where, now),
     limit: limit === undefined ? Number.POSITIVE_INFINITY : toInteger('limit', limit, 0),
-    signal,
+    signal: toSignal(signal),
   };
 }

@@ -29,6 +29,8 @@ export interface State {
   readonly since?: number | undefined;
   readonly due?: number | undefined;
   readonly redrives?: number | undefined;
+  /** Names the migration that wrote this copy, which thus knows if it is reading its own output. */
+  readonly sweep?: string | undefined;
   readonly dead?: { readonly reason: Reason; readonly at?: number | undefined; readonly error?: ErrorInfo | undefined };
 }
 
@@ -66,9 +68,14 @@ function expect(condition: boolean): asserts condition {
 
 const optional = (value: unknown, test: (value: unknown) => boolean): boolean => value === undefined || test(value);
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+export const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
 /** Later than this, `Date` cannot print it. */
 const isTime = (value: unknown): boolean => isCount(value) && (value as number) <= 8.64e15;
+
+/** A broker's time, if an envelope can hold it. On some brokers the producer sets it, to anything. */
+export function usableTime(time = Number.NaN): number | undefined {
+  return isTime(Math.floor(time)) ? Math.floor(time) : undefined;
+}
 
 export function isState(state: unknown): state is State {
   if (!isRecord(state)) return false;

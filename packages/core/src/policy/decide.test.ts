@@ -13,6 +13,15 @@ const outcome = (options, error, attempt = 1, rest = {}) => {
 };
 
 describe('classification', () => {
+  it('takes no promise for a match', () => {
+    const rules = [{ when: () => Promise.reject(new Error()), action: 'discard' }];
+    expect(outcome({ rules }, new TypeError())).toBe('unclassified');
+  });
+
+  it('counts a publish that could not reach its broker as transient', () => {
+    expect(transientErrors(coded('BROKER_UNREACHABLE'))).toBe(true);
+  });
+
   it('retries only what was declared, and drops nothing', () => {
     expect(outcome({}, new RetryableError())).toBe(1000);
     expect(outcome({}, new NonRetryableError())).toBe('non-retryable');

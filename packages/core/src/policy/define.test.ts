@@ -26,6 +26,7 @@ it.each([
     () => definePolicy({ rules: [{ when: Error, action: 'discard', attempts: 3 }] }),
     'rules[0].attempts must be left out',
   ],
+  [() => definePolicy({ rules: [{ when: { response: { status: 503 } }, action: 'retry' }] }), 'use a predicate'],
   [() => fixed('30'), `but it is '30'`],
   [() => fixed(-1), 'must be a duration'],
   [() => exponential({ initial: '1m', max: '1s' }), 'max must be at least initial'],

@@ -1,4 +1,4 @@
-import { invalid } from '../options.ts';
+import { invalid, isPlain } from '../options.ts';
 import { fieldOf } from './errors.ts';
 
 /** An error class, fields that the error must have, a predicate, or a list of which any may match. */
@@ -23,6 +23,13 @@ function isClass(when: object): when is new () => unknown {
   return when === Error || fieldOf(when, 'prototype') instanceof Error || /^class\b/.test(String(when));
 }
 
+/** A promise is truthy, so with `'discard'` it would drop every message that fails. */
+function isYes(answer: unknown): boolean {
+  if (!(answer instanceof Promise)) return Boolean(answer);
+  answer.catch(() => {});
+  return false;
+}
+
 /** The test never throws: a predicate that does has not matched. */
 export function compile(name: string, when: unknown): Test {
   if (Array.isArray(when) && when.length > 0) {
@@ -32,7 +39,7 @@ export function compile(name: string, when: unknown): Test {
   if (typeof when === 'function') {
     // Its promise would count as a match for every error.
     if (when.constructor.name === 'AsyncFunction') invalid(name, 'synchronous', when, 'INVALID_POLICY');
-    const test: Test = isClass(when) ? (error) => error instanceof when : (error) => Boolean(when(error));
+    const test: Test = isClass(when) ? (error) => error instanceof when : (error) => isYes(when(error));
     return (error) => {
       try {
         return test(error);
@@ -48,6 +55,15 @@ export function compile(name: string, when: unknown): Test {
       name,
       `an error class, a predicate, or fields with values such as { code: 'ECONNRESET' }`,
       when,
+      'INVALID_POLICY',
+    );
+  }
+  for (const [field, value] of fields) {
+    if (!isPlain(value)) continue;
+    invalid(
+      `${name}.${field}`,
+      'a value, a list or a regular expression (use a predicate to look deeper)',
+      value,
       'INVALID_POLICY',
     );
   }

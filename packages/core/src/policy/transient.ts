@@ -5,7 +5,7 @@ const NAMES_AND_CODES = new Set<unknown>([
   ...['EHOSTUNREACH', 'EHOSTDOWN', 'ENETUNREACH', 'ENETDOWN', 'TimeoutError'],
   ...['UND_ERR_SOCKET', 'UND_ERR_CONNECT_TIMEOUT', 'UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_BODY_TIMEOUT'],
   ...['Throttling', 'ThrottlingException', 'TooManyRequestsException', 'RequestLimitExceeded', 'SlowDown'],
-  'ProvisionedThroughputExceededException',
+  ...['ProvisionedThroughputExceededException', 'BROKER_UNREACHABLE'],
 ]);
 
 const HTTP_STATUSES = new Set<unknown>([408, 429, 502, 503, 504]);

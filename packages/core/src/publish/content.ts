@@ -1,6 +1,5 @@
 import type { Content, Headers, Key } from '../contract/wire.ts';
-import { isRecord } from '../envelope/values.ts';
-import { checkKeys, invalid } from '../options.ts';
+import { checkKeys, invalid, isPlain } from '../options.ts';
 
 export interface NewMessage {
   /** Text is stored as UTF-8. `null` is a tombstone. */
@@ -17,9 +16,6 @@ export interface NewMessage {
 const KEYS = ['body', 'key', 'subject', 'headers', 'id'];
 const MAX_DEPTH = 16;
 const CODE = 'INVALID_MESSAGE';
-
-const isPlain = (value: unknown): value is object =>
-  isRecord(value) && Object.prototype.toString.call(value) === '[object Object]';
 
 function isHeaderValue(value: unknown, depth: number): boolean {
   if (value === null || value instanceof Uint8Array || ['string', 'number', 'boolean'].includes(typeof value))

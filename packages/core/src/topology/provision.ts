@@ -1,7 +1,7 @@
 import type { Broker } from '../broker.ts';
 import type { Counts, Finding } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
-import { checkKeys } from '../options.ts';
+import { checkKeys, toSignal } from '../options.ts';
 import { type Binding, bind, type Plan } from './plan.ts';
 import type { Subscription } from './subscription.ts';
 
@@ -14,7 +14,7 @@ export const ADMIN_TIMEOUT_MS = 120_000;
 
 function signalOf(options: CallOptions): AbortSignal | undefined {
   checkKeys('the options', options, ['signal']);
-  return options.signal;
+  return toSignal(options.signal);
 }
 
 async function inspect({ link, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
