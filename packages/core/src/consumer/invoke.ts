@@ -25,24 +25,33 @@ export function invokerFor(options: ConsumeOptions<unknown>): Invoke {
       decode(messages[0] as JobMessage).then(() => handle(messages[0] as JobMessage, context));
   }
   return async (messages, context) => {
-    const results = await Promise.allSettled(messages.map((message) => decode?.(message)));
-    const decoded = results.flatMap((result, index) => (result.status === 'fulfilled' ? [index] : []));
-    const batch = decoded.map((index) => messages[index] as JobMessage);
+    const decoded = await Promise.allSettled(messages.map((message) => decode?.(message)));
+    const given = messages.filter((_, index) => decoded[index]?.status === 'fulfilled');
+    const batch = [...given];
     const handled = batch.length > 0 ? await resultsOf(batch.length, () => options.handleBatch?.(batch, context)) : [];
-    for (const [at, index] of decoded.entries()) results[index] = handled[at] as PromiseSettledResult<undefined>;
+    // A handler that has sorted its batch, as to take locks in one order, answers in that order.
+    const left = new Set(batch);
+    const order = batch.length === given.length && given.every((message) => left.has(message)) ? batch : given;
+    const results = new Map(order.map((message, index) => [message, handled[index]]));
     return new Outcomes(
-      results.map((result) => (result.status === 'fulfilled' ? 'succeeded' : { error: result.reason })),
+      messages.map((message, index) => {
+        const result = (results.get(message) ?? decoded[index]) as PromiseSettledResult<unknown>;
+        return result.status === 'fulfilled' ? 'succeeded' : { error: result.reason };
+      }),
     );
   };
 }
 
+const isPromise = (value: unknown): boolean => typeof fieldOf(value, 'then') === 'function';
+const isSettled = (value: unknown): boolean => ['fulfilled', 'rejected'].includes(fieldOf(value, 'status') as string);
+
 async function resultsOf(count: number, handleBatch: () => unknown): Promise<PromiseSettledResult<unknown>[]> {
   try {
-    const returned = await handleBatch();
-    const settled = (result: unknown): boolean =>
-      ['fulfilled', 'rejected'].includes(fieldOf(result, 'status') as string);
-    if (!Array.isArray(returned) || !returned.some(settled)) return new Array(count).fill({ status: 'fulfilled' });
-    if (returned.length === count && returned.every(settled)) return returned;
+    let returned = await handleBatch();
+    // Acknowledging now would lose the messages whose work is still to fail.
+    if (Array.isArray(returned) && returned.some(isPromise)) returned = await Promise.allSettled(returned);
+    if (!Array.isArray(returned) || !returned.some(isSettled)) return new Array(count).fill({ status: 'fulfilled' });
+    if (returned.length === count && [...returned].every(isSettled)) return returned;
     // Guessing which messages the results are for could acknowledge one that failed.
     throw new RedeliverError(
       'CALLBACK_FAILED',
