@@ -25,6 +25,7 @@ export class Link {
   observer: Observer | undefined = undefined;
   readonly #work = new Set<() => Promise<unknown>>();
   readonly #closed = sharedController();
+  #state: 'open' | 'draining' | 'refusing' = 'open';
   #closing: Promise<void> | undefined;
 
   constructor(driver: Driver) {
@@ -47,9 +48,18 @@ export class Link {
     }
   }
 
+  /** For work that would outlast a `close` that has begun. */
+  assertOpen(): void {
+    if (this.#state !== 'open') throw this.closedError();
+  }
+
+  closedError(): RedeliverError {
+    return new RedeliverError('CLOSED', `This ${this.driver.name} broker is closed. Create another.`);
+  }
+
   /** Has `close` call and await `finish` first. Returns the function that undoes that. */
   beforeClose(finish: () => Promise<unknown>): () => void {
-    this.#closed.signal.throwIfAborted();
+    if (this.#state === 'refusing') throw this.closedError();
     this.#work.add(finish);
     return () => this.#work.delete(finish);
   }
@@ -60,13 +70,12 @@ export class Link {
   }
 
   async #close(): Promise<void> {
-    // A handler that is draining may still publish, which adds work.
-    while (this.#work.size > 0) {
-      const work = [...this.#work];
-      this.#work.clear();
-      await Promise.allSettled(work.map((finish) => finish()));
+    // A handler that is draining may still publish. After that nothing may, or a busy publisher would keep it open for ever.
+    for (const state of ['draining', 'refusing'] as const) {
+      this.#state = state;
+      await Promise.allSettled([...this.#work].map((finish) => finish()));
     }
-    this.#closed.abort(new RedeliverError('CLOSED', `This ${this.driver.name} broker is closed. Create another.`));
+    this.#closed.abort(this.closedError());
     // Everything is settled by now, so a broker that is down is no reason to fail.
     await withDeadline(CLOSE_TIMEOUT_MS, undefined, (signal) => this.driver.close(signal)).catch(() => {});
   }

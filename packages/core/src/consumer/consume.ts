@@ -1,4 +1,5 @@
 import { sleep, systemClock } from '../clock.ts';
+import { sharedController } from '../deadline.ts';
 import { checkKeys, type Duration, invalid, toMs } from '../options.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
@@ -33,11 +34,12 @@ class RunningConsumer implements Consumer {
   readonly #feeds: Feed[];
   readonly #unregister: (() => void)[];
   readonly #outOfTime = new AbortController();
-  readonly #stopped = new AbortController();
+  readonly #stopped = sharedController();
   #stopping: Promise<void> | undefined;
 
   constructor(bindings: Binding[], options: ConsumeOptions<unknown>, sweep: boolean) {
     const settings = toSettings(options);
+    for (const { link } of bindings) link.assertOpen();
     this.#unregister = bindings.map(({ link }) => link.beforeClose(() => this.stop()));
     this.#scheduler = new Scheduler(settings, (bindings[0] as Binding).link.clock, invokerFor(options), this.#events);
     const shared = { scheduler: this.#scheduler, events: this.#events, redact: options.redact, sweep };

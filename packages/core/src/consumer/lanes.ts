@@ -35,6 +35,8 @@ export class Lanes {
   leave(job: Job): Job | undefined {
     const { lane } = job;
     if (lane?.head !== job) return undefined;
+    // Leaving twice would remove a newer lane of the same key.
+    job.lane = undefined;
     const next = lane.followers.shift();
     if (next) {
       lane.head = next;

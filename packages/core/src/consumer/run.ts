@@ -29,11 +29,11 @@ class RunContext implements Context {
 /** One call of the handler. It ends exactly once, whatever the handler does. */
 export class Run {
   readonly jobs: readonly Job[];
+  ended = false;
   readonly #onEnd: (run: Run, outcome: Outcome | Outcome[]) => void;
   #controller: AbortController | undefined = undefined;
   #cancelTimeout: (() => void) | undefined = undefined;
   #observed: ((error: ErrorInfo | undefined) => void) | undefined = undefined;
-  #ended = false;
 
   constructor(jobs: readonly Job[], onEnd: (run: Run, outcome: Outcome | Outcome[]) => void) {
     this.jobs = jobs;
@@ -83,8 +83,8 @@ export class Run {
   }
 
   #end(outcome: Outcome | Outcome[]): void {
-    if (this.#ended) return;
-    this.#ended = true;
+    if (this.ended) return;
+    this.ended = true;
     this.#cancelTimeout?.();
     if (this.#observed) {
       const failed = [outcome].flat().find((each) => typeof each === 'object');

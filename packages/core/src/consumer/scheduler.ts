@@ -7,7 +7,7 @@ import { Breaker } from './breaker.ts';
 import type { Events } from './events.ts';
 import { type Floor, floorOf } from './floor.ts';
 import type { Invoke } from './invoke.ts';
-import { isolateSuspects } from './isolation.ts';
+import { Isolation } from './isolation.ts';
 import type { Job } from './job.ts';
 import { Lineup } from './lineup.ts';
 import type { Settings } from './options.ts';
@@ -20,6 +20,8 @@ export class Scheduler {
   readonly sessions = new Set<Session>();
   readonly lineup: Lineup;
   readonly changes = new Changes();
+  /** Runs whose messages the broker has all taken back. They keep their slots until they end. */
+  readonly orphans = new Set<Run>();
   /** Calls of the handler. */
   running = 0;
   /** Whether it takes on work: not paused, not stopping, and the breaker is not open. */
@@ -30,6 +32,7 @@ export class Scheduler {
   readonly #clock: Clock;
   readonly #invoke: Invoke;
   readonly #floor: Floor;
+  readonly #isolation: Isolation;
   readonly #breaker: Breaker | undefined;
   readonly #pace: Pace | undefined;
   readonly #throughput = new Throughput();
@@ -47,6 +50,7 @@ export class Scheduler {
     this.lineup = new Lineup(clock, () => this.advance());
     this.#floor = floorOf(clock);
     this.#floor.neighbours.add(this);
+    this.#isolation = new Isolation(this, this.#floor);
     this.#pace = settings.perSecond ? new Pace(settings.perSecond) : undefined;
     this.#breaker =
       settings.breaker &&
@@ -96,6 +100,7 @@ export class Scheduler {
   interrupt(): void {
     for (const job of this.lineup.overdue.take(Number.POSITIVE_INFINITY)) job.session.end(job);
     for (const session of this.sessions) for (const job of session.jobs) job.run?.interrupt(this.stopping.reason);
+    for (const run of this.orphans) run.interrupt(this.stopping.reason);
     this.#floor.neighbours.delete(this);
   }
 
@@ -151,6 +156,7 @@ export class Scheduler {
 
   #free(run: Run): void {
     this.running--;
+    if (this.orphans.size > 0) this.orphans.delete(run);
     this.#throughput.record(run.jobs.length);
     if (this.running === 0) this.#floor.changes.notify();
   }
@@ -184,7 +190,7 @@ export class Scheduler {
 
   async #isolate(): Promise<void> {
     this.#isolating = true;
-    await isolateSuspects(this, this.#floor, this.stopping);
+    await this.#isolation.runSuspects();
     this.#isolating = false;
     this.advance();
   }

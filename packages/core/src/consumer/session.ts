@@ -96,6 +96,8 @@ export class Session implements Shared {
       return;
     }
     if (this.sweep && outcome !== 'succeeded') {
+      // So that it does not run again, where the broker cannot take it back.
+      job.pinned = true;
       if (this.#sheds(job)) this.#giveBack(job);
       else this.scheduler.lineup.add(job, Number.POSITIVE_INFINITY);
       return;
@@ -158,7 +160,7 @@ export class Session implements Shared {
   abandon(job: Job, cause: unknown): void {
     if (job.phase === 'ended') return;
     if (cause !== undefined) this.report(cause);
-    if (job.lane) this.lose((each) => each === job);
+    if (job.lane && this.limits.giveBack !== 'close') this.lose((each) => each === job);
     else this.#drop(job);
   }
 
@@ -166,7 +168,8 @@ export class Session implements Shared {
     const { run, phase } = job;
     this.end(job);
     if (phase === 'running' || phase === 'settling') this.events.emit('lost', { id: job.id });
-    if (!run?.jobs.every((each) => each.phase === 'ended')) return;
+    if (!run || run.ended || !run.jobs.every((each) => each.phase === 'ended')) return;
+    this.scheduler.orphans.add(run);
     run.controller.abort(new RedeliverError('CLOSED', 'The broker has taken this message back.'));
   }
 

@@ -38,6 +38,7 @@ export class Settler {
   /** The job is no longer settling. */
   forget(job: Job): void {
     if (job.phase !== 'settling') return;
+    job.phase = 'ready';
     this.#settling--;
     if (this.#calls.stuck.size > 0) this.#calls.stuck.delete(job);
   }

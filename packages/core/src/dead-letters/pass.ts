@@ -45,6 +45,8 @@ export class Pass {
   /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
   async next(max: number): Promise<DeadLetter[] | undefined> {
     const { link } = this.#binding;
+    // The broker was closed under it, and a closed cursor could look like one at its end.
+    if (this.#closing) throw link.closedError();
     const kept = [...this.#unremoved];
     if (kept.length > 0) await link.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.keep(kept, signal));
     const stored = await this.#read(max);
