@@ -4,21 +4,24 @@ import { sendToDeadLetters } from '../dead-letters/store.ts';
 import { takeLetters } from '../dead-letters/take.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from '../dead-letters/tally.ts';
 import { toSelection } from '../dead-letters/where.ts';
-import { RedeliverError } from '../errors.ts';
+import type { RedeliverError } from '../errors.ts';
 import { checkFunction, checkKeys, oneOf } from '../options.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
 import { assertSafe, countsOf } from '../topology/provision.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { type Difference, differences } from './differences.ts';
-import { sweep } from './sweep.ts';
+import { circular, sweep } from './sweep.ts';
 
 export interface MigrateOptions extends MoveOptions {
   readonly from: Placement;
   /** It must be provisioned, except for a dry run. */
   readonly to: Placement;
   readonly subscription: Subscription;
-  /** Goes on until the old broker holds nothing, taking retries that it hides as they come due. */
+  /**
+   * Goes on until the old broker holds nothing, taking retries that it hides as they come due, and all that producers add.
+   * Without it the sweep ends soon after the messages that were there when it began.
+   */
   readonly follow?: boolean | undefined;
   /** Hears of outages that the sweep is waiting out. */
   readonly onError?: ((error: RedeliverError) => void) | undefined;
@@ -55,9 +58,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const tally = new Tally(options);
   const from = place(options.from, subscription);
   const to = place(options.to, subscription);
-  if (from.link === to.link && from.route.source === to.route.source) {
-    throw new RedeliverError('INVALID_OPTION', 'from and to are the same source on the same broker.');
-  }
+  if (from.link === to.link && from.route.source === to.route.source) throw circular();
   const compared = differences(from.plan, to.plan);
   if (tally.dryRun) {
     const parts = await held(from, signal);
