@@ -1,5 +1,4 @@
 import type { Consumer, ConsumerEvents } from '@redeliver/core';
-import { Changes } from '@redeliver/core/driver';
 
 type Final = 'handled' | 'dead-letter' | 'discard';
 
@@ -12,18 +11,24 @@ export type Outcome = { [E in Final]: { readonly status: E } & ConsumerEvents[E]
  */
 export function watchOutcomes(consumer: Consumer): (id: string) => Promise<Outcome> {
   const unclaimed = new Map<string, Outcome[]>();
-  const changes = new Changes();
+  const awaited = new Map<string, ((outcome: Outcome) => void)[]>();
   for (const status of ['handled', 'dead-letter', 'discard'] as const) {
     consumer.on(status, (event) => {
-      unclaimed.set(event.id, [...(unclaimed.get(event.id) ?? []), { status, ...event } as Outcome]);
-      changes.notify();
+      const outcome = { status, ...event } as Outcome;
+      const resolve = shift(awaited, event.id);
+      if (resolve) resolve(outcome);
+      else push(unclaimed, event.id, outcome);
     });
   }
-  return async (id) => {
-    for (;;) {
-      const outcome = unclaimed.get(id)?.shift();
-      if (outcome) return outcome;
-      await changes.until(() => Boolean(unclaimed.get(id)?.length));
-    }
-  };
+  return async (id) => shift(unclaimed, id) ?? new Promise((resolve) => push(awaited, id, resolve));
+}
+
+function push<T>(lists: Map<string, T[]>, id: string, item: T): void {
+  if (!lists.get(id)?.push(item)) lists.set(id, [item]);
+}
+
+function shift<T>(lists: Map<string, T[]>, id: string): T | undefined {
+  const list = lists.get(id);
+  if (list?.length === 1) lists.delete(id);
+  return list?.shift();
 }
