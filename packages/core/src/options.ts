@@ -2,13 +2,15 @@ import { inspect } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import ms from 'ms';
 import { type ErrorCode, RedeliverError } from './errors.ts';
+import { withoutUrlPasswords } from './secrets.ts';
 
 /** Milliseconds, or text such as `'250ms'`, `'1.5s'`, `'10m'`, `'2h'` or `'1d'`. */
 export type Duration = number | string;
 
 /** A value for an error message: short, on one line, and without the fields of an object, which may be secret. */
 export function show(value: unknown): string {
-  return inspect(value, { depth: -1, maxStringLength: 100, breakLength: Number.POSITIVE_INFINITY });
+  const safe = typeof value === 'string' ? withoutUrlPasswords(value) : value;
+  return inspect(safe, { depth: -1, maxStringLength: 100, breakLength: Number.POSITIVE_INFINITY });
 }
 
 export function invalid(name: string, expected: string, value: unknown, code: ErrorCode = 'INVALID_OPTION'): never {

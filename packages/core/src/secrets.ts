@@ -6,12 +6,17 @@ const MAX_CAUSES = 5;
 
 export type Scrub = (text: string) => string;
 
+export function withoutUrlPasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, '$1***@');
+}
+
 export function scrubber(secrets: readonly string[]): Scrub {
   const forms = secrets
     .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .flatMap((secret) => [secret, encodeURIComponent(secret)]);
-  return (text) =>
-    forms.reduce((rest, form) => rest.replaceAll(form, '***'), text).replace(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, '$1***@');
+    .flatMap((secret) => [secret, encodeURIComponent(secret)])
+    // Longest first, since one secret may be a part of another.
+    .sort((a, b) => b.length - a.length);
+  return (text) => withoutUrlPasswords(forms.reduce((rest, form) => rest.replaceAll(form, '***'), text));
 }
 
 /** A client's error carries its request and its configuration, so only a scrubbed outline of it may leave. */
