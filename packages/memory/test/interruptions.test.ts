@@ -140,6 +140,54 @@ it('lets a draining handler publish during a close, and starts no new consumer',
   expect([late, events.handled.length]).toEqual(['CLOSED', 1]);
 });
 
+it('blames no message when one shutdown closes the broker that its handler publishes to', async () => {
+  const { broker, subscription, publish, start } = await rig();
+  const [other, observer] = [await rig(), broker.connect()];
+  const [started, closed] = [gate(), gate()];
+  await publish('a');
+  await start({
+    async handle() {
+      started.open();
+      await closed.opened;
+      await other.publish('b');
+    },
+  });
+  await started.opened;
+  await Promise.all([broker.close(), other.broker.close().then(closed.open)]);
+  expect(await counts(observer, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 0 });
+});
+
+it.each(['handle', 'handleBatch'])('does not call %s for a run that timed out while it decoded', async (name) => {
+  const { broker, publish, start } = await rig({ policy: { attempts: 1 } });
+  const registry = gate();
+  const handler = vi.fn();
+  await publish('a');
+  await start({ timeout: '1s', decode: () => registry.opened, [name]: handler });
+  await broker.advance('2s');
+  registry.open();
+  await broker.advance();
+  expect(handler).not.toHaveBeenCalled();
+});
+
+it.each([
+  [undefined, 'copy'],
+  [undefined, 'in-place'],
+  ['key', 'copy'],
+])('spends no attempt on pauses in quick succession (ordering: %s, retries: %s)', async (ordering, retries) => {
+  const { broker, publish, start, events } = await rig({ ordering }, { retries });
+  await publish(numbered(200).map((body) => ({ body, key: body.at(-1) })));
+  const consumer = await start({ concurrency: 3, handle: () => new Promise(setImmediate) });
+  const pauses = [];
+  for (let turn = 0; turn < 100; turn++) {
+    pauses.push(consumer.pause());
+    if (turn % 2 === 0) await new Promise(setImmediate);
+    consumer.resume();
+    if (turn % 3 === 0) await new Promise(setImmediate);
+  }
+  await Promise.all([...pauses, broker.advance()]);
+  expect(events.handled.map(({ attempt }) => attempt)).toEqual(new Array(200).fill(1));
+});
+
 it.each([-1, 1.8e18, Number.NaN])('counts the attempts of a message whose timestamp is %s', async (storedAt) => {
   const { broker, subscription, start, listed, events } = await rig({ policy: { attempts: 3, backoff: fixed('1s') } });
   broker

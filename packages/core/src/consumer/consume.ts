@@ -102,10 +102,7 @@ class RunningConsumer implements Consumer {
     scheduler.interrupt();
 
     const empty = (): boolean => scheduler.drained && this.#feeds.every((feed) => feed.empty);
-    await Promise.race([
-      changes.until(empty, this.#stopped.signal),
-      sleep(systemClock, SETTLE_GRACE_MS, this.#stopped.signal),
-    ]);
+    await changes.within(systemClock, SETTLE_GRACE_MS, empty);
     scheduler.interrupt();
     await Promise.all(this.#feeds.map((feed) => feed.close()));
     this.#stopped.abort();

@@ -1,4 +1,4 @@
-import { type Clock, sleep } from '../clock.ts';
+import type { Clock } from '../clock.ts';
 import { Changes } from '../kit/changes.ts';
 
 /** A consumer, as the others in its process see it. */
@@ -38,13 +38,8 @@ export class Floor {
     this.#cancelHold = this.#clock.after(HOLD_NEIGHBOURS_MS, () => this.leave(taker));
     if (held) return;
 
-    const over = new AbortController();
-    const quiet = (): boolean => signal.aborted || [...this.neighbours].every((each) => each.running === 0);
-    await Promise.race([
-      this.changes.until(quiet, over.signal),
-      sleep(this.#clock, WAIT_FOR_NEIGHBOURS_MS, over.signal),
-    ]);
-    over.abort();
+    const quiet = (): boolean => [...this.neighbours].every((each) => each.running === 0);
+    await this.changes.within(this.#clock, WAIT_FOR_NEIGHBOURS_MS, quiet, signal);
   }
 
   leave(taker: Neighbour): void {

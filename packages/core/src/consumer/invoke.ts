@@ -3,10 +3,10 @@ import { fieldOf } from '../policy/errors.ts';
 import { decoderFor } from './decoding.ts';
 import type { JobMessage } from './message.ts';
 import type { ConsumeOptions, Context } from './options.ts';
-import type { Outcome } from './run.ts';
+import type { Outcome, Run } from './run.ts';
 
 /** Calls the user's code. It resolves to an outcome for each message, or to anything else if all succeeded. */
-export type Invoke = (messages: JobMessage[], context: Context) => unknown;
+export type Invoke = (messages: JobMessage[], context: Context, run: Run) => unknown;
 
 export class Outcomes {
   readonly each: Outcome[];
@@ -21,11 +21,13 @@ export function invokerFor(options: ConsumeOptions<unknown>): Invoke {
   if (options.handle) {
     const handle = options.handle.bind(options);
     if (!decode) return (messages, context) => handle(messages[0] as JobMessage, context);
-    return (messages, context) =>
-      decode(messages[0] as JobMessage).then(() => handle(messages[0] as JobMessage, context));
+    // A run that timed out or was stopped while it decoded must not reach the handler, beside its own retry.
+    return (messages, context, run) =>
+      decode(messages[0] as JobMessage).then(() => run.ended || handle(messages[0] as JobMessage, context));
   }
-  return async (messages, context) => {
+  return async (messages, context, run) => {
     const decoded = await Promise.allSettled(messages.map((message) => decode?.(message)));
+    if (run.ended) return;
     const given = messages.filter((_, index) => decoded[index]?.status === 'fulfilled');
     const batch = [...given];
     const handled = batch.length > 0 ? await resultsOf(batch.length, () => options.handleBatch?.(batch, context)) : [];

@@ -1,8 +1,17 @@
 import { describe, type ErrorInfo, isErrorInfo } from '../envelope/error-info.ts';
 import { RedeliverError } from '../errors.ts';
 import { decide } from '../policy/decide.ts';
+import { chainOf, fieldOf } from '../policy/errors.ts';
 import type { Job } from './job.ts';
+import type { Outcome } from './run.ts';
 import type { Session } from './session.ts';
+
+/** The handler used another broker, which the same shutdown had closed first. That says nothing about the message. */
+export function metShutdown(outcome: Outcome): boolean {
+  const isClosed = (error: unknown): boolean =>
+    fieldOf(error, 'name') === 'RedeliverError' && fieldOf(error, 'code') === 'CLOSED';
+  return typeof outcome === 'object' && chainOf(outcome.error).some(isClosed);
+}
 
 /** Asks the policy about a failed run, and sets its decision in motion. */
 export function settleFailure(job: Job, error: unknown): void {

@@ -63,7 +63,7 @@ export class Run {
   #call(invoke: Invoke, messages: JobMessage[]): void {
     let returned: Promise<unknown>;
     try {
-      returned = Promise.resolve(invoke(messages, new RunContext(this, (messages[0] as JobMessage).attempt)));
+      returned = Promise.resolve(invoke(messages, new RunContext(this, (messages[0] as JobMessage).attempt), this));
     } catch (error) {
       returned = Promise.reject(error);
     }

@@ -1,5 +1,5 @@
 import type { Link } from '../broker.ts';
-import { sleep, systemClock } from '../clock.ts';
+import { systemClock } from '../clock.ts';
 import type { Delivery, Receiver, ReceiverLimits } from '../contract/receiver.ts';
 import type { Route } from '../contract/topology.ts';
 import { sharedController } from '../deadline.ts';
@@ -11,7 +11,7 @@ import type { Events } from './events.ts';
 import { Job } from './job.ts';
 import { keepLeases } from './leases.ts';
 import type { ConsumeOptions } from './options.ts';
-import { settleFailure } from './outcome.ts';
+import { metShutdown, settleFailure } from './outcome.ts';
 import { runsInPlace } from './progress.ts';
 import type { Outcome } from './run.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -90,7 +90,7 @@ export class Session implements Shared {
   }
 
   conclude(job: Job, outcome: Outcome): void {
-    if (outcome === 'interrupted') {
+    if (outcome === 'interrupted' || (this.scheduler.stopping.aborted && metShutdown(outcome))) {
       if (this.limits.giveBack === 'never' && this.scheduler.stopping.aborted) this.end(job);
       else this.schedule(job);
       return;
@@ -177,13 +177,11 @@ export class Session implements Shared {
     const revoked = [...this.jobs].filter((job) => which(job.delivery));
     for (const job of revoked) job.revoked = true;
     this.shed();
-    const over = new AbortController();
     const settled = (): boolean => {
       while (revoked.at(-1)?.phase === 'ended') revoked.pop();
       return revoked.length === 0;
     };
-    await Promise.race([this.scheduler.changes.until(settled, over.signal), sleep(systemClock, withinMs, over.signal)]);
-    over.abort();
+    await this.scheduler.changes.within(systemClock, withinMs, settled);
     this.lose((job) => job.revoked && which(job.delivery));
   }
 

@@ -1,3 +1,5 @@
+import type { Clock } from '../clock.ts';
+
 /** Lets any number of tasks wait for a condition that others bring about. */
 export class Changes {
   readonly #waiting = new Set<() => void>();
@@ -20,5 +22,16 @@ export class Changes {
       signal?.addEventListener('abort', check);
       check();
     });
+  }
+
+  /** Like `until`, for `limitMs` at most. */
+  async within(clock: Clock, limitMs: number, condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    let late = false;
+    const cancel = clock.after(limitMs, () => {
+      late = true;
+      this.notify();
+    });
+    await this.until(() => late || condition(), signal);
+    cancel();
   }
 }
