@@ -1,4 +1,4 @@
-import { RedeliverError } from '@redeliver/core/driver';
+import { hasCode, RedeliverError } from '@redeliver/core/driver';
 import { Connection } from './connection.ts';
 import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from './errors.ts';
 import type { Settings } from './options.ts';
@@ -69,7 +69,7 @@ export class Cluster {
         this.#contact = address;
         return answer;
       } catch (cause) {
-        if ((cause as RedeliverError).code !== 'BROKER_UNREACHABLE') throw cause;
+        if (!hasCode(cause, 'BROKER_UNREACHABLE')) throw cause;
         failure = cause;
       }
     }

@@ -2,6 +2,7 @@ import {
   abortable,
   type Destination,
   type Driver,
+  groupBy,
   type Outgoing,
   type ReceiverHost,
   type Result,
@@ -16,7 +17,6 @@ import { checkTopic, topicsOf } from './names.ts';
 import { patiently } from './offsets.ts';
 import type { Settings } from './options.ts';
 import { plan, tiersOf } from './plan.ts';
-import { groupBy } from './protocol/requests.ts';
 import { provision } from './provision.ts';
 import { openReceiver } from './receiver.ts';
 import { Sender } from './sender.ts';

@@ -1,4 +1,4 @@
-import { accessDenied, notProvisioned, RedeliverError, tooLarge } from '@redeliver/core/driver';
+import { accessDenied, hasCode, notProvisioned, RedeliverError, tooLarge } from '@redeliver/core/driver';
 import { errorOf } from './protocol/internals.ts';
 
 export const UNKNOWN_TOPIC = 3;
@@ -15,9 +15,7 @@ export function typeOf(error: unknown): string {
 
 /** Whether Kafka has said that the same request may work in a moment, as while a leader changes. */
 export function isPassing(error: unknown): boolean {
-  return (
-    error instanceof RedeliverError && error.code === 'BROKER_ERROR' && (error.cause as Passing)?.retriable === true
-  );
+  return hasCode(error, 'BROKER_ERROR') && (error.cause as Passing)?.retriable === true;
 }
 
 type Passing = { retriable?: boolean } | undefined;

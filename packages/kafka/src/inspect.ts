@@ -2,10 +2,11 @@ import {
   checkRetention,
   type Finding,
   formatMs,
+  hasCode,
   missing,
+  missingAdopted,
   notChecked,
   PROVISION,
-  RedeliverError,
   type Route,
   SHORTEST_TIER_MS,
 } from '@redeliver/core/driver';
@@ -13,16 +14,13 @@ import type { Cluster, Led } from './cluster.ts';
 import { groupNamed, topicNamed } from './errors.ts';
 import { commitsOf } from './offsets.ts';
 import { DEFAULT_SOURCE, groupTopics, type TopicPlan } from './plan.ts';
-import { ADOPT_FIX } from './provision.ts';
 import { describeTopic, type TopicConfig } from './topic-config.ts';
-
-const isDenied = (error: unknown): boolean => error instanceof RedeliverError && error.code === 'ACCESS_DENIED';
 
 export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]> {
   const findings: Finding[] = [];
   const unlessDenied = <T>(name: string, call: Promise<T>, right: string): Promise<T | undefined> =>
     call.catch((cause) => {
-      if (!isDenied(cause)) throw cause;
+      if (!hasCode(cause, 'ACCESS_DENIED')) throw cause;
       findings.push(notChecked(topicNamed(name), 'access was denied', `Grant ${right} on it.`));
       return undefined;
     });
@@ -41,7 +39,7 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
       role === 'marks' ? await unlessDenied(name, cluster.topics([name]), 'Describe') : await cluster.topics([name]);
     if (!found) return [];
     const count = found.get(name)?.length;
-    if (!count && role !== 'marks') return [missing(topicNamed(name), adopted ? ADOPT_FIX : PROVISION)];
+    if (!count && role !== 'marks') return [(adopted ? missingAdopted : missing)(topicNamed(name))];
     if (!count) {
       const problem = `${topicNamed(name)} does not exist, so dead letters cannot be redriven or purged.`;
       return [{ severity: 'warning', code: 'NOT_PROVISIONED', problem, fix: PROVISION }];

@@ -1,8 +1,8 @@
-import { pollUntil } from '@redeliver/core/driver';
+import { groupBy, pollUntil } from '@redeliver/core/driver';
 import { type Cluster, type Led, leaderOf } from './cluster.ts';
 import type { Connection } from './connection.ts';
 import { check, groupNamed, isPassing, topicNamed } from './errors.ts';
-import { byTopic, groupBy, nameOf, type TopicPartition } from './protocol/requests.ts';
+import { byTopic, nameOf, type TopicPartition } from './protocol/requests.ts';
 
 /** The offset of a partition's first record, and the one after its last. */
 export interface Extent extends Led {

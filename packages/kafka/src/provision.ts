@@ -1,4 +1,4 @@
-import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { missingAdopted, type Route, refusal } from '@redeliver/core/driver';
 import type { Cluster } from './cluster.ts';
 import { check, isPassing, topicNamed, typeOf, typeOfCode } from './errors.ts';
 import { isExpelled, isRebalancing } from './group/member.ts';
@@ -16,8 +16,6 @@ const entriesOf = (config: Record<string, string>) => Object.entries(config).map
 /** A new topic takes a moment to reach every broker, and a group to settle. */
 const isSettling = (error: unknown): boolean =>
   isPassing(error) || isExpelled(error) || isRebalancing(error) || typeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION';
-
-export const ADOPT_FIX = 'Create it, or leave it out of names: provision never creates a topic that is named there.';
 
 interface NewTopic {
   readonly name: string;
@@ -39,7 +37,7 @@ export async function provision(cluster: Cluster, route: Route, signal: AbortSig
   const existing = await settled(() => cluster.topics(topics.map(({ name }) => name)));
   const absent = topics.filter(({ name }) => !existing.has(name));
   const lacking = absent.find(({ adopted }) => adopted);
-  if (lacking) throw new RedeliverError('NOT_PROVISIONED', `${topicNamed(lacking.name)} does not exist. ${ADOPT_FIX}`);
+  if (lacking) throw refusal(missingAdopted(topicNamed(lacking.name)));
 
   // The position comes first. So a group that has topics and no position has had it expire, and must skip nothing.
   const isNew = !existing.has(topicsOf(route).removals);

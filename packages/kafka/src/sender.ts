@@ -1,10 +1,9 @@
-import { allEnd, asBuffer, chunks, DONE, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { allEnd, asBuffer, chunks, DONE, groupBy, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import { type Cluster, type Led, leaderOf } from './cluster.ts';
 import { errorFor, topicNamed } from './errors.ts';
 import { partitionFor } from './partitioner.ts';
 import { produce } from './protocol/produce.ts';
 import { type NewRecord, sizeOf, writeBatch } from './protocol/records.ts';
-import { groupBy } from './protocol/requests.ts';
 
 interface Parcel {
   readonly record: NewRecord;

@@ -1,5 +1,4 @@
-import { notProvisioned, RedeliverError } from '@redeliver/core/driver';
-import { isDenied } from './errors.ts';
+import { hasCode, notProvisioned, RedeliverError } from '@redeliver/core/driver';
 import { AdminHttp, type Answer } from './http.ts';
 import { describe, type Place } from './names.ts';
 import type { Settings } from './options.ts';
@@ -49,7 +48,7 @@ export class Admin {
       const found = await this.subscriptions(topic, signal);
       return found !== undefined && (subscription === undefined || found.includes(subscription));
     } catch (error) {
-      if (isDenied(error)) return undefined;
+      if (hasCode(error, 'ACCESS_DENIED')) return undefined;
       throw error;
     }
   }

@@ -1,4 +1,4 @@
-import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { accessDenied, notProvisioned, tooLarge, unreachable } from '@redeliver/core/driver';
 
 /** The client's errors have no code, but end in the name of a result: `Failed to send message: MessageTooBig`. */
 function resultName(error: unknown): string {
@@ -8,10 +8,6 @@ function resultName(error: unknown): string {
 /** Whether another consumer has the subscription to itself, or has it with another type. */
 export function isBusy(error: unknown): boolean {
   return resultName(error) === 'ConsumerBusy';
-}
-
-export function isDenied(error: unknown): error is RedeliverError {
-  return error instanceof RedeliverError && error.code === 'ACCESS_DENIED';
 }
 
 /** Gives a code to each error of the client that has one, and returns the others as they are. */

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import tls from 'node:tls';
-import { accessDenied, unreachable } from '@redeliver/core/driver';
-import { isDenied } from './errors.ts';
+import { accessDenied, hasCode, unreachable } from '@redeliver/core/driver';
 import type { Settings } from './options.ts';
 import { fieldOf, readFields, writeFields } from './protobuf.ts';
 import { tlsOptions } from './tls.ts';
@@ -35,7 +34,7 @@ export async function handshake(settings: Settings, name: string, signal: AbortS
     await Promise.any(sockets.map((socket) => greet(socket, settings, name)));
   } catch (error) {
     const { errors } = error as AggregateError;
-    throw errors.find(isDenied) ?? unreachable(name, errors[0]);
+    throw errors.find((each) => hasCode(each, 'ACCESS_DENIED')) ?? unreachable(name, errors[0]);
   } finally {
     for (const socket of sockets) socket.destroy();
   }

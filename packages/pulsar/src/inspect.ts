@@ -2,10 +2,11 @@ import {
   checkRetention,
   type Finding,
   formatMs,
+  hasCode,
   missing,
+  missingAdopted,
   missingMarks,
   notChecked,
-  RedeliverError,
   type Route,
 } from '@redeliver/core/driver';
 import type { Admin } from './admin.ts';
@@ -23,7 +24,7 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
   const { source, retry, deadLetters, marks } = placesOf(route);
   const subscribed = async (place: Place, option?: 'retry' | 'deadLetters'): Promise<Finding[]> => {
     const found = await admin.subscriptions(place.topic, signal);
-    if (!found && option && route.names[option]) return [missingAdopted(place, option)];
+    if (!found && option && route.names[option]) return [missingAdopted(`Topic ${place.topic}`)];
     if (!found?.includes(place.subscription)) return [(place === marks ? missingMarks : missing)(describe(place))];
     if (place === source) await connection.ping(source.topic, signal);
     if (place === deadLetters) return checkDeadLetters(admin, place.topic, signal);
@@ -37,10 +38,6 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
     usesNacks(settings, route) ? [] : orUnchecked(marks, subscribed(marks)),
   ];
   return (await Promise.all(checks)).flat();
-}
-
-export function missingAdopted({ topic }: Place, option: string): Finding {
-  return missing(`Topic ${topic}`, `Create it, or correct names.${option}.`);
 }
 
 /** Pulsar's names are ambiguous: source `a-b` with group `c` has the retry topic of source `a` with group `b-c`. */
@@ -104,7 +101,7 @@ async function orUnchecked({ topic }: Place, check: Promise<Finding[]>): Promise
   try {
     return await check;
   } catch (error) {
-    if (!(error instanceof RedeliverError) || !['ACCESS_DENIED', 'BROKER_ERROR'].includes(error.code)) throw error;
+    if (!hasCode(error, 'ACCESS_DENIED', 'BROKER_ERROR')) throw error;
     return [notChecked(`Topic ${topic}`, error.message.replace(/\.$/, ''), 'Run "redeliver doctor" as an admin.')];
   }
 }

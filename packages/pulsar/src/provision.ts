@@ -1,6 +1,6 @@
-import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { missingAdopted, type Route, refuseErrors } from '@redeliver/core/driver';
 import type { Connection } from './connection.ts';
-import { missingAdopted, takenByAnother } from './inspect.ts';
+import { takenByAnother } from './inspect.ts';
 import { usesNacks } from './nacks.ts';
 import { placesOf } from './names.ts';
 
@@ -11,12 +11,11 @@ export async function provision(connection: Connection, route: Route, signal: Ab
     admin.subscriptions(retry.topic, signal),
     admin.subscriptions(deadLetters.topic, signal),
   ]);
-  const [refusal] = [
+  refuseErrors([
     ...takenByAnother(retry, onRetry ?? []),
-    ...(route.names.retry && !onRetry ? [missingAdopted(retry, 'retry')] : []),
-    ...(route.names.deadLetters && !onDeadLetters ? [missingAdopted(deadLetters, 'deadLetters')] : []),
-  ];
-  if (refusal) throw new RedeliverError(refusal.code, `${refusal.problem} ${refusal.fix}`);
+    ...(route.names.retry && !onRetry ? [missingAdopted(`Topic ${retry.topic}`)] : []),
+    ...(route.names.deadLetters && !onDeadLetters ? [missingAdopted(`Topic ${deadLetters.topic}`)] : []),
+  ]);
 
   const ours = usesNacks(settings, route) ? [retry, deadLetters] : [retry, deadLetters, marks];
   await Promise.all([

@@ -1,5 +1,5 @@
+import { hasCode } from '@redeliver/core/driver';
 import type { Connection } from './connection.ts';
-import { isDenied } from './errors.ts';
 import { Journal } from './journal.ts';
 import type { Letter } from './letter.ts';
 import type { Place } from './names.ts';
@@ -47,7 +47,7 @@ export class Removals {
         this.#hasTopic = true;
         await this.#journal.append({ key: KEY, ids }, signal);
       } catch (error) {
-        if (!isDenied(error)) throw error;
+        if (!hasCode(error, 'ACCESS_DENIED')) throw error;
         this.#hasTopic = undefined;
       }
     }

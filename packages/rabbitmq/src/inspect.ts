@@ -1,4 +1,12 @@
-import { type Finding, missing, missingMarks, notChecked, type Resource, type Route } from '@redeliver/core/driver';
+import {
+  type Finding,
+  missing,
+  missingAdopted,
+  missingMarks,
+  notChecked,
+  type Resource,
+  type Route,
+} from '@redeliver/core/driver';
 import type { Connection } from './connection.ts';
 import { describeExchange, describeQueue, findQueue, hasExchange } from './describe.ts';
 import { ACCESS_REFUSED, replyCode } from './errors.ts';
@@ -51,11 +59,7 @@ async function inspectQueue(
   const { name, role, adopted } = queue;
   const what = `Queue "${name}"`;
   if (!(await findQueue(connection, name))) {
-    return [
-      role === 'marks'
-        ? missingMarks(what)
-        : missing(what, adopted ? 'Create it, or leave it out of names.' : undefined),
-    ];
+    return [role === 'marks' ? missingMarks(what) : adopted ? missingAdopted(what) : missing(what)];
   }
 
   const findings: Finding[] = [];

@@ -1,4 +1,4 @@
-import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { missingAdopted, type Route, refusal } from '@redeliver/core/driver';
 import type { Channel } from 'amqplib';
 import type { Connection } from './connection.ts';
 import { declareExchange, declareQueue, findQueue, hasExchange } from './describe.ts';
@@ -9,9 +9,7 @@ import { bindingKeys, exchangeOf, queueResources } from './plan.ts';
 export async function provision(connection: Connection, route: Route): Promise<void> {
   const queues = queueResources(route);
   for (const { name } of queues.filter(({ adopted }) => adopted)) {
-    if (await findQueue(connection, name)) continue;
-    const message = `The queue "${name}" does not exist. Create it, or leave it out of names to have one provisioned.`;
-    throw new RedeliverError('NOT_PROVISIONED', message);
+    if (!(await findQueue(connection, name))) throw refusal(missingAdopted(`Queue "${name}"`));
   }
 
   /** What exists with other settings stays as it is, and `inspect` judges it. */

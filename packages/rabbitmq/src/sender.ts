@@ -5,10 +5,10 @@ import {
   asBuffer,
   chunks,
   type Destination,
+  hasCode,
   Lazy,
   notProvisioned,
   type Outgoing,
-  type RedeliverError,
   type Result,
   resultOf,
   tierFor,
@@ -25,7 +25,7 @@ const CHUNK = { count: 1000, bytes: 16 * 2 ** 20 };
 const BY_NAME = '';
 
 const isUnprovisioned = (result: Result): boolean =>
-  result.status === 'failed' && (result.cause as RedeliverError).code === 'NOT_PROVISIONED';
+  result.status === 'failed' && hasCode(result.cause, 'NOT_PROVISIONED');
 
 /** Stores messages: persistent, mandatory and confirmed. */
 export class Sender {

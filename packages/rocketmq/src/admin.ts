@@ -1,5 +1,4 @@
-import { accessDenied, RedeliverError } from '@redeliver/core/driver';
-import { hasCode } from './errors.ts';
+import { accessDenied, hasCode, RedeliverError } from '@redeliver/core/driver';
 import { MAX_FETCH } from './limits.ts';
 import { type Address, type Config, parseAddress, showAddress } from './options.ts';
 import type { TopicType } from './proxy.ts';

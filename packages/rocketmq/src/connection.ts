@@ -11,7 +11,8 @@ import {
   type MethodDefinition,
   type ServiceError,
 } from '@grpc/grpc-js';
-import { callError, hasCode, statusError } from './errors.ts';
+import { hasCode } from '@redeliver/core/driver';
+import { callError, statusError } from './errors.ts';
 import { type Address, type Config, showAddress, type Tls } from './options.ts';
 import { methods, model, requests } from './protocol.ts';
 

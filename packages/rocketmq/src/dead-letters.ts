@@ -3,6 +3,7 @@ import {
   DONE,
   ENVELOPE_HEADER,
   type ForeignFailure,
+  groupBy,
   type LetterCursor,
   notProvisioned,
   type Result,
@@ -93,8 +94,8 @@ export async function openDeadLetters(
       return page;
     },
     async remove(letters, signal): Promise<Result[]> {
-      for (const queue of new Set(letters.map(({ shelf }) => shelf))) {
-        const positions = letters.filter(({ shelf }) => shelf === queue).map(({ position }) => position);
+      for (const [queue, onShelf] of groupBy(letters, ({ shelf }) => shelf)) {
+        const positions = onShelf.map(({ position }) => position);
         await sender.note(route, 'removed', { queue, positions }, signal);
       }
       return allEnd(letters, DONE);

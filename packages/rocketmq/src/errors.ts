@@ -1,22 +1,11 @@
 import { status as Grpc, type ServiceError } from '@grpc/grpc-js';
-import {
-  accessDenied,
-  type ErrorCode,
-  notProvisioned,
-  RedeliverError,
-  tooLarge,
-  unreachable,
-} from '@redeliver/core/driver';
+import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
 import { model } from './protocol.ts';
 
 const { Code } = model;
 
 /** The proxy's answer to a handle whose invisibility has ended. */
 export const EXPIRED = Code.INVALID_RECEIPT_HANDLE;
-
-export function hasCode(thrown: unknown, ...codes: ErrorCode[]): thrown is RedeliverError {
-  return thrown instanceof RedeliverError && codes.includes(thrown.code);
-}
 
 /** For a call that got no answer from the proxy. */
 export function callError(broker: string, error: Pick<ServiceError, 'code' | 'details'>): RedeliverError {

@@ -2,7 +2,9 @@ import {
   checkDeliveryLimit,
   checkRetention,
   type Finding,
+  hasCode,
   missing,
+  missingAdopted,
   missingMarks,
   notChecked,
   PROVISION,
@@ -10,7 +12,6 @@ import {
   type Route,
 } from '@redeliver/core/driver';
 import type { Admin } from './admin.ts';
-import { hasCode } from './errors.ts';
 import { LONGEST_PARK_MS } from './limits.ts';
 import { type TopicResource, topicResources } from './plan.ts';
 import type { Proxies, TopicInfo } from './proxy.ts';
@@ -19,11 +20,6 @@ import { type GroupSettings, Session } from './session.ts';
 const error = (code: Finding['code'], problem: string, fix: string): Finding[] => [
   { severity: 'error', code, problem, fix },
 ];
-
-export function refuseErrors(findings: readonly Finding[]): void {
-  const found = findings.find(({ severity }) => severity === 'error');
-  if (found) throw new RedeliverError(found.code, `${found.problem} ${found.fix}`);
-}
 
 export function checkOrderly({ group, ordering }: Route, orderly: boolean): Finding[] {
   if (orderly === (ordering === 'key')) return [];
@@ -63,7 +59,7 @@ async function checkTopic(
   const what = `Topic "${topic.name}"`;
   const info = await proxies.find(topic.name, signal);
   if (!info && topic.role === 'marks') return [missingMarks(what)];
-  if (!info) return [missing(what, topic.adopted ? 'Create it, or leave it out of names.' : PROVISION)];
+  if (!info) return [(topic.adopted ? missingAdopted : missing)(what)];
   if (info.scattered) {
     const problem = `${what} is on several brokers, each with a proxy in LOCAL mode that reaches only its own.`;
     return error('UNSUPPORTED', problem, 'Connect through a proxy in CLUSTER mode.');

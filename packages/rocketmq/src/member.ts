@@ -1,7 +1,7 @@
-import { allEnd, DONE, LOST, type Result, type Route, resultOf } from '@redeliver/core/driver';
+import { allEnd, DONE, LOST, type Result, type Route, refuseErrors, resultOf } from '@redeliver/core/driver';
 import { Received } from './delivery.ts';
 import { EXPIRED, statusError } from './errors.ts';
-import { checkGroup, refuseErrors } from './inspect.ts';
+import { checkGroup } from './inspect.ts';
 import { duration, methods, model, requests, tagFilter } from './protocol.ts';
 import type { Proxies } from './proxy.ts';
 import { Session } from './session.ts';

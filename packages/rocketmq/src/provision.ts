@@ -1,6 +1,6 @@
-import { pollUntil, RedeliverError, type Route } from '@redeliver/core/driver';
+import { missingAdopted, pollUntil, RedeliverError, type Route, refusal, refuseErrors } from '@redeliver/core/driver';
 import type { Admin, Master, TopicQueue } from './admin.ts';
-import { checkOrderly, checkRetryTopic, checkType, readGroup, refuseErrors } from './inspect.ts';
+import { checkOrderly, checkRetryTopic, checkType, readGroup } from './inspect.ts';
 import { groupSettings, MOST_RETRIES, type TopicResource } from './plan.ts';
 import type { Proxies } from './proxy.ts';
 
@@ -51,11 +51,7 @@ export async function provision(
     const exists = topic.adopted || (await admin.queues(topic.name, signal)).length > 0;
     const info = exists ? await proxies.find(topic.name, signal) : undefined;
     if (info) refuseErrors(checkType(route, topic, info));
-    if (info || !topic.adopted) return;
-    throw new RedeliverError(
-      'NOT_PROVISIONED',
-      `Topic "${topic.name}" does not exist. Create it, or leave it out of names.`,
-    );
+    else if (topic.adopted) throw refusal(missingAdopted(`Topic "${topic.name}"`));
   };
   await Promise.all(topics.map(checkExisting));
   refuseErrors(await checkRetryTopic(admin, route, signal));

@@ -1,7 +1,6 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { RedeliverError } from '@redeliver/core/driver';
+import { hasCode, RedeliverError } from '@redeliver/core/driver';
 import { Connection } from './connection.ts';
-import { hasCode } from './errors.ts';
 import type { Config } from './options.ts';
 import { methods, model, requests } from './protocol.ts';
 

@@ -1,4 +1,5 @@
 import {
+  hasCode,
   type Marks,
   type ReceiveOptions,
   type Receiver,
@@ -10,7 +11,6 @@ import {
   sharedController,
 } from '@redeliver/core/driver';
 import type { Received } from './delivery.ts';
-import { hasCode } from './errors.ts';
 import { LONGEST_PARK_MS, MAX_FETCH, OLDEST_PARKED_MS, REVIVE_MS, SHORTEST_LEASE_MS, TICK_MS } from './limits.ts';
 import { NotedMarks } from './marks.ts';
 import { Member } from './member.ts';

@@ -2,13 +2,14 @@ import {
   chunks,
   type Destination,
   DONE,
+  groupBy,
+  hasCode,
   type Outgoing,
   type Result,
   type Route,
   resultOf,
   type Wire,
 } from '@redeliver/core/driver';
-import { hasCode } from './errors.ts';
 import { LONGEST_PARK_MS, TICK_MS } from './limits.ts';
 import { topicsOf } from './names.ts';
 import { type Notes, writeNote } from './notes.ts';
@@ -39,13 +40,8 @@ type Lane = Outgoing[][];
 /** The proxy picks a queue by key only for a message that comes alone, and the timer takes no batches. */
 function lanesFor(type: TopicType, messages: readonly Outgoing[]): Lane[] {
   if (type === 'FIFO') {
-    const byKey = new Map<unknown, Lane>();
-    for (const message of messages) {
-      const lane = byKey.get(message.key ?? message) ?? [];
-      byKey.set(message.key ?? message, lane);
-      lane.push([message]);
-    }
-    return [...byKey.values()];
+    const byKey = groupBy(messages, (message) => message.key ?? message);
+    return Array.from(byKey.values(), (lane) => lane.map((message) => [message]));
   }
   // Compression is a flag of the whole request.
   const goesAlone = (message: Outgoing): boolean => parkedMs(message) > 0 || message.properties !== undefined;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { ForeignFailure, LetterCursor, Result } from '@redeliver/core/driver';
+import { type ForeignFailure, hasCode, type LetterCursor, type Result } from '@redeliver/core/driver';
 import { depthOf, redrivePolicyOf } from './attributes.ts';
-import { hasCode, unlessOutOfReach } from './errors.ts';
+import { unlessOutOfReach } from './errors.ts';
 import { Hand } from './hand.ts';
 import type { Letter } from './letter.ts';
 import { BATCH } from './limits.ts';

@@ -1,4 +1,4 @@
-import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { accessDenied, hasCode, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
 
 const DENIED =
   /AccessDenied|Credentials|Token|Signature|InvalidSecurity|UnrecognizedClient|NotAuthorized|^Kms(?!Throttled)/;
@@ -28,10 +28,6 @@ interface SdkError {
   /** Of a socket. */
   readonly code?: string;
   readonly $metadata?: { readonly httpStatusCode?: number };
-}
-
-export function hasCode(thrown: unknown, ...codes: RedeliverError['code'][]): thrown is RedeliverError {
-  return thrown instanceof RedeliverError && codes.includes(thrown.code);
 }
 
 /** `undefined` for what is not there. */

@@ -1,5 +1,4 @@
-import { setMaxListeners } from 'node:events';
-import { allEnd, chunks, type ForeignFailure, type Result, resultOf } from '@redeliver/core/driver';
+import { allEnd, chunks, type ForeignFailure, type Result, resultOf, sharedController } from '@redeliver/core/driver';
 import pMap from 'p-map';
 import { Letter } from './letter.ts';
 import { BATCH } from './limits.ts';
@@ -28,7 +27,7 @@ export class Hand {
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
   readonly #openedAt = Date.now();
-  readonly #closed = new AbortController();
+  readonly #closed = sharedController();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
   #drawnAt = 0;
   #pageHiddenUntil = 0;
@@ -39,7 +38,6 @@ export class Hand {
   constructor(queue: SqsQueue, movedFrom: (queue: string) => ForeignFailure) {
     this.#queue = queue;
     this.#movedFrom = movedFrom;
-    setMaxListeners(0, this.#closed.signal);
   }
 
   /** Bounded by the time so far, since a pass that is killed early should not hide letters for long. */

@@ -3,13 +3,14 @@ import {
   checkRetention,
   type Finding,
   formatMs,
+  hasCode,
   missing,
   missingMarks,
   notChecked,
   PROVISION,
 } from '@redeliver/core/driver';
 import { redrivePolicyOf, retentionMsOf } from './attributes.ts';
-import { hasCode, unlessMissing, unlessOutOfReach } from './errors.ts';
+import { unlessMissing, unlessOutOfReach } from './errors.ts';
 import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from './limits.ts';
 import { maxReceiveCountOf, orderingMismatch } from './plan.ts';
 import type { Attributes, SqsQueue } from './queue.ts';

@@ -1,4 +1,4 @@
-import { type Finding, missing, pollUntil, RedeliverError, type Resource } from '@redeliver/core/driver';
+import { missingAdopted, pollUntil, type Resource, refusal, refuseErrors } from '@redeliver/core/driver';
 import { redrivePolicyOf, retentionMsOf } from './attributes.ts';
 import { unlessMissing, unlessOutOfReach } from './errors.ts';
 import { MAX_RETENTION_SECONDS } from './limits.ts';
@@ -6,6 +6,8 @@ import { GROUP_TAG } from './names.ts';
 import { resourcesOf } from './plan.ts';
 import type { Attributes, SqsQueue } from './queue.ts';
 import { redrivesElsewhere, type Topology, tagsFor, taken } from './topology.ts';
+
+const absent = ({ name }: SqsQueue): Error => refusal(missingAdopted(`Queue "${name}"`));
 
 export async function provision(topology: Topology, signal: AbortSignal): Promise<void> {
   const { route, queue, deadLetters, marks } = topology;
@@ -16,9 +18,9 @@ export async function provision(topology: Topology, signal: AbortSignal): Promis
   const live = await queue.attributes(signal).catch(unlessMissing);
   const tags = (live && (await queue.tags(signal).catch(unlessOutOfReach))) ?? {};
   const policy = live && redrivePolicyOf(live);
-  if (!live && forQueue.adopted) refuse(missingAdopted(queue));
-  refuse(...taken(queue.name, tags, route, 'queue'));
-  if (policy && policy.target !== deadLetters.name) refuse(redrivesElsewhere(topology, policy));
+  if (!live && forQueue.adopted) throw absent(queue);
+  refuseErrors(taken(queue.name, tags, route, 'queue'));
+  if (policy && policy.target !== deadLetters.name) throw refusal(redrivesElsewhere(topology, policy));
 
   const [{ QueueArn }] = await Promise.all([
     ensure(topology, deadLetters, forDeadLetters, {}, signal),
@@ -45,7 +47,7 @@ async function ensure(
 ): Promise<Attributes> {
   const look = (): Promise<Attributes | undefined> => queue.attributes(signal).catch(unlessMissing);
   let live = await look();
-  if (adopted) return live ?? (refuse(missingAdopted(queue)) as never);
+  if (adopted) return live ?? Promise.reject(absent(queue));
 
   const { deadLetterQueue: _, maxReceiveCount: __, ...own } = settings;
   const attributes = Object.fromEntries(Object.entries(own).map(([name, value]) => [name, String(value)]));
@@ -56,7 +58,7 @@ async function ensure(
   }
 
   const tags = await queue.tags(signal);
-  refuse(...taken(queue.name, tags, route, role));
+  refuseErrors(taken(queue.name, tags, route, role));
   if (!(GROUP_TAG in tags)) await queue.tag(tagsFor(route, role), signal);
   const { MessageRetentionPeriod } = attributes;
   if (MessageRetentionPeriod && retentionMsOf(live) < MAX_RETENTION_SECONDS * 1000) {
@@ -67,12 +69,4 @@ async function ensure(
 
 function unlessMadeMeanwhile(thrown: Error): void {
   if (!/QueueNameExists|QueueAlreadyExists/.test((thrown.cause as Error | undefined)?.name ?? '')) throw thrown;
-}
-
-function missingAdopted(queue: SqsQueue): Finding {
-  return missing(`Queue "${queue.name}"`, 'Create it, or take it out of "names" so that provision does.');
-}
-
-function refuse(finding?: Finding): void {
-  if (finding) throw new RedeliverError(finding.code, `${finding.problem} ${finding.fix}`);
 }

@@ -1,5 +1,11 @@
-import { setMaxListeners } from 'node:events';
-import { type Marks, type ReceiveOptions, type Receiver, type Route, withDeadline } from '@redeliver/core/driver';
+import {
+  type Marks,
+  type ReceiveOptions,
+  type Receiver,
+  type Route,
+  sharedController,
+  withDeadline,
+} from '@redeliver/core/driver';
 import { BATCH, MAX_VISIBILITY_SECONDS } from './limits.ts';
 import type { Settings } from './options.ts';
 import type { SqsQueue } from './queue.ts';
@@ -32,8 +38,7 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Recei
   const concurrent = clamp(Math.ceil(options.concurrency / 2), 4, MOST_CALLS);
   // Handing back a group's first message would raise the count of the followers that come with it, to the dead letters.
   const size = native && queue.fifo ? 1 : BATCH;
-  const closed = new AbortController();
-  setMaxListeners(0, closed.signal);
+  const closed = sharedController();
   let busyAt = Date.now();
 
   /** Never aborted on stop: the poll would stay open at SQS, take the next message, and spend one of its attempts. */

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { allEnd, chunks, type Outgoing, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { allEnd, chunks, hasCode, type Outgoing, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import pMap from 'p-map';
-import { hasCode } from './errors.ts';
 import { BATCH, MAX_BYTES, MAX_DELAY_SECONDS } from './limits.ts';
 import type { Entry, SqsQueue } from './queue.ts';
 import { encode, sizeOf } from './wire.ts';

@@ -1,5 +1,6 @@
+import { groupBy } from '@redeliver/core/driver';
 import kafkajs from 'kafkajs';
-import { groupBy, type TopicPartition } from '../protocol/requests.ts';
+import type { TopicPartition } from '../protocol/requests.ts';
 
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
 

@@ -1,9 +1,8 @@
-import { type Changes, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
+import { type Changes, groupBy, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
 import { type Cluster, type Led, leaderOf, locate } from '../cluster.ts';
 import type { Connection } from '../connection.ts';
 import { check, isPassing, topicNamed, typeOf } from '../errors.ts';
 import { fetch } from '../protocol/fetch.ts';
-import { groupBy } from '../protocol/requests.ts';
 import type { Partition } from './partition.ts';
 import { waitFor } from './wait.ts';
 

@@ -1,9 +1,8 @@
-import { chunks, DONE, RedeliverError, type Result } from '@redeliver/core/driver';
+import { chunks, DONE, groupBy, RedeliverError, type Result } from '@redeliver/core/driver';
 import { type Cluster, leaderOf } from '../cluster.ts';
 import { check, topicNamed } from '../errors.ts';
 import type { Topics } from '../names.ts';
 import { type Extent, extentsOf } from '../offsets.ts';
-import { groupBy } from '../protocol/requests.ts';
 import { topicId } from '../protocol/topic-id.ts';
 import type { Sender } from '../sender.ts';
 import { Scan } from './scan.ts';

@@ -1,4 +1,5 @@
 // The requests that kafkajs writes and reads for the driver, with the fields that the driver uses.
+import { groupBy } from '@redeliver/core/driver';
 
 interface Outcome {
   readonly errorCode: number;
@@ -94,17 +95,6 @@ export interface Requests {
     { timeout: number; topics: ByTopic<{ partition: number; offset: number }> },
     { topics: ByTopic<Outcome> },
   ];
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function byTopic<T extends TopicPartition>(items: readonly T[]): ByTopic<T> {

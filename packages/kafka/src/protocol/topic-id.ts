@@ -1,4 +1,4 @@
-import { RedeliverError } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/driver';
 import type { Connection } from '../connection.ts';
 import { check, topicNamed } from '../errors.ts';
 import { Encoder } from './internals.ts';
@@ -35,7 +35,7 @@ export async function topicId(broker: Connection, topic: string): Promise<string
     skipText();
     return response.readBytes(ID_BYTES)?.toString('base64url') ?? '';
   } catch (cause) {
-    if (cause instanceof RedeliverError && cause.code === 'UNSUPPORTED') return '';
+    if (hasCode(cause, 'UNSUPPORTED')) return '';
     throw cause;
   }
 }
