@@ -2,7 +2,8 @@ import { startBroker } from '@redeliver/brokers';
 import { counts, provision, publish } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
 import { expect, it } from 'vitest';
-import { listed, numbered, unique, until, watch } from './fixture.ts';
+import { listed, numbered, until } from '../fixture.ts';
+import { unique, watch } from './fixture.ts';
 
 it('follows its partitions and its group as their leaders change', { timeout: 300_000 }, async () => {
   const replicated = { 'offsets.topic.replication.factor': 2, 'offsets.topic.num.partitions': 2 };

@@ -1,14 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import {
-  type Broker,
-  type ConsumeOptions,
-  consume,
-  deadLetters,
-  fixed,
-  type Message,
-  type Subscription,
-} from '@redeliver/core';
-import { vi } from 'vitest';
+import { type Broker, type ConsumeOptions, consume, fixed, type Message, type Subscription } from '@redeliver/core';
+import { until } from '../fixture.ts';
 
 export function unique(choices: Partial<Subscription> = {}): Subscription {
   const id = randomBytes(5).toString('hex');
@@ -17,8 +9,6 @@ export function unique(choices: Partial<Subscription> = {}): Subscription {
 }
 
 export const topicOf = ({ source, group }: Subscription, suffix: string) => `${source}.${group}.${suffix}`;
-export const numbered = (length: number) => Array.from({ length }, (_, index) => String(index));
-export const until = (holds: () => unknown) => vi.waitUntil(holds, { timeout: 120_000, interval: 100 });
 
 /** A consumer that records every run, and fails the messages whose text starts with "bad". */
 export async function watch(broker: Broker, subscription: Subscription, options: Partial<ConsumeOptions> = {}) {
@@ -42,10 +32,4 @@ export async function watch(broker: Broker, subscription: Subscription, options:
     return texts();
   };
   return { consumer, messages, errors, texts, stopAfter };
-}
-
-export async function listed(broker: Broker, subscription: Subscription) {
-  const letters = [];
-  for await (const letter of deadLetters(broker, subscription).list()) letters.push(letter);
-  return letters;
 }

@@ -5,8 +5,9 @@ import { counts, deadLetters, doctor, fixed, provision, publish, type Subscripti
 import { kafka } from '@redeliver/kafka';
 import kafkajs, { type ISocketFactory } from 'kafkajs';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { listed, numbered, until } from '../fixture.ts';
 import { Bare } from './bare.ts';
-import { listed, numbered, topicOf, unique, until, watch } from './fixture.ts';
+import { topicOf, unique, watch } from './fixture.ts';
 
 const broker = kafka(inject('brokers').kafka);
 const bare = await Bare.connect(inject('brokers').kafka);

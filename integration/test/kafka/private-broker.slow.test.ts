@@ -4,7 +4,8 @@ import { startBroker } from '@redeliver/brokers';
 import { counts, provision, publish } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
 import { afterAll, expect, it } from 'vitest';
-import { numbered, unique, until, watch } from './fixture.ts';
+import { numbered, until } from '../fixture.ts';
+import { unique, watch } from './fixture.ts';
 
 const password = 'the-right-password';
 const subject = ['-subj', '/CN=127.0.0.1', '-addext', 'subjectAltName=IP:127.0.0.1'];

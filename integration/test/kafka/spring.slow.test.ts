@@ -6,8 +6,9 @@ import { download } from '@redeliver/brokers/internal';
 import { deadLetters, provision } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
 import { expect, inject, it, onTestFinished } from 'vitest';
+import { listed } from '../fixture.ts';
 import { Bare } from './bare.ts';
-import { listed, unique, watch } from './fixture.ts';
+import { unique, watch } from './fixture.ts';
 
 it('adopts the group and the dead letters of Spring Kafka', { timeout: 600_000 }, async () => {
   const url = inject('brokers').kafka;

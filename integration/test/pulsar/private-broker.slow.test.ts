@@ -10,7 +10,8 @@ import { type Broker, counts, deadLetters, provision, publish } from '@redeliver
 import { type PulsarOptions, pulsar } from '@redeliver/pulsar';
 import Pulsar from 'pulsar-client';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
-import { dlqOf, listed, record, textOf, unique, until } from './fixture.ts';
+import { listed, record, textOf, until } from '../fixture.ts';
+import { dlqOf, unique } from './fixture.ts';
 
 const run = promisify(execFile);
 const dir = await mkdtemp(join(tmpdir(), 'redeliver-pulsar-'));

@@ -2,8 +2,9 @@ import { counts, deadLetters, doctor, fixed, migrate, provision, publish } from 
 import { memory } from '@redeliver/memory';
 import { pulsar } from '@redeliver/pulsar';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { listed, record, textOf, until } from '../fixture.ts';
 import { BarePulsar, DLQ_SUBSCRIPTION } from './bare.ts';
-import { bodies, dlqOf, listed, record, retryOf, textOf, unique, until } from './fixture.ts';
+import { bodies, dlqOf, retryOf, unique } from './fixture.ts';
 
 const url = inject('brokers').pulsar;
 const bare = new BarePulsar(url);
@@ -151,7 +152,7 @@ describe.concurrent('the default mode', () => {
     const { consumer, errors, attemptsOf } = await record(broker, subscription);
     await bare.send(subscription.source, bodies('bad plain'));
     await hasDeadLetters(dlqOf(subscription), 1);
-    await until(() => attemptsOf('bad unreadable').length === 2 && errors.includes('INVALID_MESSAGE'));
+    await until(() => attemptsOf('bad unreadable').length === 2 && errors[0]?.code === 'INVALID_MESSAGE');
     await consumer.stop({ drain: 0 });
     await until(async () => (await counts(broker, subscription)).waiting === 0);
     expect(await counts(broker, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 1 });

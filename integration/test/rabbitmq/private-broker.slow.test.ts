@@ -4,7 +4,8 @@ import { startBroker } from '@redeliver/brokers';
 import { doctor, fixed, plan, provision, publish } from '@redeliver/core';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { afterAll, describe, expect, it } from 'vitest';
-import { listed, numbered, record, textOf, unique, until } from './fixture.ts';
+import { listed, numbered, record, textOf, until } from '../fixture.ts';
+import { unique } from './fixture.ts';
 import { deadOf, queueOf } from './harness.ts';
 
 const PASSWORD = 'pässword/of-the-admin';

@@ -3,8 +3,9 @@ import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publis
 import { memory } from '@redeliver/memory';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { listed, numbered, record, textOf, until } from '../fixture.ts';
 import { BareRabbit } from './bare.ts';
-import { listed, numbered, record, textOf, unique, until } from './fixture.ts';
+import { unique } from './fixture.ts';
 import { deadOf, queueOf } from './harness.ts';
 
 const url = inject('brokers').rabbitmq;

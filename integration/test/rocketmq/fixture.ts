@@ -3,8 +3,6 @@ import {
   type Broker,
   type ConsumeOptions,
   consume,
-  type DeadLetter,
-  deadLetters,
   definePolicy,
   fixed,
   type PolicyOptions,
@@ -13,7 +11,6 @@ import {
   type Subscription,
 } from '@redeliver/core';
 import { rocketmq } from '@redeliver/rocketmq';
-import { vi } from 'vitest';
 
 /** With a group of its own, since a group has one dead-letter topic and one delivery limit. */
 export function unique(policy: PolicyOptions = {}, choices: Partial<Subscription> = {}): Subscription {
@@ -31,8 +28,6 @@ export function nameOf(subscription: Subscription, role: Resource['role']): stri
   return plan(rocketmq('rocketmq://localhost'), subscription).resources.find((each) => each.role === role)?.name ?? '';
 }
 
-export const until = (holds: () => unknown) => vi.waitUntil(holds, { timeout: 150_000, interval: 200 });
-
 /** Fails the messages whose text starts with "bad", and logs each run as "text attempt". */
 export async function watch(broker: Broker, subscription: Subscription, options: Partial<ConsumeOptions> = {}) {
   const seen = { runs: [] as string[], dead: [] as string[], errors: [] as string[] };
@@ -44,10 +39,4 @@ export async function watch(broker: Broker, subscription: Subscription, options:
   consumer.on('dead-letter', ({ id }) => seen.dead.push(id));
   consumer.on('error', ({ message }) => seen.errors.push(message));
   return { consumer, ...seen };
-}
-
-export async function lettersOf(broker: Broker, subscription: Subscription): Promise<DeadLetter[]> {
-  const all = [];
-  for await (const letter of deadLetters(broker, subscription).list()) all.push(letter);
-  return all;
 }

@@ -4,7 +4,8 @@ import { startBroker } from '@redeliver/brokers';
 import { deadLetters, doctor, fixed, provision, publish } from '@redeliver/core';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, it } from 'vitest';
-import { lettersOf, unique, until, watch } from './fixture.ts';
+import { listed, until } from '../fixture.ts';
+import { unique, watch } from './fixture.ts';
 
 const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
 const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=proxy -addext subjectAltName=IP:127.0.0.1';
@@ -41,7 +42,7 @@ describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
     await until(() => dead.length === 3);
     expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 3 });
     await until(() => dead.length === 6);
-    const letters = (await lettersOf(broker, subscription)).map(({ id, key, subject, headers }) => ({
+    const letters = (await listed(broker, subscription)).map(({ id, key, subject, headers }) => ({
       id,
       key,
       subject,
@@ -74,7 +75,7 @@ describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
     // Only time can show that nothing returns: a lease, and the broker's lateness.
     await sleep(18_000);
     expect([runs.sort(), errors]).toEqual([['bad', 'fine', 'first'], []]);
-    expect((await lettersOf(broker, subscription)).map(({ id }) => id)).toEqual(['full']);
+    expect((await listed(broker, subscription)).map(({ id }) => id)).toEqual(['full']);
   });
 
   it('speaks TLS to the proxy, the name server and the broker, and trusts no unknown certificate', async () => {

@@ -2,8 +2,9 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import { counts, deadLetters, definePolicy, doctor, fixed, provision, publish } from '@redeliver/core';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { listed, until } from '../fixture.ts';
 import { bareRocketMq } from './bare.ts';
-import { lettersOf, nameOf, unique, until, watch } from './fixture.ts';
+import { nameOf, unique, watch } from './fixture.ts';
 
 const url = inject('brokers').rocketmq;
 const bare = await bareRocketMq(url);
@@ -53,7 +54,7 @@ describe.concurrent('RocketMQ', () => {
     }
     const { dead } = await watch(broker, subscription);
     await until(() => dead.length === 3);
-    const bodies = (await lettersOf(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
+    const bodies = (await listed(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
     expect(bodies.sort()).toEqual(['bad damaged', 'bad gzip', 'bad zlib']);
   });
 
@@ -76,7 +77,7 @@ describe.concurrent('RocketMQ', () => {
     await until(() => dead.length === 2);
     expect(runs).toHaveLength(4);
     await until(async () => (await counts(broker, subscription)).deadLetters === 4);
-    const bodies = (await lettersOf(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
+    const bodies = (await listed(broker, subscription)).map(({ body }) => Buffer.from(body).toString());
     expect(bodies.sort()).toEqual([...texts, ...texts].sort());
   });
 
@@ -90,10 +91,10 @@ describe.concurrent('RocketMQ', () => {
     await publish(broker, other.source, { id: 'plain', body: 'bad plain' });
     const watchers = await Promise.all([watch(broker, one), watch(broker, other)]);
     await until(() => watchers.every(({ dead }) => dead.length === 1));
-    expect((await lettersOf(broker, one)).map(({ id }) => id)).toEqual(['full']);
+    expect((await listed(broker, one)).map(({ id }) => id)).toEqual(['full']);
     expect(await deadLetters(broker, one).purge()).toMatchObject({ complete: true });
-    expect(await lettersOf(broker, one)).toEqual([]);
-    expect((await lettersOf(broker, other)).map(({ id }) => id)).toEqual(['plain']);
+    expect(await listed(broker, one)).toEqual([]);
+    expect((await listed(broker, other)).map(({ id }) => id)).toEqual(['plain']);
   });
 
   it('does not take new dead letters for removed ones after the topic is made again', async () => {
@@ -108,7 +109,7 @@ describe.concurrent('RocketMQ', () => {
     await until(() => bare.isRouted(topic));
     await bare.send(topic, [{ body: Buffer.from('new'), id: 'new' }]);
     await until(async () => (await counts(broker, subscription)).deadLetters === 1);
-    expect((await lettersOf(broker, subscription)).map(({ id }) => id)).toEqual(['new']);
+    expect((await listed(broker, subscription)).map(({ id }) => id)).toEqual(['new']);
   });
 
   it.for(['', '?namesrv=127.0.0.1:1'])('consumes and publishes without the admin ports (%s)', async (search) => {
@@ -136,7 +137,7 @@ describe.concurrent('RocketMQ', () => {
     await bare.send(own.source, [{ body: Buffer.from('bad'), keys: ['a', 'b'] }]);
     const { dead } = await watch(broker, subscription);
     await until(() => dead.length === 1);
-    expect(await lettersOf(broker, subscription)).toMatchObject([{ key: 'a', failure: { attempts: 2 } }]);
+    expect(await listed(broker, subscription)).toMatchObject([{ key: 'a', failure: { attempts: 2 } }]);
     expect((await bare.end(names.deadLetters, 0)) + (await bare.end(names.deadLetters, 1))).toBe(1);
   });
 

@@ -7,7 +7,8 @@ import { sqsDriverOf } from '../../../packages/sqs/src/driver.ts';
 import type { Letter } from '../../../packages/sqs/src/letter.ts';
 import { marksIn } from '../../../packages/sqs/src/marks.ts';
 import type { Notes } from '../../../packages/sqs/src/notes.ts';
-import { bare, it, numbers } from './fixture.ts';
+import { numbered } from '../fixture.ts';
+import { bare, it } from './fixture.ts';
 import { type Rule, refusal } from './front.ts';
 
 const { signal } = new AbortController();
@@ -26,7 +27,7 @@ async function letters(broker: Parameters<typeof bind>[0], name: string, count: 
   const groupOf = (body: string) => (groups ? `k${Number(body) % groups}` : undefined);
   await bare.send(
     dead,
-    numbers(count).map((MessageBody) => ({ MessageBody, MessageGroupId: groupOf(MessageBody) })),
+    numbered(count).map((MessageBody) => ({ MessageBody, MessageGroupId: groupOf(MessageBody) })),
   );
 
   async function pass({
@@ -54,7 +55,7 @@ async function letters(broker: Parameters<typeof bind>[0], name: string, count: 
   /** Empties the queue, and returns each group's letters in the order that SQS gives them. */
   async function byGroup() {
     const all = await bare.drain(dead);
-    return numbers(groups).map((at) =>
+    return numbered(groups).map((at) =>
       all.filter((each) => each.Attributes?.MessageGroupId === `k${at}`).map((each) => each.Body),
     );
   }
@@ -73,7 +74,7 @@ describe.concurrent('the dead-letter cursor', () => {
   it('gets past the in-flight cap, and keeps the ids and times of what it rotates', async ({ base: name, connect }) => {
     const { dead, pass } = await letters((await connect({ rule: capped(100) })).broker, name, 240);
     const first = await pass({ mostAside: 40, removes: (number) => number % 3 === 0 });
-    expect(first).toMatchObject({ texts: numbers(240), partial: undefined });
+    expect(first).toMatchObject({ texts: numbered(240), partial: undefined });
 
     const second = await pass({ mostAside: 40 });
     const identities = (all: typeof first.seen) =>
@@ -107,7 +108,7 @@ describe.concurrent('the dead-letter cursor', () => {
       page = await cursor.next(30, signal).catch(() => undefined);
     }
     await cursor.close(signal);
-    expect(sorted(seen.map(textOf))).toEqual(numbers(100));
+    expect(sorted(seen.map(textOf))).toEqual(numbered(100));
     expect(await bare.depth(dead)).toBe(100);
   });
 
@@ -120,16 +121,16 @@ describe.concurrent('the dead-letter cursor', () => {
   it('reads whole FIFO groups, and leaves the rest in order', async ({ base: name, connect }) => {
     const { pass, byGroup } = await letters((await connect()).broker, name, 70, 2);
     expect(await pass({ removes: (number) => number % 3 === 0 })).toMatchObject({
-      texts: numbers(70),
+      texts: numbered(70),
       partial: undefined,
     });
-    expect(await byGroup()).toEqual([0, 1].map((at) => numbers(70).filter((each) => +each % 2 === at && +each % 3)));
+    expect(await byGroup()).toEqual([0, 1].map((at) => numbered(70).filter((each) => +each % 2 === at && +each % 3)));
   });
 
   it('restores the order of a FIFO group when it is closed half way', async ({ base: name, connect }) => {
     const { pass, byGroup } = await letters((await connect()).broker, name, 45, 1);
     expect((await pass({ limit: 25 })).seen.length).toBeLessThan(45);
-    expect(await byGroup()).toEqual([numbers(45)]);
+    expect(await byGroup()).toEqual([numbered(45)]);
   });
 
   it('ends although letters keep arriving, and returns none of them', async ({ base: name, connect }) => {
@@ -144,7 +145,7 @@ describe.concurrent('the dead-letter cursor', () => {
     const each = async () => {
       arriving = true;
     };
-    expect((await pass({ each })).texts).toEqual(numbers(30));
+    expect((await pass({ each })).texts).toEqual(numbered(30));
   });
 
   it("goes by the broker's clock", async ({ base: name, connect }) => {
@@ -158,7 +159,7 @@ describe.concurrent('the dead-letter cursor', () => {
         return output;
       },
     });
-    expect((await (await letters(broker, name, 3)).pass()).texts).toEqual(numbers(3));
+    expect((await (await letters(broker, name, 3)).pass()).texts).toEqual(numbered(3));
   });
 
   it('tells which queue SQS moved a letter from', async ({ base: name, connect }) => {
@@ -191,7 +192,7 @@ it("counts a message's uncleared marks among many others", async ({ base: name, 
   const add = (fingerprint: string, receipt: string) => marks.add(delivery(receipt), fingerprint, signal);
 
   expect([await add('fatal', 'a'), await add('fatal', 'b'), await add('fatal', 'b')]).toEqual([0, 1, 1]);
-  for (const other of numbers(12)) expect(await add(other, other)).toBe(0);
+  for (const other of numbered(12)) expect(await add(other, other)).toBe(0);
   expect(await add('fatal', 'c')).toBe(2);
   await marks.clear(delivery('c'), 'fatal', signal);
   expect([await add('fatal', 'd'), await add('11', 'again')]).toEqual([0, 1]);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { fixed } from '@redeliver/core';
 import { type SqsOptions, sqs } from '@redeliver/sqs';
-import { inject, test, vi } from 'vitest';
+import { inject, test } from 'vitest';
 import { bareSqs } from './bare.ts';
 import { type Rule, startFront } from './front.ts';
 
@@ -9,10 +9,6 @@ export const url = inject('brokers').sqs;
 export const bare = bareSqs(url);
 
 export const policy = { attempts: 3, backoff: fixed(0), jitter: 0, otherwise: 'retry' } as const;
-
-export const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 60_000, interval: 50 });
-
-export const numbers = (count: number) => Array.from({ length: count }, (_, index) => String(index));
 
 /** A unique queue name, and brokers that are closed after the test. */
 export const it = test.extend<{ base: string; connect: Connect }>({

@@ -2,7 +2,7 @@ import { startBroker } from '@redeliver/brokers';
 import { consume, fixed, provision, publish } from '@redeliver/core';
 import { sqs } from '@redeliver/sqs';
 import { expect, it, onTestFinished } from 'vitest';
-import { numbers, until } from './fixture.ts';
+import { numbered, until } from '../fixture.ts';
 
 it('goes on by itself when the broker is killed, with the retries that were waiting', async () => {
   const server = await startBroker('sqs');
@@ -25,7 +25,7 @@ it('goes on by itself when the broker is killed, with the retries that were wait
   });
   for (const name of ['retry', 'error', 'disconnected', 'reconnected'] as const)
     consumer.on(name, () => events.push(name));
-  const messages = numbers(40).map((body) => ({ body }));
+  const messages = numbered(40).map((body) => ({ body }));
   await publish(broker, 'orders', messages.slice(0, 20));
   await until(() => events.filter((name) => name === 'retry').length === 20);
 

@@ -3,8 +3,9 @@ import { SQSClient } from '@aws-sdk/client-sqs';
 import { consume, doctor, fixed, NonRetryableError, provision, publish, RetryableError } from '@redeliver/core';
 import { sqs } from '@redeliver/sqs';
 import { describe, expect, vi } from 'vitest';
+import { numbered, until } from '../fixture.ts';
 import { CREDENTIALS, endpointOf } from './bare.ts';
-import { bare, it, numbers, policy, until, url } from './fixture.ts';
+import { bare, it, policy, url } from './fixture.ts';
 import { failEntries, type Json, type Rule, refusal } from './front.ts';
 
 const group = 'billing';
@@ -238,11 +239,11 @@ describe.concurrent('consuming', () => {
     });
     const subscription = { source: `${name}.fifo`, group, policy, ordering: 'key' } as const;
     await provision(broker, subscription);
-    const keys = numbers(4);
+    const keys = numbered(4);
     await publish(
       broker,
       subscription.source,
-      numbers(12).flatMap((body) => keys.map((key) => ({ body, key }))),
+      numbered(12).flatMap((body) => keys.map((key) => ({ body, key }))),
     );
     const seen = keys.map((): string[] => []);
     const consumer = await consume(broker, {
@@ -251,7 +252,7 @@ describe.concurrent('consuming', () => {
     });
     consumer.on('error', () => {});
     await until(async () => (await bare.depth(subscription.source)) === 0);
-    expect(seen).toEqual(keys.map(() => numbers(12)));
+    expect(seen).toEqual(keys.map(() => numbered(12)));
   });
 
   it('stores a FIFO message once when the answer to its send is lost', async ({ base: name, connect }) => {
