@@ -48,3 +48,10 @@ it('ends at once when the old broker is closed under it', async () => {
   const onProgress = () => void broker.close();
   await expect(migrate({ ...options, onProgress })).rejects.toMatchObject({ code: 'CLOSED' });
 });
+
+it('ends with follow, though more messages do not fit than it can hold', { timeout: 120_000 }, async () => {
+  const { broker, subscription, publish, options } = await pair({ maxMessageBytes: 1 });
+  await publish(new Array(22_000).fill('too large'));
+  expect(await migrate({ ...options, follow: true })).toMatchObject({ moved: 0, complete: false });
+  expect((await counts(broker, subscription)).backlog).toBe(22_000);
+});
