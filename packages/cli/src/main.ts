@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { addConsole } from './commands/console.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
 import { addImport } from './commands/import.ts';
@@ -36,7 +37,7 @@ function programOf(session: Session): Command {
     .exitOverride();
   const dlq = program.command('dlq').description('look at dead letters, and redrive, purge, export or import them');
   for (const add of [addSummary, addList, addShow, addRedrive, addPurge, addExport, addImport]) add(dlq, session);
-  for (const add of [addPlan, addProvision, addDoctor, addPublish, addMigrate]) add(program, session);
+  for (const add of [addPlan, addProvision, addDoctor, addPublish, addMigrate, addConsole]) add(program, session);
   return program;
 }
 

@@ -1,0 +1,2 @@
+export { type ConsoleOptions, createConsole, type WebConsole } from './console.ts';
+export { type RunningConsole, type ServeOptions, serveConsole } from './serve.ts';

@@ -1,0 +1,73 @@
+import { QueryClientProvider, useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { createRoot } from 'react-dom/client';
+import type { Overview } from '../api.ts';
+import { LettersPage } from './letters-page.tsx';
+import { OverviewPage } from './overview-page.tsx';
+import { Blank } from './parts.tsx';
+import { Link, usePlace } from './place.tsx';
+import { call, keepToken, queries } from './server.ts';
+import './styles/base.css';
+import './styles/overview.css';
+import './styles/letters.css';
+import './styles/dialogs.css';
+
+function ThemePicker() {
+  const [theme, setTheme] = useState(localStorage.getItem('redeliver-theme') ?? 'light dark');
+  useEffect(() => {
+    document.documentElement.style.colorScheme = theme;
+    localStorage.setItem('redeliver-theme', theme);
+  }, [theme]);
+  return (
+    <select aria-label="Theme" className="quiet" value={theme} onChange={(event) => setTheme(event.target.value)}>
+      <option value="light dark">Auto</option>
+      <option value="light">Light</option>
+      <option value="dark">Dark</option>
+    </select>
+  );
+}
+
+function Page({ overview }: { overview: Overview }) {
+  const { subscription } = usePlace();
+  const listed = overview.subscriptions.find(({ id }) => id === subscription);
+  useEffect(() => {
+    document.title = listed ? `${listed.source} / ${listed.group} · Redeliver` : 'Redeliver';
+  }, [listed]);
+  if (subscription === undefined) return <OverviewPage subscriptions={overview.subscriptions} />;
+  if (listed) return <LettersPage key={listed.id} listed={listed} readOnly={overview.readOnly} />;
+  return (
+    <Blank mark="?" title="This console has no such subscription">
+      <Link to={{}}>See the ones it has</Link>
+    </Blank>
+  );
+}
+
+function App() {
+  const { data, error } = useQuery({ queryKey: ['overview'], queryFn: () => call<Overview>('overview') });
+  return (
+    <>
+      <header className="top">
+        <Link to={{}} className="brand">
+          <img src="icon.svg" alt="" width="24" height="24" />
+          Redeliver
+        </Link>
+        {data?.readOnly && <span className="tag">Read-only</span>}
+        <ThemePicker />
+      </header>
+      {data && <Page overview={data} />}
+      {!data && error && (
+        <Blank mark="!" title="The console cannot be opened">
+          <p>{error.message}</p>
+        </Blank>
+      )}
+    </>
+  );
+}
+
+keepToken();
+addEventListener('hashchange', keepToken);
+createRoot(document.getElementById('app') as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <App />
+  </QueryClientProvider>,
+);

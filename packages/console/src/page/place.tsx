@@ -1,0 +1,43 @@
+import { type ComponentProps, useMemo, useSyncExternalStore } from 'react';
+import type { Filter } from '../requests.ts';
+import { toQuery } from './server.ts';
+
+/** All that a link keeps. */
+export type Place = Filter & { subscription?: string | undefined; letter?: string | undefined };
+
+function read(query: string): Place {
+  const { subscription, letter, search, error, reason, since, until } = Object.fromEntries(new URLSearchParams(query));
+  const time = (text = ''): number | undefined => (/^\d{1,15}$/.test(text) ? Number(text) : undefined);
+  return { subscription, letter, search, error, reason, since: time(since), until: time(until) };
+}
+
+function subscribe(changed: () => void): () => void {
+  addEventListener('popstate', changed);
+  return () => removeEventListener('popstate', changed);
+}
+
+export function usePlace(): Place {
+  const query = useSyncExternalStore(subscribe, () => location.search);
+  return useMemo(() => read(query), [query]);
+}
+
+export const here = (changes: Place): Place => ({ ...read(location.search), ...changes });
+
+export function go(place: Place, how: 'pushState' | 'replaceState' = 'pushState'): void {
+  history[how](null, '', toQuery(place));
+  dispatchEvent(new PopStateEvent('popstate'));
+}
+
+export function Link({ to, ...rest }: ComponentProps<'a'> & { to: Place }) {
+  return (
+    <a
+      {...rest}
+      href={toQuery(to)}
+      onClick={(event) => {
+        if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+        event.preventDefault();
+        go(to);
+      }}
+    />
+  );
+}

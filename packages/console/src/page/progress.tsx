@@ -1,0 +1,67 @@
+import { useState } from 'react';
+import type { Job } from '../lane.ts';
+import { Notice } from './parts.tsx';
+import { useCommand } from './server.ts';
+import { counted, number } from './words.ts';
+
+const VERBS: Record<Job['kind'], readonly [running: string, ended: string]> = {
+  scan: ['Reading', 'Read'],
+  read: ['Reading', 'Read'],
+  export: ['Exporting', 'Exported'],
+  'dry-run': ['Dry run', 'Dry run: would redrive'],
+  redrive: ['Redriving', 'Redrove'],
+  edit: ['Redriving', 'Edited and redrove'],
+  purge: ['Purging', 'Purged'],
+};
+
+export const isRunning = (job: Job | undefined): boolean => job?.state === 'running' || job?.state === 'cancelling';
+
+function outcomeOf({ kind, state, done, failed, total, deadCanaries, problem, partial }: Job): string {
+  const missing = state === 'done' && !deadCanaries && !problem && !partial ? total - done - failed : 0;
+  return [
+    `${VERBS[kind][1]} ${done === total ? '' : `${number(done)} of `}${counted(total)}.`,
+    state === 'cancelled' && 'Cancelled.',
+    deadCanaries && `${counted(deadCanaries, 'canary letter')} came back dead, so no more were sent.`,
+    failed > 0 && `${number(failed)} failed, and stayed in the queue.`,
+    missing > 0 && `The broker did not list the other ${number(missing)}.`,
+    partial,
+    problem?.message,
+    state === 'failed' && done > 0 && 'Read the letters again to see what is left.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The running action, or how the last one ended. */
+export function Progress({ subscription, job }: { subscription: string; job: Job }) {
+  const cancel = useCommand('cancel', subscription);
+  const [dismissed, setDismissed] = useState(sessionStorage.getItem('redeliver-dismissed') === job.id);
+  const { kind, state, done, total, canary, problem, deadCanaries } = job;
+  if (isRunning(job)) {
+    const watching = kind === 'redrive' && done === canary && done < total;
+    return (
+      <Notice tone="plain">
+        <span>
+          <b>{watching ? 'Watching the canaries' : VERBS[kind][0]}</b> {number(done)} of {number(total)}
+        </span>
+        <progress value={done} max={total} aria-label="Progress" />
+        <button type="button" disabled={state === 'cancelling'} onClick={() => cancel.mutate({})}>
+          {state === 'cancelling' ? 'Cancelling…' : 'Cancel'}
+        </button>
+      </Notice>
+    );
+  }
+  if (dismissed) return null;
+  const dismiss = (): void => {
+    sessionStorage.setItem('redeliver-dismissed', job.id);
+    setDismissed(true);
+  };
+  return (
+    <Notice tone={problem || deadCanaries ? 'bad' : done < total ? 'warn' : 'good'}>
+      <p>{outcomeOf(job)}</p>
+      <button type="button" className="quiet" aria-label="Dismiss" onClick={dismiss}>
+        ✕
+      </button>
+    </Notice>
+  );
+}

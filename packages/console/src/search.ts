@@ -1,0 +1,53 @@
+import type { Filter } from './requests.ts';
+import type { Group, Row } from './snapshot.ts';
+
+export interface Histogram {
+  readonly from: number;
+  readonly stepMs: number;
+  readonly counts: readonly number[];
+}
+
+export interface Found {
+  readonly rows: readonly Row[];
+  /** Largest first. They ignore the filter's own `error`, so that the others stay on offer. */
+  readonly groups: readonly (Group & { readonly count: number })[];
+  readonly histogram: Histogram | undefined;
+}
+
+const BARS = 60;
+const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const STEPS_MS = [1, 5, 15, MINUTE, 5 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY].map(
+  (seconds) => seconds * 1000,
+);
+
+function histogramOf(rows: readonly Row[]): Histogram | undefined {
+  const times = rows.map((row) => row.failedAt).filter((time) => time !== undefined);
+  if (times.length === 0) return undefined;
+  const first = times.reduce((a, b) => Math.min(a, b));
+  const last = times.reduce((a, b) => Math.max(a, b));
+  const leastMs = (last - first) / (BARS - 1);
+  const stepMs = STEPS_MS.find((step) => step >= leastMs) ?? Math.ceil(leastMs);
+  const from = (Math.floor(last / stepMs) - BARS + 1) * stepMs;
+  const counts = new Array<number>(BARS).fill(0);
+  for (const time of times) {
+    const bar = Math.max(0, Math.floor((time - from) / stepMs));
+    counts[bar] = (counts[bar] ?? 0) + 1;
+  }
+  return { from, stepMs, counts };
+}
+
+export function search(all: readonly Row[], { search: text, error, reason, since, until }: Filter): Found {
+  const wanted = text ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i') : undefined;
+  const counts = new Map<Group, number>();
+  const rows = all.filter(({ id, key, message, preview, group, failedAt = Number.NaN }) => {
+    const matches =
+      (!reason || group.reason === reason) &&
+      (since === undefined || failedAt >= since) &&
+      (until === undefined || failedAt < until) &&
+      (!wanted || [id, key, message, preview, group.name, group.code].some((each) => wanted.test(`${each ?? ''}`)));
+    if (matches) counts.set(group, (counts.get(group) ?? 0) + 1);
+    return matches && (!error || group.id === error);
+  });
+  const groups = [...counts].map(([group, count]) => ({ ...group, count })).sort((a, b) => b.count - a.count);
+  return { rows, groups, histogram: histogramOf(rows) };
+}
