@@ -1,4 +1,4 @@
-import { counts, migrate, NonRetryableError, toExportLine } from '@redeliver/core';
+import { counts, fromExportLine, migrate, NonRetryableError, toExportLine } from '@redeliver/core';
 import { expect, it } from 'vitest';
 import { memory } from '../src/index.ts';
 import { fail, rig } from './rig.ts';
@@ -42,6 +42,20 @@ it.each([
 it('resolves a move as not complete when its signal has aborted before it began', async () => {
   const { letters } = await withLetters();
   expect(await letters.redrive({ signal: AbortSignal.abort() })).toMatchObject({ moved: 0, complete: false });
+});
+
+it('ends a listing at the next letter when its signal aborts', async () => {
+  const { letters } = await withLetters();
+  const controller = new AbortController();
+  const listing = letters.list({ signal: controller.signal })[Symbol.asyncIterator]();
+  await listing.next();
+  controller.abort();
+  await expect(listing.next()).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+it('reads an export line as an editor on Windows saves it', async () => {
+  const [letter] = await (await withLetters()).listed();
+  expect(fromExportLine(`\ufeff${toExportLine(letter)}\r`).id).toBe(letter.id);
 });
 
 it('keeps the failure of a foreign letter whose time or count is nonsense', async () => {

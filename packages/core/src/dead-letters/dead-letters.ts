@@ -48,7 +48,10 @@ function listing(binding: Binding, owner: string, options: ReadOptions): Listing
           const letters = page.filter(matches).slice(0, limit - found);
           found += letters.length;
           options.onProgress?.({ scanned: pass.scanned, moved: found, failed: 0 });
-          yield* letters;
+          for (const letter of letters) {
+            signal?.throwIfAborted();
+            yield letter;
+          }
         }
       } finally {
         // Nothing was removed, so a broker that fails here shows the letters again by itself.

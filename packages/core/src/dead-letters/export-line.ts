@@ -44,7 +44,8 @@ function table(name: string, json: unknown): Headers | undefined {
 /** Throws `INVALID_FILE`, saying what is wrong with the line. */
 export function fromExportLine(line: string): DeadLetter {
   try {
-    const json = JSON.parse(line);
+    // Trimming also removes the byte order mark that some editors add.
+    const json = JSON.parse(String(line).trim());
     if (json?.v !== VERSION) invalid('"v"', `${VERSION}, the export format that this release reads`, json?.v);
     checkKeys('an exported letter', json, ['v', 'id', 'body', 'key', 'subject', 'headers', 'properties', 'failure']);
     const { id, subject } = json;

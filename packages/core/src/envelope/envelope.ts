@@ -7,7 +7,7 @@ import { fromJson, isRecord, mapValues, toJson } from './values.ts';
 // A stored format: messages written by every earlier release are still in brokers. See docs/formats.md.
 const VERSION = 1;
 
-export const BODY_FORMS = ['base64', 'empty', 'tombstone'] as const;
+const BODY_FORMS = ['base64', 'empty', 'tombstone'] as const;
 
 /** The parts of a message that its broker could not store natively. Every reader restores them. */
 export interface Carried {
