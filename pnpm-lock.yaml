@@ -16,7 +16,7 @@ importers:
         version: 1.14.7
       '@hono/node-server':
         specifier: ^1.19.20
-        version: 1.19.20(hono@5.0.8)
+        version: 1.19.20(hono@4.13.28)
       '@inquirer/confirm':
         specifier: ^6.4.2
         version: 6.4.2(@types/node@20.19.43)
@@ -51,8 +51,8 @@ importers:
         specifier: ^3.21.4
         version: 3.21.4
       hono:
-        specifier: ^5.0.8
-        version: 5.0.8
+        specifier: ^4.13.28
+        version: 4.13.28
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
@@ -276,13 +276,13 @@ importers:
     dependencies:
       '@hono/node-server':
         specifier: ^1.19.20
-        version: 1.19.20(hono@5.0.8)
+        version: 1.19.20(hono@4.13.28)
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
       hono:
-        specifier: ^5.0.8
-        version: 5.0.8
+        specifier: ^4.13.28
+        version: 4.13.28
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2078,9 +2078,9 @@ packages:
   highlight.js@10.7.3:
     resolution: {integrity: sha512-tzcUFauisWKNHaRkN4Wjl/ZA07gENAjFl3J/c480dprkGTg5EQstgaNFqBfUqCq54kZRIEcreTsAgF/m2quD7A==}
 
-  hono@5.0.8:
-    resolution: {integrity: sha512-aqbUkZnz3AJIBk7bjIOivW3rsoYTgU0lQkP7u9HoPLu3z773Qtiiz93mZ7sd4fhYv/s84uubDV9m29fkLy/LVg==}
-    engines: {node: '>=22.12.0'}
+  hono@4.13.28:
+    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
+    engines: {node: '>=16.9.0'}
 
   https-proxy-agent@7.0.7:
     resolution: {integrity: sha512-4dSsCwudKOIIbrSiIobseg/r+lweE7/fM6i7pfyi3XfWfESIDDy2J2hPD8WkrYpQdMSUVXoneLItp6yU0+9pLQ==}
@@ -3301,9 +3301,9 @@ snapshots:
       protobufjs: 7.6.6
       yargs: 17.7.3
 
-  '@hono/node-server@1.19.20(hono@5.0.8)':
+  '@hono/node-server@1.19.20(hono@4.13.28)':
     dependencies:
-      hono: 5.0.8
+      hono: 4.13.28
 
   '@inquirer/ansi@2.1.2': {}
 
@@ -4265,7 +4265,7 @@ snapshots:
 
   highlight.js@10.7.3: {}
 
-  hono@5.0.8: {}
+  hono@4.13.28: {}
 
   https-proxy-agent@7.0.7:
     dependencies:
