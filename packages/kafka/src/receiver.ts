@@ -11,13 +11,13 @@ import {
   type Result,
   type Route,
   SHORTEST_TIER_MS,
+  systemClock,
 } from '@redeliver/core/driver';
 import type { Cluster } from './cluster.ts';
 import type { Holding } from './group/holding.ts';
 import type { KafkaDelivery } from './group/partition.ts';
 import { Session } from './group/session.ts';
 import { discover } from './group/takeover.ts';
-import { waitFor } from './group/wait.ts';
 
 const LIMITS: ReceiverLimits = {
   receive: { size: 2000, concurrent: 1 },
@@ -43,7 +43,7 @@ export async function openReceiver(
   const session = new Session(cluster, route, options, host);
   const running = session.run(topics);
   try {
-    await Promise.race([running, waitFor(session.changes, () => session.active, JOIN_PATIENCE_MS, signal)]);
+    await Promise.race([running, session.changes.within(systemClock, JOIN_PATIENCE_MS, () => session.active, signal)]);
     signal.throwIfAborted();
   } catch (cause) {
     await session.close(signal);
@@ -82,12 +82,8 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
       const changed = (): boolean =>
         session.active &&
         (session.holding !== holding || !!holding?.hasReady(Date.now()) || (holding?.nextDueAt(now) ?? dueAt) < dueAt);
-      await waitFor(
-        session.changes,
-        () => session.outage !== undefined || changed(),
-        Math.min(dueAt - now, LONG_POLL_MS),
-        signal,
-      );
+      const waitMs = Math.min(dueAt - now, LONG_POLL_MS);
+      await session.changes.within(systemClock, waitMs, () => session.outage !== undefined || changed(), signal);
     }
     return [];
   }

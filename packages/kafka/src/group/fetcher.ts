@@ -4,7 +4,6 @@ import type { Connection } from '../connection.ts';
 import { check, isPassing, topicNamed, typeOf } from '../errors.ts';
 import { fetch } from '../protocol/fetch.ts';
 import type { Partition } from './partition.ts';
-import { waitFor } from './wait.ts';
 
 export interface FetcherHost {
   /** Notified when records arrive, and when they are handed out. */
@@ -108,6 +107,6 @@ export class Fetcher {
     // An answer has room for only so much: next time whoever got nothing goes first, retries before the source.
     partitions.sort((a, b) => Number(served.has(a)) - Number(served.has(b)) || Number(a.isSource) - Number(b.isSource));
     if (failure) throw failure;
-    if (served.size === 0 && waitMs === 0) await waitFor(changes, hasRoom, SHORT_POLL_MS, this.#signal);
+    if (served.size === 0 && waitMs === 0) await changes.within(systemClock, SHORT_POLL_MS, hasRoom, this.#signal);
   }
 }
