@@ -4,6 +4,7 @@ import type { Broker } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import colors from 'picocolors';
 import { obtainBroker } from '../brokers/obtain.ts';
+import { showConsole } from './console.ts';
 import { playStory, type Tell } from './story.ts';
 
 const LOOKS = { step: ['bold', ''], ok: ['green', '  ✓ '], retry: ['yellow', '  ↻ '], dead: ['red', '  ✗ '] } as const;
@@ -20,22 +21,30 @@ function narrator(): Tell {
   };
 }
 
-async function play(name: string): Promise<string[]> {
-  console.log(`\n${colors.underline(name)}`);
+async function withBroker<T>(name: string, use: (broker: Broker) => Promise<T>): Promise<T> {
   await using server = name === 'memory' ? undefined : await obtainBroker(name);
   await using broker: Broker = server ? (await import(`@redeliver/${name}`))[name](server.url) : memory();
-  const outcome = await playStory(broker, narrator());
+  return await use(broker);
+}
+
+async function play(name: string): Promise<string[]> {
+  console.log(`\n${colors.underline(name)}`);
+  const outcome = await withBroker(name, (broker) => playStory(broker, narrator()));
   console.log(`\nOutcome on ${name}:\n${outcome.map((line) => `  ${line}`).join('\n')}`);
   return outcome;
 }
 
 async function main(): Promise<void> {
-  const { positionals } = parseArgs({ allowPositionals: true });
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { console: { type: 'boolean' } } });
   const choices = ['memory', ...brokerNames, 'all'];
   const unknown = positionals.find((name) => !choices.includes(name));
   if (unknown) throw new Error(`There is no broker "${unknown}". Choose from ${choices.join(', ')}.`);
 
   const names = positionals.includes('all') ? brokerNames : positionals.length > 0 ? positionals : ['memory'];
+  if (values.console) {
+    if (names.length > 1) throw new Error('With --console, choose one broker.');
+    return withBroker(names[0] as string, showConsole);
+  }
   const outcomes: string[][] = [];
   for (const name of names) outcomes.push(await play(name));
   if (!outcomes.every((outcome) => isDeepStrictEqual(outcome, outcomes[0]))) throw new Error('The outcomes differ.');

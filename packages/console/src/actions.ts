@@ -1,6 +1,6 @@
 import { DeadLetter, type MoveProgress, type ReadOptions, toExportLine } from '@redeliver/core';
 import type { Desk } from './desk.ts';
-import type { Job, Started } from './lane.ts';
+import type { Job } from './lane.ts';
 import { problemOf, Refusal } from './refusal.ts';
 import type { Confirmed, Redrive } from './requests.ts';
 import { refOf } from './snapshot.ts';
@@ -86,21 +86,28 @@ export async function readLetter(desk: Desk, ref: string): Promise<DeadLetter> {
   return reading as Promise<DeadLetter>;
 }
 
-/** It reads the broker only if the snapshot lacks some of the letters. `write` must return once the signal aborts. */
-export function exportLetters(
-  desk: Desk,
-  request: Confirmed,
-  write: (line: string, signal: AbortSignal) => Promise<unknown>,
-): Started {
+/** It reads the broker only if the snapshot lacks some of the letters, and no faster than the browser takes them. */
+export function exportLetters(desk: Desk, request: Confirmed): ReadableStream<Uint8Array> {
   const rows = desk.confirmed(request);
   const kept = rows.map(({ ref }) => desk.snapshot.lineOf(ref)).filter((line) => line !== undefined);
-  const started = desk.lane.start('export', rows.length, async (job, signal) => {
+  let end = (): void => {};
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
+    start(controller) {
+      end = () => controller.terminate();
+    },
+  });
+  const file = writable.getWriter();
+  const { job, ended } = desk.lane.start('export', rows.length, async (job, signal) => {
+    signal.addEventListener('abort', end);
     for await (const each of kept.length === rows.length ? kept : desk.letters.list(only(rows, signal))) {
-      await write(`${typeof each === 'string' ? each : toExportLine(each)}\n`, signal);
+      const line = typeof each === 'string' ? each : toExportLine(each);
+      // A browser that goes away must not leave the letters held.
+      await file.write(Buffer.from(`${line}\n`)).catch(() => desk.lane.cancel());
       signal.throwIfAborted();
       job.done++;
     }
   });
-  desk.action = started.job;
-  return started;
+  desk.action = job;
+  void ended.then(end);
+  return readable;
 }

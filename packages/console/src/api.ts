@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { PassThrough, Readable } from 'node:stream';
 import type { Timeline } from '@redeliver/core';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import type { z } from 'zod';
@@ -36,17 +34,6 @@ async function bodyOf<T>({ req }: Context, schema: z.ZodType<T>): Promise<T> {
   } catch (error) {
     throw error instanceof SyntaxError ? new Refusal(400, 'INVALID_REQUEST', 'The request is not JSON.') : error;
   }
-}
-
-function download(desk: Desk, request: requests.Confirmed): ReadableStream {
-  const file = new PassThrough();
-  const { job, ended } = exportLetters(desk, request, async (line, signal) => {
-    if (!file.write(line)) await once(file, 'drain', { signal }).catch(() => {});
-  });
-  // A browser that goes away must not leave the letters held.
-  file.on('error', () => {}).on('close', () => job.state === 'running' && desk.lane.cancel());
-  void ended.then(() => file.end());
-  return Readable.toWeb(file) as ReadableStream;
 }
 
 /** What the page calls. No GET reads a letter from a broker. */
@@ -105,7 +92,7 @@ export function apiOf(desks: ReadonlyMap<string, Desk>, readOnly: boolean): Hono
       })
       .post('/count', async (c) => c.json(deskOf(c).chosen(await bodyOf(c, requests.choiceSchema)).length))
       .post('/export', async (c) => {
-        const file = download(deskOf(c), await bodyOf(c, requests.confirmedSchema));
+        const file = exportLetters(deskOf(c), await bodyOf(c, requests.confirmedSchema));
         return c.body(file, 200, { 'content-type': 'application/jsonl' });
       })
       .post('/redrive', changes, async (c) => c.json(redrive(deskOf(c), await bodyOf(c, requests.redriveSchema))))

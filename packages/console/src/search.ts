@@ -15,10 +15,12 @@ export interface Found {
 }
 
 const BARS = 60;
-const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
-const STEPS_MS = [1, 5, 15, MINUTE, 5 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY].map(
-  (seconds) => seconds * 1000,
-);
+const PARTS_OF_60 = [1, 2, 3, 5, 10, 15, 20, 30];
+const STEPS_MS = [
+  ...PARTS_OF_60.map((seconds) => seconds * 1000),
+  ...PARTS_OF_60.map((minutes) => minutes * 60_000),
+  ...[1, 2, 3, 6, 12, 24].map((hours) => hours * 3_600_000),
+];
 
 function histogramOf(rows: readonly Row[]): Histogram | undefined {
   const times = rows.map((row) => row.failedAt).filter((time) => time !== undefined);

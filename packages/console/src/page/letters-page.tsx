@@ -109,6 +109,9 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
   return (
     <main className="letters">
       <header>
+        <Link to={{}} className="button" aria-label="All subscriptions">
+          ←
+        </Link>
         <h1>
           {listed.source} <span className="muted">/</span> {listed.group}
         </h1>
@@ -140,7 +143,9 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
                     </button>
                   )}
                   <div className="actions">
-                    {ticked.size > 0 ? actions([...ticked], ' selected') : actions(filter, ' all')}
+                    {ticked.size > 0
+                      ? actions([...ticked], ' selected')
+                      : actions(filter, matching < data.letters ? ' these' : ' all')}
                   </div>
                 </header>
                 <List

@@ -19,10 +19,10 @@ function ThemePicker() {
     localStorage.setItem('redeliver-theme', theme);
   }, [theme]);
   return (
-    <select aria-label="Theme" className="quiet" value={theme} onChange={(event) => setTheme(event.target.value)}>
-      <option value="light dark">Auto</option>
-      <option value="light">Light</option>
-      <option value="dark">Dark</option>
+    <select aria-label="Theme" className="quiet theme" value={theme} onChange={(event) => setTheme(event.target.value)}>
+      <option value="light dark">Auto theme</option>
+      <option value="light">Light theme</option>
+      <option value="dark">Dark theme</option>
     </select>
   );
 }

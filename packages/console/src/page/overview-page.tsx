@@ -61,7 +61,7 @@ function Card({ listed: { id: subscription, broker, source, group, timelines } }
 
   const nothing = counts.isPending ? <span className="skeleton" /> : '–';
   const age =
-    dead > 0 && status?.oldestAt !== undefined ? duration(Math.max(0, status.now - status.oldestAt)) : nothing;
+    dead > 0 && status?.oldestAt !== undefined ? duration(Math.max(0, status.now - status.oldestAt), 0) : nothing;
   return (
     <article className="card" aria-label={`${source} / ${group}`}>
       <header>
