@@ -14,5 +14,9 @@ const { values, positionals } = parseArgs({
 const brokers = positionals.map((name) => (name === 'memory' ? name : brokerName(name))).join('|');
 const env = { ...process.env, FAULT_SEED: values.seed, FAULT_MESSAGES: values.messages };
 const filter = `(${brokers}).*${values.only}`;
-const { status } = spawnSync('vitest', ['run', '--project', 'faults', '-t', filter], { env, stdio: 'inherit' });
+const { status } = spawnSync(
+  'vitest',
+  ['run', '--project', 'faults', '--reporter', 'verbose', '--hideSkippedTests', '-t', filter],
+  { env, stdio: 'inherit' },
+);
 process.exitCode = status ?? 1;

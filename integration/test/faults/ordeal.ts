@@ -103,6 +103,13 @@ export async function ordeal({ name, url, server, seed, messages, faults, orderi
   }
 
   harness = await harnessFor(name, url);
+  // A FIFO queue hides the letters behind one that has been read, so there they are taken out.
+  const taken = [];
+  const readLetters = async () => {
+    if (!harness.takeDeadLetters) return harness.bare.deadLetters(subscription);
+    taken.push(...(await harness.takeDeadLetters(subscription)));
+    return taken;
+  };
   let result: ReturnType<typeof audit>;
   let progress = { runs: 0, at: Date.now() };
   do {
@@ -110,7 +117,7 @@ export async function ordeal({ name, url, server, seed, messages, faults, orderi
     const runs = await fleet.runs();
     if (runs.length > progress.runs) progress = { runs: runs.length, at: Date.now() };
     else {
-      const letters = await harness.bare.deadLetters(subscription);
+      const letters = await readLetters();
       result = audit({
         orders,
         runs,

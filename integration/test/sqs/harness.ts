@@ -22,7 +22,7 @@ const TEN_ATTRIBUTES: Record<string, MessageAttributeValue> = {
   tenth: text('the tenth attribute'),
 };
 
-export function harness(url: string): Harness {
+export function harness(url: string): Harness & { takeDeadLetters(subscription: Subscription): Promise<unknown[]> } {
   const bare = bareSqs(url);
   const at = (port: number) => `http://127.0.0.1:${port}`;
 
@@ -46,6 +46,8 @@ export function harness(url: string): Harness {
     fanOut: false,
     shortestLeaseMs: 2000,
     largestBodyBytes: 1024 * 1024,
+    takeDeadLetters: async (subscription) =>
+      (await bare.drain(deadLettersOf(subscription))).map(({ Body = '' }) => ({ body: Buffer.from(Body) })),
     bare: {
       publish: ({ source }, messages) =>
         bare.send(
