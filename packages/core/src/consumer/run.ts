@@ -65,7 +65,9 @@ export class Run {
     try {
       returned = Promise.resolve(invoke(messages, new RunContext(this, (messages[0] as JobMessage).attempt), this));
     } catch (error) {
-      returned = Promise.reject(error);
+      // Not a rejected promise, which Node would first record as unhandled.
+      void Promise.resolve().then(() => this.#end({ error }));
+      return;
     }
     returned.then(
       (value) => this.#end(value instanceof Outcomes ? value.each : 'succeeded'),

@@ -2,6 +2,7 @@ import { asBuffer } from '../bytes.ts';
 import type { Outgoing } from '../contract/driver.ts';
 import { type Content, ENVELOPE_HEADER, type HeaderValue, type WireRules } from '../contract/wire.ts';
 import { type Carried, type State, writeEnvelope } from './envelope.ts';
+import { entriesOf, recordOf } from './values.ts';
 
 type Entries = [string, HeaderValue][];
 
@@ -19,14 +20,14 @@ export function pack(content: Content, rules: WireRules, state?: State, waitMs =
 
   const properties: Entries = [];
   const carriedProperties: Entries = [];
-  for (const entry of Object.entries(content.properties ?? {})) {
-    (rules.holdsProperty(...entry) ? properties : carriedProperties).push(entry);
+  for (const entry of entriesOf(content.properties)) {
+    (rules.holdsProperty(entry[0], entry[1]) ? properties : carriedProperties).push(entry);
   }
-  if (carriedProperties.length > 0) carry.properties = Object.fromEntries(carriedProperties);
+  if (carriedProperties.length > 0) carry.properties = recordOf(carriedProperties);
 
   const headers: Entries = [];
   const carriedHeaders: Entries = [];
-  for (const [name, value] of Object.entries(content.headers)) {
+  for (const [name, value] of entriesOf(content.headers)) {
     const stored = name === ENVELOPE_HEADER ? undefined : rules.header(name, value);
     if (stored !== undefined) headers.push([name, stored]);
     if (stored !== value) carriedHeaders.push([name, value]);
@@ -39,15 +40,15 @@ export function pack(content: Content, rules: WireRules, state?: State, waitMs =
   for (const [name] of enveloped ? headers.splice(rules.maxHeaders - 1) : []) {
     carriedHeaders.push([name, content.headers[name] as HeaderValue]);
   }
-  if (carriedHeaders.length > 0) carry.headers = Object.fromEntries(carriedHeaders);
+  if (carriedHeaders.length > 0) carry.headers = recordOf(carriedHeaders);
 
   return {
     id: nativeId,
     body,
     key,
     subject,
-    headers: Object.fromEntries(headers),
-    properties: properties.length > 0 ? Object.fromEntries(properties) : undefined,
+    headers: recordOf(headers),
+    properties: properties.length > 0 ? recordOf(properties) : undefined,
     envelope: enveloped ? writeEnvelope({ id, carry: carries || carry.headers ? carry : undefined, state }) : undefined,
     waitMs,
     attempts: state?.attempts ?? 0,

@@ -4,8 +4,23 @@ import type { Headers, HeaderValue } from '../contract/wire.ts';
 // Header values as JSON. This is a stored format, in envelopes and in export files.
 
 export function mapValues<A, B>(record: Readonly<Record<string, A>>, map: (value: A) => B): Record<string, B> {
-  // Unlike assignment, this keeps a header named `__proto__`.
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value)]));
+  return recordOf(Object.keys(record).map((name) => [name, map(record[name] as A)]));
+}
+
+/** As `Object.entries`, which costs several times as much for the few headers that a message has. */
+export function entriesOf<T>(record: Readonly<Record<string, T>> | undefined): [string, T][] {
+  return record ? Object.keys(record).map((name) => [name, record[name] as T]) : [];
+}
+
+/** As `Object.fromEntries`, for the same reason. */
+export function recordOf<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
+  const record: Record<string, T> = {};
+  for (const [name, value] of entries) {
+    // Assignment would lose this one.
+    if (name === '__proto__') return Object.fromEntries(entries);
+    record[name] = value;
+  }
+  return record;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -158,7 +158,9 @@ export function keyOf({ bytes, keyAt }: StoredRecord): Buffer | null {
 
 export function headersOf({ bytes, headersAt }: StoredRecord): [name: string, value: Buffer | null][] {
   const cursor = new Cursor(bytes, headersAt);
-  return Array.from({ length: cursor.readVarint() }, () => [String(cursor.readBytes()), cursor.readBytes()]);
+  const headers: [string, Buffer | null][] = [];
+  for (let left = cursor.readVarint(); left > 0; left--) headers.push([String(cursor.readBytes()), cursor.readBytes()]);
+  return headers;
 }
 
 /** The text of the last header with this ASCII name, found without decoding the others. */
