@@ -71,7 +71,8 @@ async function consuming(order: Order): Promise<Measured> {
 
 async function obey(order: Order | 'stop'): Promise<Reply> {
   if (order !== 'stop') return { measured: await (order.workload === 'publish' ? publishing : consuming)(order) };
-  await stop?.();
+  // Where every ack is confirmed already, a stop only waits for open polls, and the next run need not wait with it.
+  await Promise.race([stop?.(), ...(suite.awaitsAcks ? [sleep(100)] : [])]);
   return { fault: ledger?.fault };
 }
 

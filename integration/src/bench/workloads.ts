@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RetryableError } from '@redeliver/core';
 
 export const WORKLOADS = ['publish', 'noop', 'variable', 'fail10', 'fail100'] as const;
 export type Workload = (typeof WORKLOADS)[number];
@@ -62,7 +63,7 @@ export class Ledger {
 
   readonly handle = (text: string): Promise<void> | undefined => {
     const { round, n } = JSON.parse(text) as { round: number; n: number };
-    const fails = this.#workload === 'fail100' || (this.#workload === 'fail10' && n % 10 === 0);
+    const fails = this.#workload === 'fail100' || (this.#workload === 'fail10' && isOneIn(10, n));
     const run = (this.#runs[n] ?? 0) + 1;
     if (round !== this.#round || run > (fails ? 2 : 1)) {
       this.fault ??= `message ${n} of round ${round} ran once too often`;
@@ -72,7 +73,7 @@ export class Ledger {
     if (run === 2) this.latenessMs.push(now - (this.#startedAt[n] as number) - RETRY_MS);
     this.#runs[n] = run;
     this.#startedAt[n] = now;
-    if (fails && run === 1) throw new Error('The database is busy');
+    if (fails && run === 1) throw new RetryableError('The database is busy');
     if (this.#workload === 'variable') return this.#work(n);
     this.#countDown();
     return undefined;
@@ -124,4 +125,6 @@ export class Ledger {
   }
 }
 
-const durationOf = (n: number): number => (n % SLOW_EVERY === SLOW_EVERY / 2 ? SLOW_MS : FAST_MS);
+/** Its place alternates, or messages that are dealt to six partitions in turn would all fall to three of them. */
+const isOneIn = (every: number, n: number): boolean => n % every === 3 * (Math.floor(n / every) % 2);
+const durationOf = (n: number): number => (isOneIn(SLOW_EVERY, n) ? SLOW_MS : FAST_MS);

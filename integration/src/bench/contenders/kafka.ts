@@ -33,7 +33,7 @@ function asyncRetryPeer(pooled: boolean): Contender {
   return {
     name: pooled ? 'kafkajs-async-retry with a pool' : 'kafkajs-async-retry',
     role: 'peer',
-    sizes: pooled ? { fail10: 40_000, fail100: 8000 } : { variable: 450, fail10: 20_000, fail100: 4000 },
+    sizes: pooled ? { fail10: 40_000, fail100: 8000 } : { variable: 600, fail10: 20_000, fail100: 4000 },
     async consume(job) {
       const { consumer, producer, stop } = await join(job, `${job.group}-retry-1`);
       const config = { producer, groupId: job.group, retryDelays: [RETRY_MS / 1000] as [number], maxRetries: 1 };
