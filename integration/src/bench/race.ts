@@ -43,9 +43,9 @@ interface Heat {
   readonly run: Run;
 }
 
-/** A stop that takes longer is only waiting for a poll, and disturbs nobody. */
+/** A stop that takes longer is only waiting, and does not disturb the next run. */
 const STOP_MS = 150;
-const LATENESS_COUNT = 300;
+const TRICKLE = { count: 400, atOnce: 5, everyMs: 25 };
 const IDLE_MS = 2500;
 
 export const uniqueName = (): string => `bench-${randomUUID().slice(0, 6)}`;
@@ -111,9 +111,10 @@ async function runHeats(broker: Broker, heats: Heat[]): Promise<void> {
     await entrant.idle;
     const callsBefore = entrant.distance?.calls ?? 0;
     const { measured, fault } = await entrant.run({ workload, round, count, source, group });
-    Object.assign(run, measured, { fault, calls: entrant.distance && (entrant.distance.calls - callsBefore) / count });
+    Object.assign(run, measured, { fault });
     const stopped = entrant.stop().then((reply) => {
       run.fault ??= reply.fault;
+      run.calls = entrant.distance && (entrant.distance.calls - callsBefore) / count;
     });
     await Promise.race([stopped, sleep(STOP_MS)]);
   }
@@ -134,12 +135,15 @@ async function audit(broker: Broker, heats: Heat[]): Promise<void> {
     run.fault ??= `the broker holds ${backlog}, not ${expected}, and ${deadLetters} dead letters`;
 }
 
-/** A few messages fail once, and then the consumer has nothing to do. */
+/** A trickle of messages fail once each, and then the consumer has nothing to do. */
 async function atEase(broker: Broker, ours: Entrant): Promise<Pick<Race, 'latenessMs' | 'idlePolls'>> {
   const subscription = { source: uniqueName(), group: uniqueName() };
   await provision(broker, subscription);
-  await load(broker, subscription.source, bodiesOf(0, LATENESS_COUNT));
-  const { measured } = await ours.run({ ...subscription, workload: 'fail100', round: 0, count: LATENESS_COUNT });
+  const running = ours.run({ ...subscription, workload: 'fail100', round: 0, count: TRICKLE.count });
+  for (const bodies of slices(bodiesOf(0, TRICKLE.count), TRICKLE.atOnce)) {
+    await Promise.all([load(broker, subscription.source, bodies), sleep(TRICKLE.everyMs)]);
+  }
+  const { measured } = await running;
   if (ours.distance) await sleep(IDLE_MS);
   return { latenessMs: measured?.latenessMs, idlePolls: ours.distance?.open.size };
 }

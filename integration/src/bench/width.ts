@@ -8,7 +8,7 @@ import { slices, times } from './by-hand.ts';
 import { connect } from './contender.ts';
 import { uniqueName } from './race.ts';
 import { figure } from './report.ts';
-import { bodiesOf, CONCURRENCY, Ledger, percentile } from './workloads.ts';
+import { bodiesOf, CONCURRENCY, cpuUsSince, Ledger, percentile } from './workloads.ts';
 
 interface Shape {
   readonly count: number;
@@ -32,7 +32,7 @@ const shapesOf = (unit: number): Record<string, Shape> => ({
   '256 KB, a second': { count: 200, bytes: 256 * 1024 },
   'Concurrency 1, a second': { count: unit, concurrency: 1 },
   'Concurrency 1,000, a second': { count: 2 * unit, concurrency: 1000 },
-  'Ordered, 1,000 keys, a second': { count: unit, keys: 1000 },
+  'Ordered, 200 keys, a second': { count: Math.ceil(unit / 2), keys: 200 },
 });
 
 async function timed(task: () => Promise<unknown>): Promise<number> {
@@ -70,8 +70,7 @@ async function idleCpu(): Promise<number> {
   await sleep(IDLE_MS / 4);
   const before = process.cpuUsage();
   await sleep(IDLE_MS);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / IDLE_MS / 10;
+  return cpuUsSince(before) / IDLE_MS / 10;
 }
 
 async function oneAtATime(broker: Broker, subscription: Subscription, note: Note): Promise<void> {
@@ -95,9 +94,10 @@ async function oneAtATime(broker: Broker, subscription: Subscription, note: Note
 
 async function many(broker: Broker, note: Note): Promise<void> {
   // With one wait queue each, since making hundreds of them would take most of the time.
-  const subscriptions = await Promise.all(
-    times(SUBSCRIPTIONS, () => provisioned(broker, { policy: { maxDelay: '1s' } })),
-  );
+  const subscriptions: Subscription[] = [];
+  while (subscriptions.length < SUBSCRIPTIONS) {
+    subscriptions.push(...(await Promise.all(times(25, () => provisioned(broker, { policy: { maxDelay: '1s' } })))));
+  }
   const start = () => Promise.all(subscriptions.map((each) => consume(broker, { ...each, handle() {} })));
   note(`${SUBSCRIPTIONS} subscriptions: start, ms`, await timed(start));
   note(`${SUBSCRIPTIONS} subscriptions: idle, % of a core`, await idleCpu(), 1);

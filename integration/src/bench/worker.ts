@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { slices, times } from './by-hand.ts';
 import type { Contender, Stop, Suite, Target } from './contender.ts';
-import { bodiesOf, Ledger, percentile, type Workload } from './workloads.ts';
+import { bodiesOf, cpuUsSince, Ledger, percentile, type Workload } from './workloads.ts';
 
 export interface Order extends Target {
   readonly workload: Workload;
@@ -22,7 +22,9 @@ export interface Measured {
 /** Answers an `Order`, and then a `'stop'`. */
 export type Reply = { readonly measured?: Measured; readonly fault?: string | undefined };
 
-const PATIENCE_MS = 25_000;
+const PATIENCE_MS = 20_000;
+/** For the slow messages that are still running when a run has been measured. */
+const TAIL_MS = 3000;
 /** A publisher is given this many messages at a time, by this many callers. */
 const PUBLISHING = { size: 500, callers: 2 };
 
@@ -32,11 +34,6 @@ const contender = suite.contenders.find((each) => each.name === name) as Require
 let stop: Stop | undefined;
 let ledger: Ledger | undefined;
 
-function cpuMeter(count: number): () => number {
-  const before = process.cpuUsage();
-  return () => Object.values(process.cpuUsage(before)).reduce((a, b) => a + b) / count;
-}
-
 async function publishing(order: Order): Promise<Measured> {
   const [first = [], ...rest] = slices(bodiesOf(order.round, order.count), PUBLISHING.size);
   const publisher = await contender.publisher(order);
@@ -44,26 +41,25 @@ async function publishing(order: Order): Promise<Measured> {
   // Some connect only on first use.
   await publisher.send(first);
   const count = order.count - first.length;
-  const [startedAt, cpuUs, batches] = [performance.now(), cpuMeter(count), rest.values()];
+  const [startedAt, cpu, batches] = [performance.now(), process.cpuUsage(), rest.values()];
   await Promise.all(
     times(PUBLISHING.callers, async () => {
       for (const batch of batches) await publisher.send(batch);
     }),
   );
-  return { rate: (count * 1000) / (performance.now() - startedAt), cpuUs: cpuUs() };
+  return { rate: (count * 1000) / (performance.now() - startedAt), cpuUs: cpuUsSince(cpu) / count };
 }
 
 async function consuming(order: Order): Promise<Measured> {
   ledger = new Ledger(order.workload, order.round, order.count, suite.awaitsAcks);
-  const cpuUs = cpuMeter(order.count);
   stop = await contender.consume({
     ...order,
     handle: ledger.handle,
     acked: suite.awaitsAcks ? ledger.acked : undefined,
   });
-  await ledger.finished;
-  const { rate, latenessMs: all } = ledger;
-  const measured = { rate, cpuUs: cpuUs() };
+  await ledger.measured;
+  const { rate, cpuUs, latenessMs: all } = ledger;
+  const measured = { rate, cpuUs };
   return all.length > 0
     ? { ...measured, latenessMs: { least: percentile(all, 0), p99: percentile(all, 0.99) } }
     : measured;
@@ -71,9 +67,10 @@ async function consuming(order: Order): Promise<Measured> {
 
 async function obey(order: Order | 'stop'): Promise<Reply> {
   if (order !== 'stop') return { measured: await (order.workload === 'publish' ? publishing : consuming)(order) };
+  const finished = await Promise.race([ledger?.finished, sleep(TAIL_MS, false)]);
   // Where every ack is confirmed already, a stop only waits for open polls, and the next run need not wait with it.
   await Promise.race([stop?.(), ...(suite.awaitsAcks ? [sleep(100)] : [])]);
-  return { fault: ledger?.fault };
+  return { fault: finished === false ? 'some messages never ended' : ledger?.fault };
 }
 
 process.on('disconnect', () => process.exit());

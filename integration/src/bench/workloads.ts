@@ -28,10 +28,17 @@ export function bodiesOf(round: number, count: number, bytes = 1024): string[] {
 export const percentile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * share), values.length - 1)] ?? Number.NaN;
 
+export function cpuUsSince(before: NodeJS.CpuUsage | undefined): number {
+  const { user, system } = process.cpuUsage(before);
+  return user + system;
+}
+
 /** The handler that every contender runs, and the record of what they did with it. */
 export class Ledger {
   /** Every message has succeeded. */
   readonly finished: Promise<void>;
+  /** The rate is known. For `variable` that is once the last message has started. */
+  readonly measured: Promise<void>;
   /** How long after it was due each retry started. */
   readonly latenessMs: number[] = [];
   /** The first thing that should not have happened. */
@@ -46,7 +53,10 @@ export class Ledger {
   #firstAt = 0;
   #lastAt = 0;
   #pausedMs = 0;
+  #unstarted: number;
+  #cpuAtFirst: NodeJS.CpuUsage | undefined;
   #finish = (): void => {};
+  #measure = (): void => {};
 
   /** With `awaitsAcks`, it is finished only once the broker has also confirmed every ack. */
   constructor(workload: Workload, round: number, count: number, awaitsAcks = false, concurrency = CONCURRENCY) {
@@ -58,6 +68,11 @@ export class Ledger {
     this.#left = awaitsAcks ? 2 * count : count;
     this.finished = new Promise((resolve) => {
       this.#finish = resolve;
+    });
+    this.#unstarted = count;
+    this.measured = new Promise((resolve) => {
+      this.#measure = resolve;
+      void this.finished.then(resolve);
     });
   }
 
@@ -84,6 +99,11 @@ export class Ledger {
     this.#countDown(count);
   };
 
+  /** This process's CPU time for a message, in microseconds. */
+  get cpuUs(): number {
+    return cpuUsSince(this.#cpuAtFirst) / this.#runs.length;
+  }
+
   /** Messages a second. */
   get rate(): number {
     if (this.#workload === 'variable') return this.#steadyRate();
@@ -106,6 +126,7 @@ export class Ledger {
 
   async #work(n: number): Promise<void> {
     if (++this.#running > this.#concurrency) this.fault ??= `more than ${this.#concurrency} handlers ran at once`;
+    if (--this.#unstarted === 0) this.#measure();
     await sleep(durationOf(n));
     this.#running--;
     this.#countDown();
@@ -113,7 +134,7 @@ export class Ledger {
 
   #tick(): number {
     const now = performance.now();
-    if (this.#firstAt === 0) this.#firstAt = now;
+    if (this.#firstAt === 0) [this.#firstAt, this.#cpuAtFirst] = [now, process.cpuUsage()];
     else if (now - this.#lastAt > PAUSE_MS) this.#pausedMs += now - this.#lastAt;
     this.#lastAt = now;
     return now;

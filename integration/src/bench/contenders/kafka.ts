@@ -33,7 +33,7 @@ function asyncRetryPeer(pooled: boolean): Contender {
   return {
     name: pooled ? 'kafkajs-async-retry with a pool' : 'kafkajs-async-retry',
     role: 'peer',
-    sizes: pooled ? { fail10: 40_000, fail100: 8000 } : { variable: 600, fail10: 20_000, fail100: 4000 },
+    sizes: pooled ? { fail10: 25_000, fail100: 6000 } : { variable: 600, fail10: 12_000, fail100: 2400 },
     async consume(job) {
       const { consumer, producer, stop } = await join(job, `${job.group}-retry-1`);
       const config = { producer, groupId: job.group, retryDelays: [RETRY_MS / 1000] as [number], maxRetries: 1 };
@@ -55,6 +55,7 @@ function asyncRetryPeer(pooled: boolean): Contender {
 const handTuned: Contender = {
   name: 'hand-tuned',
   role: 'hand-tuned',
+  sizes: { publish: 25_000 },
   async consume(job) {
     const retryTopic = `${job.group}-retry`;
     const { consumer, producer, stop } = await join(job, retryTopic);
@@ -113,7 +114,7 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 60_000, noop: 100_000, variable: 5500, fail10: 80_000, fail100: 25_000 },
+  sizes: { publish: 60_000, noop: 100_000, variable: 5500, fail10: 60_000, fail100: 20_000 },
   contenders: [redeliver('kafka'), asyncRetryPeer(false), asyncRetryPeer(true), handTuned],
   loading: `partitions=${PARTITIONS}`,
   isLog: true,

@@ -43,7 +43,7 @@ async function publisher(target: Target, flushes: boolean): Promise<Publisher> {
 const listener: Contender = {
   name: 'listener',
   role: 'peer',
-  sizes: { noop: 8000, variable: 75, fail10: 6000, fail100: 3000 },
+  sizes: { noop: 5000, variable: 75, fail10: 3000, fail100: 2000 },
   consume: async (job) => (await subscribe(job, { listener: (message, from) => settle(job, message, from) })).close,
 };
 

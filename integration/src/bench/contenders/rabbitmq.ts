@@ -32,6 +32,7 @@ function rascalFor(target: Target, consumed: string[]): Promise<rascal.BrokerAsP
 const rascalPeer: Contender = {
   name: 'rascal',
   role: 'peer',
+  sizes: { publish: 5000, noop: 10_000, fail10: 6000 },
   async consume(job) {
     const { consumed } = queuesOf(job);
     const broker = await rascalFor(job, consumed);
@@ -148,6 +149,6 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 15_000, noop: 20_000, variable: 5500, fail10: 12_000, fail100: 2000 },
+  sizes: { publish: 15_000, noop: 25_000, variable: 5500, fail10: 12_000, fail100: 2000 },
   contenders: [redeliver('rabbitmq'), rascalPeer, rabbitmqClient, handTuned],
 };

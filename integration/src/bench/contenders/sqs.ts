@@ -32,7 +32,7 @@ function check({ Failed }: { Failed?: BatchResultErrorEntry[] | undefined }): vo
 const sqsConsumer: Contender = {
   name: 'sqs-consumer',
   role: 'peer',
-  sizes: { noop: 1000, variable: 600, fail10: 800, fail100: 400 },
+  sizes: { noop: 1000, variable: 450, fail10: 600, fail100: 400 },
   async consume(job) {
     const { sqs, queueUrl } = open(job);
     const consumers = times(CONCURRENCY / BATCH, () =>
@@ -134,7 +134,7 @@ const handTuned: Contender = {
 
 export const suite: Suite = {
   // ElasticMQ rebuilds a queue for each retry, so the failing backlogs are short.
-  sizes: { publish: 4000, noop: 4000, variable: 5000, fail10: 2500, fail100: 1500 },
+  sizes: { publish: 4000, noop: 4000, variable: 5000, fail10: 2000, fail100: 1200 },
   contenders: [redeliver('sqs'), sqsConsumer, squiss, handTuned],
   awaitsAcks: true,
 };
