@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { Filter } from '../requests.ts';
 import type { Row } from '../snapshot.ts';
 import { Reason } from './parts.tsx';
@@ -89,7 +89,10 @@ export function List({ subscription, filter, view, count, now, ticked, onTick }:
   );
 }
 
-function Cells({ row, now, ticked, onTick }: Pick<ListProps, 'now' | 'onTick'> & { row: Row; ticked: boolean }) {
+type CellsProps = Pick<ListProps, 'now' | 'onTick'> & { row: Row; ticked: boolean };
+
+/** Scrolling renders the list on every frame, and changes no row that stays. */
+const Cells = memo(({ row, now, ticked, onTick }: CellsProps) => {
   const name = visible(row.key || row.id);
   return (
     <>
@@ -111,4 +114,4 @@ function Cells({ row, now, ticked, onTick }: Pick<ListProps, 'now' | 'onTick'> &
       </Link>
     </>
   );
-}
+});

@@ -1,4 +1,5 @@
 import { QueryClient, useMutation } from '@tanstack/react-query';
+import type { Status } from '../desk.ts';
 
 export class ServerError extends Error {
   readonly code: string;
@@ -56,6 +57,8 @@ export function useCommand(path: string, subscription: string) {
   return useMutation({ mutationFn: (body: object) => call(path, { subscription }, body), onSettled: refresh });
 }
 
-/** How often to ask for news. The server answers from memory. */
-export const pollMs = ({ state }: { state: { data?: { busy: boolean } | undefined } }): number =>
-  state.data?.busy ? 300 : 5000;
+/** How often to ask for news: eagerly until a scan has its first rows. The server answers from memory. */
+export function pollMs({ state: { data } }: { state: { data?: Status | undefined } }): number {
+  if (!data?.busy) return 5000;
+  return data.letters === 0 && data.now - (data.scan?.startedAt ?? 0) < 2000 ? 50 : 400;
+}
