@@ -33,5 +33,7 @@ jobs:
           # The build script installs pnpm, which is not yet there for this action to ask about its cache.
           package-manager-cache: false
       - run: npm test
+      # The packaging tests fetch other versions of Node with it.
+      - uses: mamba-org/setup-micromamba@v2
       - run: npm run test:slow
       - run: npm run demo -- all

@@ -153,15 +153,19 @@ describe('rabbitmq', () => {
         await delay(100);
       }
     })();
-    const args = ['migrate', '--from', from.url, '--to', to.url, '--follow'];
-    const backlogAtTarget = async () => (await counts(to.broker, subscription)).backlog;
+    const policy = ['--attempts', '3', '--backoff', '1s', '--max-delay', '1s'];
+    const args = ['migrate', '--from', from.url, '--to', to.url, '--follow', ...policy];
+    const backlogAtTarget = async () => {
+      const { backlog, waiting } = await counts(to.broker, subscription);
+      return backlog + waiting;
+    };
     for (let kill = 0; kill < 3; kill++) {
       const before = await backlogAtTarget();
       const child = command(subscription, [...args, '--rate', String(messages / 10)], 'ignore');
       await vi.waitFor(async () => expect(await backlogAtTarget()).toBeGreaterThan(before + messages / 10), {
         timeout: 120_000,
       });
-      child.kill('SIGKILL');
+      expect(child.kill('SIGKILL'), 'the sweep was still running').toBe(true);
       await once(child, 'exit');
     }
     await producers;

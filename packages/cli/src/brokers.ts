@@ -25,7 +25,7 @@ async function load(name: string): Promise<(url: string) => Broker> {
   } catch (cause) {
     if (!/MODULE_NOT_FOUND$/.test(Object(cause).code)) throw cause;
     const missing = /'(.+?)'/.exec((cause as Error).message)?.[1];
-    const message = `This broker needs the package ${missing}, which is not installed. Add it to the project that has @redeliver/cli.`;
+    const message = `This broker needs the package ${missing}, which is not installed. Add it to the project that has the redeliver command.`;
     throw new RedeliverError('UNSUPPORTED', message, { cause });
   }
 }
