@@ -16,8 +16,11 @@ export default defineConfig({
   },
   test: {
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
+    // Tests mostly wait for brokers, so more of them run at once than a small machine has cores.
+    maxWorkers: 5,
+    maxConcurrency: 9,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['packages/*/{src,test}/**/*.test.ts'], testTimeout: 30_000 } },
+      { extends: true, test: { name: 'unit', include: ['packages/*/{src,test}/**/*.test.ts'], testTimeout: 120_000 } },
       {
         extends: true,
         test: { ...onBrokers, name: 'integration', include: ['integration/test/**/*.test.ts'], exclude: [slow] },
