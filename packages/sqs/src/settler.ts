@@ -40,7 +40,8 @@ export class Settler {
 
   defer(items: readonly { delivery: SqsDelivery; waitMs: number }[], signal: AbortSignal): Promise<Result[]> {
     const hidings = items.map(({ delivery, waitMs }) => {
-      const seconds = Math.max(0, Math.ceil(waitMs / 1000));
+      // Core adds a millisecond for its clock's rounding. The request takes longer, so that is not worth a whole second.
+      const seconds = Math.max(0, Math.ceil((waitMs - 1) / 1000));
       return seconds > secondsLeft(delivery) ? PAST_THE_CAP : { receipt: delivery.receipt, seconds };
     });
     return this.#hide(hidings, signal);
