@@ -44,7 +44,7 @@ export function rowsOf({ broker, runs }: Race): Row[] {
       scores.filter((each) => each.role === role && each.rate > 0).sort((a, b) => b.rate - a.rate)[0];
     const handTuned = best('hand-tuned');
     // Kafka's peer publishes with the bare client.
-    const bestPeer = best('peer') ?? (workload === 'publish' ? handTuned : undefined);
+    const bestPeer = broker === 'kafka' && workload === 'publish' ? handTuned : best('peer');
     return scores.length > 0 ? [{ broker, workload, ours: best('ours'), bestPeer, handTuned, scores }] : [];
   });
 }

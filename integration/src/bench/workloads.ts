@@ -52,6 +52,7 @@ export class Ledger {
   #running = 0;
   #firstAt = 0;
   #lastAt = 0;
+  #lastIdleMs = 0;
   #pausedMs = 0;
   #unstarted: number;
   #cpuAtFirst: NodeJS.CpuUsage | undefined;
@@ -134,9 +135,12 @@ export class Ledger {
 
   #tick(): number {
     const now = performance.now();
+    // Only the idle part of a pause is a wait. A contender may spend the rest on sending its retries.
+    const idleMs = this.#workload.startsWith('fail') ? performance.nodeTiming.idleTime : 0;
     if (this.#firstAt === 0) [this.#firstAt, this.#cpuAtFirst] = [now, process.cpuUsage()];
-    else if (now - this.#lastAt > PAUSE_MS) this.#pausedMs += now - this.#lastAt;
+    else if (now - this.#lastAt > PAUSE_MS) this.#pausedMs += idleMs - this.#lastIdleMs;
     this.#lastAt = now;
+    this.#lastIdleMs = idleMs;
     return now;
   }
 

@@ -88,7 +88,8 @@ const squiss: Contender = {
     return () => Promise.all(instances.map((instance) => instance.stop()));
   },
   async publisher(target) {
-    const instance = squissFor(target);
+    // It would ask for the queue's size limit, which ElasticMQ does not report.
+    const instance = Object.assign(squissFor(target), { getQueueMaximumMessageSize: async () => 2 ** 20 });
     return { send: (bodies) => instance.sendMessages(bodies).then(check), stop: async () => {} };
   },
 };
