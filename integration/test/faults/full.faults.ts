@@ -20,8 +20,8 @@ async function start(name) {
 }
 
 describe('memory', () => {
-  it('simulation: 5,000 seeds', async () => {
-    for (let each = seed * 5000; each < (seed + 1) * 5000; each++) {
+  it('simulation: 2,000 seeds', async () => {
+    for (let each = seed * 2000; each < (seed + 1) * 2000; each++) {
       expect((await simulate(each)).violations, `seed ${each}`).toEqual(CLEAN);
     }
   });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { connect } from 'node:net';
 import type { Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
+import { pollUntil } from '@redeliver/core/driver';
 import { kafka } from '@redeliver/kafka';
 import kafkajs, { type IHeaders } from 'kafkajs';
 import { Bare } from './bare.ts';
@@ -53,6 +54,8 @@ export async function harness(address: string): Promise<Harness> {
       async breakDeadLetters(subscription) {
         const name = topic(subscription, 'dlt');
         await bare.admin.deleteTopics({ topics: [name], timeout: 30_000 });
+        // The controller answers before the broker has let go of the topic.
+        await pollUntil(async () => !(await bare.admin.listTopics()).includes(name), AbortSignal.timeout(60_000));
         return () => bare.create(name);
       },
       async copyBack(subscription) {
