@@ -1,4 +1,4 @@
-import { accessDenied, hasCode, RedeliverError } from '@redeliver/core/driver';
+import { accessDenied, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
 import { MAX_FETCH } from './limits.ts';
 import { type Address, type Config, parseAddress, showAddress } from './options.ts';
 import type { TopicType } from './proxy.ts';
@@ -20,7 +20,7 @@ const REQUEST = {
   groups: 201,
 } as const;
 
-const REPLY = { denied: 16, noTopic: 17, atEnd: 19, noMatch: 20, moved: 21, noOffset: 22 } as const;
+const REPLY = { busy: 2, denied: 16, noTopic: 17, atEnd: 19, noMatch: 20, moved: 21, noOffset: 22 } as const;
 
 export interface Master {
   readonly name: string;
@@ -174,7 +174,12 @@ export class Admin {
     const name = showAddress(address);
     const socket = this.#sockets.get(name) ?? new Remoting(this.#config, address, () => this.#sockets.delete(name));
     this.#sockets.set(name, socket);
-    const reply = await socket.request(code, fields, Buffer.from(body), signal);
+    let reply!: Reply;
+    // A broker turns away, without doing them, requests that have queued for long, as when many subscriptions are provisioned.
+    await pollUntil(async () => {
+      reply = await socket.request(code, fields, Buffer.from(body), signal);
+      return reply.code !== REPLY.busy;
+    }, signal);
     if (reply.code === 0 || expected.includes(reply.code)) return reply;
     const cause = new Error(`${reply.code}: ${reply.remark}`);
     if (reply.code === REPLY.denied) throw accessDenied(`RocketMQ at ${name}`, cause);

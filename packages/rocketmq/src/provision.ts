@@ -88,7 +88,10 @@ export async function provision(
 
   const { retryMaxTimes, consumeMessageOrderly } = groupSettings(route);
   await pollUntil(async () => {
-    const { deliveries, orderly } = await readGroup(proxies, route, signal);
-    return deliveries > retryMaxTimes && orderly === consumeMessageOrderly;
+    const seen = await readGroup(proxies, route, signal).catch((error: Error) => {
+      // The group exists by now, so the proxy has not managed to read it yet.
+      if (!error.message.includes('group not found')) throw error;
+    });
+    return seen ? seen.deliveries > retryMaxTimes && seen.orderly === consumeMessageOrderly : false;
   }, signal);
 }

@@ -31,6 +31,8 @@ const isGroup = (key: unknown): key is string => typeof key === 'string' && GROU
 
 export const STANDARD_RULES: WireRules = {
   maxHeaders: MAX_ATTRIBUTES,
+  // A hundred requests, which leaves a slow link or a busy process room within one deadline.
+  maxPerSend: 1000,
   holdsBody: (body) => body !== null && isUtf8(body) && isText(asBuffer(body).toString()),
   holdsId: () => false,
   holdsProperty: (name, value) => (name === TRACE ? isText(value) : name === TYPES && isTypes(value)),

@@ -39,6 +39,8 @@ export const rocketmq: Description<'proxy' | 'namesrv' | 'vip' | 'spare' | 'brok
       brokerIP2: '127.0.0.1',
       listenPort: ports.broker,
       storePathRootDir: `${dir}/store`,
+      // A stock broker turns away a send that has queued for 200 ms, which a busy test machine soon reaches.
+      brokerFastFailureEnable: false,
       // The stock sizes would take gigabytes before the first message.
       mappedFileSizeCommitLog: 128 << 20,
       mappedFileSizeConsumeQueue: 200_000,
