@@ -4,9 +4,10 @@ import { promisify } from 'node:util';
 import { brokerNames, startBroker } from '@redeliver/brokers';
 import { fixed, provision, publish } from '@redeliver/core';
 import { describe, expect, it } from 'vitest';
+import { obtainBroker } from '../../src/brokers/obtain.ts';
 import { ensurePulsarClient } from '../../src/brokers/pulsar-client.ts';
 import { CLEAN } from '../../src/faults/ledger.ts';
-import { harnessFor } from '../harnesses.ts';
+import { harnessFor, uniqueName } from '../harnesses.ts';
 import { ordeal } from './ordeal.ts';
 import { simulate } from './simulation.ts';
 
@@ -54,14 +55,14 @@ describe.each(brokerNames)('%s', (name) => {
     ['a backlog', messages * 10, false],
     ['waiting retries', messages, true],
   ])('footprint with %s', async (label, count, failing) => {
-    await using server = await start(name);
+    await using server = await obtainBroker(name);
     const harness = await harnessFor(name, server.url);
     await using broker = harness.connect();
     await harness.close();
-    const subscription = { source: 'orders', group: 'billing' };
+    const subscription = { source: uniqueName('footprint'), group: uniqueName('footprint') };
     await provision(broker, { ...subscription, policy: { backoff: fixed('15m') } });
     const batch = Array.from({ length: 5000 }, () => ({ body: 'x'.repeat(100) }));
-    for (let sent = 0; sent < count; sent += batch.length) await publish(broker, 'orders', batch);
+    for (let sent = 0; sent < count; sent += batch.length) await publish(broker, subscription.source, batch);
 
     const job = { name, url: server.url, subscription, runs: messages, failing };
     const { stdout } = await promisify(execFile)(process.execPath, [FOOTPRINT, JSON.stringify(job)]);
