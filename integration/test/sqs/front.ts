@@ -46,6 +46,8 @@ export async function startFront(url: string, rule: Rule = (_, pass) => pass(), 
     const date = new Date(Date.now() + clockOffsetMs).toUTCString();
     response.writeHead(status, { 'content-type': headers['content-type'], date }).end(JSON.stringify(body));
   });
+  // Node closes an idle connection after 5 s, which on a busy machine races with the client's next request.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `sqs://test:test@us-east-1?endpoint=http://127.0.0.1:${(server.address() as AddressInfo).port}`,
