@@ -1,8 +1,11 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { asBuffer, RedeliverError } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
 
 export const GZIP = 1;
+
+/** Far above what a producer buffers for one batch. Snappy and lz4 cannot inflate a batch of the default size this far. */
+const LARGEST_BYTES = 256 * 2 ** 20;
 
 const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
 const XERIAL_HEADER_BYTES = 16;
@@ -20,16 +23,33 @@ async function unsnappy(bytes: Buffer): Promise<Buffer> {
   return Buffer.concat(blocks);
 }
 
+async function unzstd(bytes: Buffer): Promise<Buffer> {
+  const { Decompress } = await import('fzstd');
+  const blocks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Decompress((block) => {
+    size += block.length;
+    if (size > LARGEST_BYTES) throw new RangeError('The output is too large.');
+    blocks.push(block);
+  });
+  stream.push(bytes, true);
+  return Buffer.concat(blocks);
+}
+
 /** By the number in a batch's attributes. A codec is loaded when the first batch needs it. */
 const CODECS: Record<number, (bytes: Buffer) => Promise<Buffer>> = {
-  [GZIP]: promisify(gunzip),
+  [GZIP]: (bytes) => promisify(gunzip)(bytes, { maxOutputLength: LARGEST_BYTES }),
   2: unsnappy,
   3: async (bytes) => (await import('lz4-napi')).decompressFrameSync(bytes),
-  4: async (bytes) => asBuffer((await import('fzstd')).decompress(bytes)),
+  4: unzstd,
 };
 
-export function decompress(codec: number, bytes: Buffer): Promise<Buffer> {
+export async function decompress(codec: number, bytes: Buffer): Promise<Buffer> {
   const inflate = CODECS[codec];
-  if (inflate) return inflate(bytes);
-  throw new RedeliverError('UNSUPPORTED', `A batch has compression ${codec}. Use gzip, snappy, lz4 or zstd.`);
+  if (!inflate)
+    throw new RedeliverError('UNSUPPORTED', `A batch has compression ${codec}. Use gzip, snappy, lz4 or zstd.`);
+  return inflate(bytes).catch((cause) => {
+    const problem = `A batch is damaged, or inflates to more than ${LARGEST_BYTES / 2 ** 20} MiB (${cause.message})`;
+    throw new RedeliverError('UNSUPPORTED', `${problem}. Move the group's offset past it.`, { cause });
+  });
 }

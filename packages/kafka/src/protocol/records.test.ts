@@ -1,6 +1,8 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import decodeWithKafkajs from 'kafkajs/src/protocol/recordBatch/v0/decoder.js';
 import { expect, it } from 'vitest';
+import { decompress, GZIP } from './compression.ts';
 import { Decoder } from './internals.ts';
 import { detach, headersOf, keyOf, readBatches, writeBatch } from './records.ts';
 
@@ -50,4 +52,19 @@ it('writes what kafkajs reads', async () => {
 it('refuses the record format of Kafka 0.10', async () => {
   const batch = writeBatch([{ timestamp: 0, key: null, value: 'old', headers: [] }]).fill(1, 16, 17);
   await expect(readBatches(batch, 0, [])).rejects.toMatchObject({ code: 'UNSUPPORTED' });
+});
+
+it('leaves the rest of a fetch that inflates far for the next read', async () => {
+  const batch = writeBatch([{ timestamp: 0, key: null, value: Buffer.alloc(9 << 20), headers: [] }], true);
+  const batches = [0, 1, 2].map((offset) => Buffer.from(batch).fill(offset, 7, 8));
+  const { records: read, next } = await readBatches(Buffer.concat(batches), 0, []);
+  expect([read.map(({ offset }) => offset), next]).toEqual([[0, 1], 2]);
+});
+
+it('refuses a batch that inflates past the limit', async () => {
+  const members = Buffer.concat(new Array(257).fill(gzipSync(Buffer.alloc(1 << 20))));
+  // A frame with a window of 128 KiB, and blocks that each repeat one byte that many times.
+  const runs = Buffer.from(`28b52ffd0038${'02001000'.repeat(2048)}03001000`, 'hex');
+  await expect(decompress(GZIP, members)).rejects.toThrow(/256 MiB/);
+  await expect(decompress(4, runs)).rejects.toThrow(/256 MiB \(The output is too large/);
 });

@@ -86,6 +86,9 @@ export function writeBatch(records: readonly NewRecord[], compress = false): Buf
   return batch;
 }
 
+/** A read ends once it has inflated this much. The batches after that are fetched again. */
+const ENOUGH_BYTES = 16 * 2 ** 20;
+
 /** The committed records from offset `from` on. A fetch may begin before that, and end in a part of a batch. */
 export async function readBatches(
   bytes: Buffer,
@@ -97,7 +100,8 @@ export async function readBatches(
   const aborting = new Set<bigint>();
   let next = from;
   let largestBytes = 0;
-  for (let at = 0, end = 0; at + AT.epoch <= bytes.length; at = end) {
+  let inflatedBytes = 0;
+  for (let at = 0, end = 0; at + AT.epoch <= bytes.length && inflatedBytes < ENOUGH_BYTES; at = end) {
     end = at + AT.epoch + bytes.readUInt32BE(at + AT.length);
     if (end > bytes.length) break;
     if (bytes[at + AT.magic] !== 2) {
@@ -118,9 +122,9 @@ export async function readBatches(
 
     const count = bytes.readInt32BE(at + COUNT_AT);
     const codec = count > 0 ? attributes & ATTRIBUTE.codec : 0;
-    const cursor = codec
-      ? new Cursor(await decompress(codec, bytes.subarray(at + RECORDS_AT, end)), 0)
-      : new Cursor(bytes, at + RECORDS_AT);
+    const inflated = codec ? await decompress(codec, bytes.subarray(at + RECORDS_AT, end)) : undefined;
+    const cursor = inflated ? new Cursor(inflated, 0) : new Cursor(bytes, at + RECORDS_AT);
+    if (next > from) inflatedBytes += inflated?.length ?? 0;
     const appended = (attributes & ATTRIBUTE.appendTime) !== 0;
     const time = readInt64(bytes, at + (appended ? AT.maxTime : AT.firstTime));
     for (let left = count; left > 0; left--) {
