@@ -12,6 +12,7 @@ import {
 } from '@redeliver/core';
 import { watchOutcomes } from '@redeliver/memory';
 import { afterAll, beforeAll, describe, inject, it, vi } from 'vitest';
+import { listed } from '../fixture.ts';
 import { harnessFor, uniqueName } from '../harnesses.ts';
 
 const WAIT_MS = 4000;
@@ -36,12 +37,6 @@ async function site(name, subscription) {
 function newSubscription(ordering = 'none') {
   const name = uniqueName('move');
   return { source: name, group: name, policy, ordering };
-}
-
-async function listed({ broker, here }) {
-  const letters = [];
-  for await (const letter of deadLetters(broker, here).list()) letters.push(letter);
-  return letters;
 }
 
 const pairs = brokerNames.flatMap((from) => brokerNames.filter((to) => to !== from).map((to) => [from, to]));
@@ -96,7 +91,7 @@ describe.concurrent('migration', { timeout: 400_000 }, () => {
       expect(waiting.at).toBeGreaterThanOrEqual(retry.dueAt);
       for (const run of runs)
         if (run !== waiting) expect(run).toMatchObject({ attempt: 1, key: 'k', headers: { tenant: 'acme' } });
-      expect((await listed(to)).map(({ id, failure }) => ({ id, failure }))).toEqual([dead]);
+      expect((await listed(to.broker, to.here)).map(({ id, failure }) => ({ id, failure }))).toEqual([dead]);
       await vi.waitFor(async () => expect(await harnesses[fromName].bare.unsettled(from.here)).toBe(0), PATIENCE);
       if (harnesses[toName].fanOut) expect((await counts(to.broker, bystander)).backlog).toBe(0);
     },
@@ -160,7 +155,7 @@ describe.concurrent('migration', { timeout: 400_000 }, () => {
       await Promise.all(awkward.map(({ id }) => id).map(watchOutcomes(consumer)));
     };
     const contents = async (at) =>
-      (await listed(at))
+      (await listed(at.broker, at.here))
         .map(({ content: { properties: _, ...content } }) => content)
         .sort((a, b) => a.id.localeCompare(b.id));
 

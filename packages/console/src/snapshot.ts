@@ -1,20 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { type DeadLetter, fromExportLine, patternOf, type Reason, toExportLine } from '@redeliver/core';
+import { type DeadLetter, fromExportLine, toExportLine } from '@redeliver/core';
+import { FailureGroups, type FailureKind } from '@redeliver/core/driver';
 
 export const MAX_LETTERS = 250_000;
 const MAX_WHOLE_BYTES = 64 * 2 ** 20;
 const MAX_WHOLE_BODY_BYTES = 2 ** 20;
 const PREVIEW_BYTES = 256;
-/** Beyond this many, messages are too varied to tell apart. */
-const MAX_GROUPS = 1000;
 
-export interface Group {
+export interface Group extends FailureKind {
   /** The same in every scan, so that links last. */
   readonly id: string;
-  readonly reason: Reason;
-  readonly name: string | undefined;
-  readonly code: string | number | undefined;
-  readonly pattern: string;
 }
 
 export interface Row {
@@ -41,13 +36,17 @@ export function refOf({ id, failure }: DeadLetter): string {
 const cut = (text: string, length: number): string =>
   text.length > length ? Buffer.from(text.slice(0, length)).toString() : text;
 
+function named(kind: FailureKind): Group {
+  return { id: createHash('sha256').update(JSON.stringify(kind)).digest('hex').slice(0, 12), ...kind };
+}
+
 /** What one scan saw: a short row for every letter, and whole letters for as long as there is room. */
 export class Snapshot {
   /** Changes when letters leave, so that nobody acts on a view that has changed under them. */
   view = randomUUID();
   rows: Row[] = [];
   oldestAt: number | undefined;
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = new FailureGroups<Group>();
   readonly #whole = new Map<string, string>();
   #room: number;
 
@@ -67,7 +66,7 @@ export class Snapshot {
       attempts,
       redrives,
       failedAt,
-      group: this.#groupOf(letter),
+      group: this.#groups.of(letter.failure, named),
     });
     this.#noteAge(failedAt);
     if (this.#room <= 0 || letter.body.length > MAX_WHOLE_BODY_BYTES) return;
@@ -97,18 +96,5 @@ export class Snapshot {
 
   #noteAge(failedAt: number | undefined): void {
     if (failedAt !== undefined) this.oldestAt = Math.min(this.oldestAt ?? failedAt, failedAt);
-  }
-
-  #groupOf({ failure: { reason, error } }: DeadLetter): Group {
-    const own = { reason, name: error?.name, code: error?.code, pattern: patternOf(error?.message ?? '') };
-    const known = this.#groups.get(JSON.stringify(own));
-    if (known) return known;
-    const fields =
-      this.#groups.size < MAX_GROUPS ? own : { reason, name: undefined, code: undefined, pattern: '(various)' };
-    const key = JSON.stringify(fields);
-    const id = createHash('sha256').update(key).digest('hex').slice(0, 12);
-    const group = this.#groups.get(key) ?? { id, ...fields };
-    this.#groups.set(key, group);
-    return group;
   }
 }

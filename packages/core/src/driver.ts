@@ -18,6 +18,7 @@ export {
   type Wire,
   type WireRules,
 } from './contract/wire.ts';
+export { FailureGroups, type FailureKind } from './dead-letters/groups.ts';
 export { abortable, sharedController, withDeadline } from './deadline.ts';
 export { type ErrorCode, RedeliverError } from './errors.ts';
 export { Changes } from './kit/changes.ts';

@@ -10,7 +10,7 @@ export { fromExportLine, toExportLine } from './dead-letters/export-line.ts';
 export type { Failure } from './dead-letters/failure.ts';
 export { DeadLetter } from './dead-letters/letter.ts';
 export type { PurgeResult, RedriveOptions, RedriveResult } from './dead-letters/redrive.ts';
-export { patternOf, type Summary, type SummaryGroup } from './dead-letters/summary.ts';
+export type { Summary, SummaryGroup } from './dead-letters/summary.ts';
 export type { Moved, MoveOptions, MoveProgress } from './dead-letters/tally.ts';
 export type { ReadOptions, Where } from './dead-letters/where.ts';
 export type { CauseInfo, ErrorInfo } from './envelope/error-info.ts';

@@ -59,7 +59,7 @@ export async function repeatTransient<T>(
 }
 
 const MAX_MESSAGES = 5000;
-const MAX_BYTES = 16 * 2 ** 20;
+export const MAX_SEND_BYTES = 16 * 2 ** 20;
 
 /**
  * Sends any number of messages, in order, through an outage that began no earlier than `since`. After a part that failed it
@@ -76,7 +76,7 @@ export async function sendPatiently(
     callForEach(link, some, undefined, (signal) => link.driver.send(to, some, signal), timeoutMs);
   const results: Result[] = [];
   let outage: Result | undefined;
-  for (const part of chunks(messages, { count, bytes: MAX_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
+  for (const part of chunks(messages, { count, bytes: MAX_SEND_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
     const giveUpAt = (results.length === 0 ? since : Date.now()) + PATIENCE_MS;
     const sent = outage ? allEnd(part, outage) : await repeatTransient(link, part, giveUpAt, send);
     outage = sent.find((result) => result.status === 'failed');

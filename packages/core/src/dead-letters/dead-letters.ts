@@ -3,7 +3,7 @@ import { type Binding, bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { type ImportOptions, importLetters } from './import.ts';
 import type { DeadLetter } from './letter.ts';
-import { Pass } from './pass.ts';
+import { PAGE, Pass } from './pass.ts';
 import { type PurgeResult, purge, type RedriveOptions, type RedriveResult, redrive } from './redrive.ts';
 import { type Summary, summarise } from './summary.ts';
 import type { Moved, MoveOptions } from './tally.ts';
@@ -29,7 +29,6 @@ export interface DeadLetters {
 }
 
 const FIRST_PAGE = 100;
-const PAGE = 1000;
 
 function listing(binding: Binding, owner: string, options: ReadOptions): Listing {
   const { matches, limit, signal } = toSelection(owner, options, binding.link.clock.now());

@@ -1,5 +1,6 @@
 import type { Result } from '../contract/result.ts';
 import { checkKeys, invalid, oneOf } from '../options.ts';
+import { MAX_SEND_BYTES } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import type { DeadLetter } from './letter.ts';
 import { sendToDeadLetters, sendToInbox } from './store.ts';
@@ -9,8 +10,6 @@ export interface ImportOptions extends MoveOptions {
   /** Gives them straight to the group, instead of storing them as dead letters. */
   readonly redrive?: boolean | undefined;
 }
-
-const MAX_BYTES = 16 * 2 ** 20;
 
 export async function importLetters(
   binding: Binding,
@@ -40,7 +39,7 @@ export async function importLetters(
   for await (const letter of letters) {
     if (!letter?.content) invalid('A letter', 'from list() or fromExportLine()', typeof letter);
     bytes += letter.body.length;
-    if (batch.push(letter) === tally.step || bytes >= MAX_BYTES) await flush();
+    if (batch.push(letter) === tally.step || bytes >= MAX_SEND_BYTES) await flush();
     if (tally.stopped) return tally.result(false);
   }
   await flush();

@@ -7,6 +7,8 @@ import type { Binding } from '../topology/plan.ts';
 import { ADMIN_TIMEOUT_MS } from '../topology/provision.ts';
 import { type DeadLetter, readLetter } from './letter.ts';
 
+/** The most letters to ask a cursor for, or to move, at once. */
+export const PAGE = 1000;
 /** Putting back what a long pass has held can take as long as the pass. */
 const CLOSE_TIMEOUT_MS = 600_000;
 const READ_TRIES = 5;

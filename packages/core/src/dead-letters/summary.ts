@@ -1,12 +1,7 @@
-import type { Reason } from '../policy/decide.ts';
+import { FailureGroups, type FailureKind } from './groups.ts';
 import type { DeadLetter } from './letter.ts';
 
-export interface SummaryGroup {
-  readonly reason: Reason;
-  readonly name: string | undefined;
-  readonly code: string | number | undefined;
-  /** The error's message, with `#` for each id and number. */
-  readonly pattern: string;
+export interface SummaryGroup extends FailureKind {
   readonly count: number;
   readonly oldestAgeMs: number | undefined;
   readonly exampleId: string;
@@ -21,14 +16,6 @@ export interface Summary {
   readonly partial: string | undefined;
 }
 
-/** Beyond this many groups, messages are too varied to tell apart, and only reason, name and code do. */
-const MAX_GROUPS = 1000;
-
-/** Any word with a digit in it is taken for an id or a number, as is an email address. */
-export function patternOf(message: string): string {
-  return message.slice(0, 300).replace(/[\w@]+(?:[-.:+][\w@]+)*/g, (word) => (/\d|.@./.test(word) ? '#' : word));
-}
-
 const older = (a: number | undefined, b: number | undefined): number | undefined =>
   a === undefined || b === undefined ? (a ?? b) : Math.max(a, b);
 
@@ -36,27 +23,14 @@ export async function summarise(
   letters: AsyncIterable<DeadLetter> & Pick<Summary, 'partial'>,
   now: number,
 ): Promise<Summary> {
-  const groups = new Map<string, { -readonly [K in keyof SummaryGroup]: SummaryGroup[K] }>();
+  const groups = new FailureGroups<{ -readonly [K in keyof SummaryGroup]: SummaryGroup[K] }>();
   for await (const { id, failure } of letters) {
-    const { reason, failedAt, error } = failure;
-    const keyOf = (pattern: string): string => JSON.stringify([reason, error?.name, error?.code, pattern]);
-    const own = patternOf(error?.message ?? '');
-    const pattern = groups.size < MAX_GROUPS || groups.has(keyOf(own)) ? own : '(various)';
-    const fresh = {
-      reason,
-      name: error?.name,
-      code: error?.code,
-      pattern,
-      count: 0,
-      oldestAgeMs: undefined,
-      exampleId: id,
-    };
-    const group = groups.get(keyOf(pattern)) ?? fresh;
+    const { failedAt } = failure;
+    const group = groups.of(failure, (kind) => ({ ...kind, count: 0, oldestAgeMs: undefined, exampleId: id }));
     group.count++;
     group.oldestAgeMs = older(group.oldestAgeMs, failedAt === undefined ? undefined : Math.max(0, now - failedAt));
-    if (group === fresh) groups.set(keyOf(pattern), group);
   }
-  const sorted = [...groups.values()].sort((a, b) => b.count - a.count);
+  const sorted = groups.all.sort((a, b) => b.count - a.count);
   return {
     total: sorted.reduce((sum, group) => sum + group.count, 0),
     oldestAgeMs: sorted.map((group) => group.oldestAgeMs).reduce(older, undefined),

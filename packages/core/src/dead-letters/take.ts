@@ -2,14 +2,12 @@ import { chunks } from '../chunks.ts';
 import type { Result } from '../contract/result.ts';
 import type { Binding } from '../topology/plan.ts';
 import type { DeadLetter } from './letter.ts';
-import { Pass, withPass } from './pass.ts';
+import { PAGE, Pass, withPass } from './pass.ts';
 import type { Tally } from './tally.ts';
 import type { Selection } from './where.ts';
 
 /** Stores copies of letters somewhere else. */
 export type Store = (letters: DeadLetter[]) => Promise<Result[]>;
-
-const PAGE = 1000;
 
 /**
  * Takes the selected letters out of a dead-letter queue, each only after `store` has confirmed its copy. Resolves to

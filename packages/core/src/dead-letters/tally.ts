@@ -5,6 +5,7 @@ import type { RedeliverError } from '../errors.ts';
 import { checkFunction, oneOf, toRate, toSignal } from '../options.ts';
 import { Pace } from '../pace.ts';
 import { publicError } from '../secrets.ts';
+import { PAGE } from './pass.ts';
 
 export interface MoveProgress {
   /** Messages read, matching or not. */
@@ -36,7 +37,6 @@ export interface Moved {
 }
 
 const MAX_FAILURES = 1000;
-const PAGE = 1000;
 
 /** Counts and paces one move. */
 export class Tally {

@@ -1,7 +1,7 @@
 import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toSignal } from '../options.ts';
 import { REASONS, type Reason } from '../policy/decide.ts';
+import { patternOf } from './groups.ts';
 import type { DeadLetter } from './letter.ts';
-import { patternOf } from './summary.ts';
 import type { MoveOptions } from './tally.ts';
 
 type OneOrMore<T> = T | readonly T[];
