@@ -1,4 +1,5 @@
-import { consume, counts, fixed, publish as publishTo, RetryableError } from '@redeliver/core';
+import { consume, counts, fixed, provision, publish as publishTo, RetryableError } from '@redeliver/core';
+import { accessDenied, unreachable } from '@redeliver/core/driver';
 import { expect, it, vi } from 'vitest';
 import { fail, numbered, rig } from './rig.ts';
 
@@ -198,4 +199,28 @@ it.each([-1, 1.8e18, Number.NaN])('counts the attempts of a message whose timest
   await broker.advance('10s');
   expect(await listed()).toMatchObject([{ failure: { reason: 'exhausted', attempts: 3 } }]);
   expect(events.retry).toHaveLength(2);
+});
+
+it('provisions and starts although every first request is dropped', async () => {
+  const { broker, subscription, publish, start, events } = await rig();
+  await publish('one');
+  let calls = 0;
+  broker.faults.intercept((call, apply) =>
+    ['admin', 'open'].includes(call) && calls++ % 2 === 0 ? fail(unreachable('the broker')) : apply(),
+  );
+  await provision(broker, subscription);
+  await start({ handle() {} });
+  await broker.advance();
+  expect([calls, events.handled.length]).toEqual([8, 1]);
+});
+
+it.for([
+  [unreachable('the broker'), 3],
+  [accessDenied('The broker'), 1],
+])('gives a start up after %s', async ([error, tries]) => {
+  const { broker, start } = await rig();
+  const refuse = vi.fn(() => fail(error));
+  broker.faults.intercept(refuse);
+  await expect(start({ handle() {} })).rejects.toMatchObject({ code: error.code });
+  expect(refuse).toHaveBeenCalledTimes(tries);
 });

@@ -1,6 +1,7 @@
 import { sleep, systemClock } from '../clock.ts';
 import { sharedController } from '../deadline.ts';
 import { checkKeys, type Duration, invalid, toMs } from '../options.ts';
+import { repeatDropped } from '../repeat.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
 import { assertSafe } from '../topology/provision.ts';
@@ -50,7 +51,7 @@ class RunningConsumer implements Consumer {
   async start(bindings: Binding[]): Promise<void> {
     try {
       await Promise.all(bindings.map((binding) => assertSafe(binding, this.#scheduler.stopping)));
-      await Promise.all(this.#feeds.map((feed) => feed.open()));
+      await Promise.all(this.#feeds.map((feed) => repeatDropped(() => feed.open(), this.#scheduler.stopping)));
       this.#scheduler.starting = false;
       this.#scheduler.advance();
     } catch (error) {

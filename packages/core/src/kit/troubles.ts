@@ -1,5 +1,5 @@
 import type { Result } from '../contract/result.ts';
-import { RedeliverError } from '../errors.ts';
+import { type ErrorCode, RedeliverError } from '../errors.ts';
 import { PROVISION } from './findings.ts';
 
 // The errors that every driver has to name. `broker` is such as `Kafka at localhost:9092`, without credentials.
@@ -25,9 +25,13 @@ export function tooLarge(what: string, cause?: unknown): RedeliverError {
   return new RedeliverError('MESSAGE_TOO_LARGE', message, { cause });
 }
 
-/** The result for an error that has been given its code. One without a code may pass, so it counts as transient. */
+const codeOf = (cause: unknown): ErrorCode => (cause instanceof RedeliverError ? cause.code : 'BROKER_ERROR');
+
+/** An error without a code may pass too. */
+export const isTransient = (cause: unknown): boolean => ['BROKER_UNREACHABLE', 'BROKER_ERROR'].includes(codeOf(cause));
+
+/** The result for an error that has been given its code. */
 export function resultOf(cause: unknown): Result {
-  const code = cause instanceof RedeliverError ? cause.code : 'BROKER_ERROR';
-  if (code === 'MESSAGE_TOO_LARGE' || code === 'INVALID_MESSAGE') return { status: 'refused', cause };
-  return { status: 'failed', transient: code === 'BROKER_UNREACHABLE' || code === 'BROKER_ERROR', cause };
+  if (['MESSAGE_TOO_LARGE', 'INVALID_MESSAGE'].includes(codeOf(cause))) return { status: 'refused', cause };
+  return { status: 'failed', transient: isTransient(cause), cause };
 }

@@ -1,7 +1,8 @@
-import type { Broker } from '../broker.ts';
+import type { Broker, Link } from '../broker.ts';
 import type { Counts, Finding } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
 import { checkKeys, toSignal } from '../options.ts';
+import { repeatDropped } from '../repeat.ts';
 import { type Binding, bind, type Plan } from './plan.ts';
 import type { Subscription } from './subscription.ts';
 
@@ -17,8 +18,12 @@ function signalOf(options: CallOptions): AbortSignal | undefined {
   return toSignal(options.signal);
 }
 
+function ask<T>(link: Link, signal: AbortSignal | undefined, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  return repeatDropped(() => link.call(ADMIN_TIMEOUT_MS, signal, call), signal);
+}
+
 async function inspect({ link, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
-  const findings = await link.call(ADMIN_TIMEOUT_MS, signal, (limited) => link.driver.inspect(route, limited));
+  const findings = await ask(link, signal, (limited) => link.driver.inspect(route, limited));
   link.reached = true;
   return findings.map((finding) => ({
     ...finding,
@@ -41,7 +46,7 @@ export async function assertSafe(binding: Binding, signal?: AbortSignal): Promis
 export async function provision(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Plan> {
   const binding = bind(broker, subscription);
   const { link, route, plan } = binding;
-  await link.call(ADMIN_TIMEOUT_MS, signalOf(options), (signal) => link.driver.provision(route, signal));
+  await ask(link, signalOf(options), (signal) => link.driver.provision(route, signal));
   await assertSafe(binding, options.signal);
   return plan;
 }
@@ -61,5 +66,5 @@ export async function counts(broker: Broker, subscription: Subscription, options
 }
 
 export function countsOf({ link, route }: Binding, signal?: AbortSignal): Promise<Counts> {
-  return link.call(ADMIN_TIMEOUT_MS, signal, (limited) => link.driver.count(route, limited));
+  return ask(link, signal, (limited) => link.driver.count(route, limited));
 }
