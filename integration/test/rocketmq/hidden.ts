@@ -21,9 +21,9 @@ export async function watchHidden(bare: BareRocketMq) {
           hidden.set(`${offset + index}`, { topic, until: Number(due) + 1000 });
           continue;
         }
-        const { c, t, q, pt, it, so, d, ao } = JSON.parse(body.toString());
+        const { c, t, q, pt, it, so, d, ao, aol } = JSON.parse(body.toString());
         const name = (at: number) => `${c} ${t} ${q} ${pt} ${at}`;
-        if (kind === 'ack') hidden.delete(name(ao));
+        if (kind !== 'ck') for (const acked of aol ?? [ao]) hidden.delete(name(acked));
         else for (const step of d) hidden.set(name(so + step), { group: c, topic: t, until: pt + it + REVIVE_MS });
       }
       offset = next;

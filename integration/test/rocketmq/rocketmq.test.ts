@@ -1,10 +1,12 @@
 import { deflateSync, gzipSync } from 'node:zlib';
-import { counts, deadLetters, definePolicy, doctor, fixed, provision, publish } from '@redeliver/core';
+import { counts, deadLetters, definePolicy, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
+import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
-import { afterAll, describe, expect, inject, it } from 'vitest';
-import { listed, until } from '../fixture.ts';
+import { afterAll, describe, expect, inject, it, vi } from 'vitest';
+import { listed, numbered, until } from '../fixture.ts';
 import { bareRocketMq } from './bare.ts';
 import { nameOf, unique, watch } from './fixture.ts';
+import { watchHidden } from './hidden.ts';
 
 const url = inject('brokers').rocketmq;
 const bare = await bareRocketMq(url);
@@ -26,6 +28,32 @@ describe.concurrent('RocketMQ', () => {
     expect([runs, errors]).toEqual([['bad 1', 'bad 2'], []]);
     expect(await bare.end(`%RETRY%${subscription.group}_${subscription.source}`)).toBe(1);
     expect(await bare.end(nameOf(subscription, 'retry'))).toBe(0);
+  });
+
+  it("sweeps only the group's tags, with their attempts, and the broker gets every ack", async () => {
+    // The first and the last of these tags have the same hash.
+    const tags = ['Aa', 'other', 'BB'];
+    const subscription = unique({ backoff: fixed('3s') }, { filter: ['Aa'] });
+    const hidden = await watchHidden(bare);
+    await using to = memory();
+    await Promise.all([provision(broker, subscription), provision(to, subscription)]);
+    await publish(broker, subscription.source, { body: 'bad', subject: 'Aa' });
+    const old = await watch(broker, subscription);
+    await until(() => old.runs.length === 1);
+    await old.consumer.stop();
+    const bodies = numbered(300);
+    await publish(
+      broker,
+      subscription.source,
+      bodies.map((body, n) => ({ body, subject: tags[n % 3] })),
+    );
+
+    const moved = await migrate({ from: broker, to, subscription, follow: true });
+    expect(moved).toMatchObject({ complete: true, parts: { backlog: 100, waiting: 1 } });
+    const { runs } = await watch(to, subscription);
+    await until(() => runs.length === 101);
+    expect(runs.sort()).toEqual(['bad 2', ...bodies.filter((_, n) => n % 3 === 0).map((body) => `${body} 1`)].sort());
+    await vi.waitFor(async () => expect(await hidden(subscription.group, [subscription.source])).toBe(0), 20_000);
   });
 
   it('filters the source by tag, and starts a new group where it was told to', async () => {

@@ -18,9 +18,20 @@ const REQUEST = {
   cluster: 106,
   writeGroup: 200,
   groups: 201,
+  pop: 200_050,
+  ackBatch: 200_151,
 } as const;
 
-const REPLY = { busy: 2, denied: 16, noTopic: 17, atEnd: 19, noMatch: 20, moved: 21, noOffset: 22 } as const;
+const REPLY = {
+  busy: 2,
+  denied: 16,
+  noTopic: 17,
+  atEnd: 19,
+  noMatch: 20,
+  moved: 21,
+  noOffset: 22,
+  pollEnded: 210,
+} as const;
 
 export interface Master {
   readonly name: string;
@@ -56,7 +67,7 @@ function masterOf({ brokerName: name, cluster, brokerAddrs }: BrokerData): Maste
   throw new RedeliverError('BROKER_UNREACHABLE', `RocketMQ broker "${name}" has no master. Try again when it has one.`);
 }
 
-/** What gRPC cannot do: make topics and groups, set and read offsets, and read without side effects. */
+/** What gRPC cannot do: make topics and groups, set and read offsets, read without side effects, and ack in bulk. */
 export class Admin {
   readonly #config: Config;
   readonly #sockets = new Map<string, Remoting>();
@@ -149,6 +160,22 @@ export class Admin {
     const reply = await this.#ask(master.address, REQUEST.pull, { ...queue, ...what, ...how }, signal, empty);
     const next = Number(reply.extFields?.nextBeginOffset);
     return { records: readRecords(reply.body), next: next > offset ? next : Number.POSITIVE_INFINITY };
+  }
+
+  /** A long poll, as the proxy makes it. The reply's body has the records. */
+  pop(master: Master, fields: Fields, signal: AbortSignal): Promise<Reply> {
+    return this.#ask(master.address, REQUEST.pop, fields, signal, [REPLY.atEnd, REPLY.pollEnded]);
+  }
+
+  async ackBatch(master: Master, acks: readonly object[], signal: AbortSignal): Promise<void> {
+    await this.#ask(
+      master.address,
+      REQUEST.ackBatch,
+      {},
+      signal,
+      [],
+      JSON.stringify({ brokerName: master.name, acks }),
+    );
   }
 
   close(): void {

@@ -1,7 +1,6 @@
 import {
   allEnd,
   DONE,
-  ENVELOPE_HEADER,
   type ForeignFailure,
   groupBy,
   type LetterCursor,
@@ -11,12 +10,10 @@ import {
   type StoredLetter,
 } from '@redeliver/core/driver';
 import type { Admin } from './admin.ts';
-import { inflate } from './compression.ts';
 import { readShelves } from './ledger.ts';
 import { retryTopics, topicsOf } from './names.ts';
-import type { LogRecord } from './records.ts';
+import { type LogRecord, wireOf } from './records.ts';
 import type { Sender } from './sender.ts';
-import { headersOf, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
 
 /** One more pull adds at most a message of the largest size. */
 const PAGE_BYTES = 12 * 1024 * 1024;
@@ -37,23 +34,8 @@ function foreignOf(route: Route, { properties, redeliveries }: LogRecord): Forei
 }
 
 function letterOf(route: Route, shelf: string, record: LogRecord): Letter {
-  const { properties, position, storedAt } = record;
-  const id = properties.get('UNIQ_KEY') ?? record.offsetId;
-  const fields = { id, keys: properties.get('KEYS')?.match(/[^ ]+/g) ?? [], group: properties.get(MESSAGE_GROUP) };
-  const body = record.compressed ? inflate(record.body) : record.body;
-  return {
-    shelf,
-    position,
-    storedAt,
-    id,
-    body: body ?? record.body,
-    key: keyOf(fields),
-    subject: properties.get('TAGS'),
-    headers: headersOf(properties),
-    properties: propertiesOf(fields, body === undefined),
-    envelope: properties.get(ENVELOPE_HEADER),
-    foreign: foreignOf(route, record),
-  };
+  const { position, storedAt } = record;
+  return { shelf, position, storedAt, foreign: foreignOf(route, record), ...wireOf(record) };
 }
 
 /** Reads by offset, which hides nothing from other readers and spends no delivery. */

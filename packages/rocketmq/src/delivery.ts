@@ -4,15 +4,25 @@ import { epochMs, model } from './protocol.ts';
 import { headersOf, type KeyFields, keyOf, propertiesOf } from './wire.ts';
 
 /** A message that is invisible to the rest of its group. */
-export class Received implements Delivery {
+export interface Leased extends Delivery {
+  readonly topic: string;
+  readonly id: string;
+  /** When the broker wrote this record. A retry in place writes another. */
+  readonly writtenAt: number;
+  /** Each change of invisibility replaces it. The broker answers OK to an older one, and does nothing. */
+  handle: string;
+  /** When its invisibility last began, by our clock. */
+  leasedAt: number;
+}
+
+/** A message as the proxy hands it over. */
+export class Received implements Leased {
   readonly topic: string;
   readonly id: string;
   readonly body: Uint8Array;
   readonly count: number;
   readonly envelope: string | undefined;
-  /** Each change of invisibility replaces it. The broker answers OK to an older one, and does nothing. */
   handle: string;
-  /** When its invisibility last began, by our clock. */
   leasedAt: number;
   readonly #message: model.Message;
   readonly #system: model.SystemProperties;
@@ -34,7 +44,6 @@ export class Received implements Delivery {
     this.#compressed = body === undefined;
   }
 
-  /** When the broker wrote this record. A retry in place writes another. */
   get writtenAt(): number {
     return epochMs(this.#system.getStoreTimestamp());
   }

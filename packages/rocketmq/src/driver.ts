@@ -70,7 +70,7 @@ export class RocketMqDriver implements Driver {
   }
 
   async open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
-    const receiver = new GroupReceiver(this.#parts.proxies, this.#parts.sender, route, options, host);
+    const receiver = new GroupReceiver(this.#parts, route, options, host);
     try {
       await receiver.start(signal);
       return receiver;

@@ -6,6 +6,8 @@ export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 export const MAX_PROPERTIES = 128;
 /** Most messages from one receive or pull. */
 export const MAX_FETCH = 32;
+/** Short, since stopping waits for open polls. A stock proxy raises it to 5 s. */
+export const POLL_MS = 1000;
 export const SHORTEST_LEASE_MS = 10_000;
 /** The longest invisibility. Delayed copies keep to it too, so that no stored message waits longer. */
 export const LONGEST_PARK_MS = 12 * HOUR_MS;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { abortable, type Marks, type Route } from '@redeliver/core/driver';
-import type { Received } from './delivery.ts';
+import type { Leased } from './delivery.ts';
 import { MAX_FETCH, RETENTION_MS, SHORTEST_LEASE_MS } from './limits.ts';
 import type { Feed, Member } from './member.ts';
 import { topicsOf } from './names.ts';
@@ -26,7 +26,7 @@ export function merge(entries: readonly Entry[], now: number): Entry[] {
  * Marks as notes that the group passes round. To read them, a consumer receives all there are, writes them back as one,
  * and acknowledges the rest. It writes its own mark first, so that the receive never waits on an empty topic.
  */
-export class NotedMarks implements Marks<Received> {
+export class NotedMarks implements Marks<Leased> {
   readonly #member: Member;
   readonly #sender: Sender;
   readonly #route: Route;
@@ -41,7 +41,7 @@ export class NotedMarks implements Marks<Received> {
     this.#feed = { topic: topicsOf(route).notes, broker, tags: ['marks'] };
   }
 
-  async add(_delivery: Received, fingerprint: string, signal: AbortSignal): Promise<number> {
+  async add(_delivery: Leased, fingerprint: string, signal: AbortSignal): Promise<number> {
     const message = `${this.#route.source} ${fingerprint}`;
     // A repeat after a failed call must not count that call's mark as a crash.
     const seen = this.#seen.get(fingerprint) ?? new Set([randomBytes(8).toString('base64url')]);
@@ -59,7 +59,7 @@ export class NotedMarks implements Marks<Received> {
     return seen.size - 1;
   }
 
-  async clear(_delivery: Received, fingerprint: string, signal: AbortSignal): Promise<void> {
+  async clear(_delivery: Leased, fingerprint: string, signal: AbortSignal): Promise<void> {
     const ids = [...(this.#seen.get(fingerprint) ?? [])];
     await this.#write(
       ids.map((id) => [id, null, Date.now()]),

@@ -1,19 +1,23 @@
 import { allEnd, DONE, LOST, type Result, type Route, refuseErrors, resultOf } from '@redeliver/core/driver';
-import { Received } from './delivery.ts';
+import { type Leased, Received } from './delivery.ts';
 import { EXPIRED, statusError } from './errors.ts';
 import { checkGroup } from './inspect.ts';
+import { POLL_MS } from './limits.ts';
 import { duration, methods, model, requests, tagFilter } from './protocol.ts';
 import type { Proxies } from './proxy.ts';
 import { Session } from './session.ts';
-
-/** Short, since stopping waits for open polls. A stock proxy raises it to 5 s. */
-const POLL_MS = 1000;
 
 /** One topic on one broker. A poll reads all its queues, and the group's retries of it. */
 export interface Feed {
   readonly topic: string;
   readonly broker: string;
   readonly tags: readonly string[];
+}
+
+/** One way to take messages from a group's feeds. */
+export interface Reader {
+  poll(feed: Feed, max: number, leaseMs: number, signal: AbortSignal): Promise<Leased[]>;
+  ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]>;
 }
 
 /** A proxy in LOCAL mode (5.3.3) keeps the old start offset and one field too many, so that acks do nothing. */
@@ -23,7 +27,7 @@ export function repairHandle(handle: string): string {
 }
 
 /** The calls that a member of a consumer group can make. */
-export class Member {
+export class Member implements Reader {
   readonly session: Session;
   readonly #route: Route;
 
@@ -61,7 +65,7 @@ export class Member {
   }
 
   /** One request for each topic. */
-  async ack(deliveries: readonly Received[], signal: AbortSignal): Promise<Result[]> {
+  async ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
     const results = allEnd(deliveries, DONE);
     const { connection, clientId } = await this.session.get(signal);
     const ackTopic = async (topic: string): Promise<void> => {
@@ -84,7 +88,7 @@ export class Member {
   }
 
   /** Keeps it invisible for `ms` from now. When that ends its count rises, unless `suspend` is set. */
-  async hide(delivery: Received, ms: number, signal: AbortSignal, suspend = false): Promise<Result> {
+  async hide(delivery: Leased, ms: number, signal: AbortSignal, suspend = false): Promise<Result> {
     const { connection, clientId } = await this.session.get(signal);
     const request = new requests.ChangeInvisibleDurationRequest()
       .setGroup(connection.resource(this.#route.group))
@@ -104,7 +108,7 @@ export class Member {
   }
 
   /** The broker copies it to `%DLQ%<group>`, and the proxy then acks it. */
-  async forward(delivery: Received, signal: AbortSignal): Promise<Result> {
+  async forward(delivery: Leased, signal: AbortSignal): Promise<Result> {
     const { connection, clientId } = await this.session.get(signal);
     const request = new requests.ForwardMessageToDeadLetterQueueRequest()
       .setGroup(connection.resource(this.#route.group))

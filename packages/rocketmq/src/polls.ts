@@ -1,6 +1,6 @@
 import { Changes, Mailbox, reconnectDelayMs, sharedController, sleep, systemClock } from '@redeliver/core/driver';
-import type { Received } from './delivery.ts';
-import type { Feed, Member } from './member.ts';
+import type { Leased } from './delivery.ts';
+import type { Feed, Member, Reader } from './member.ts';
 
 export interface PollLimits {
   /** Most messages in one poll. */
@@ -26,10 +26,11 @@ interface FeedState extends Feed {
  */
 export class Polls {
   readonly #member: Member;
+  readonly #reader: Reader;
   readonly #limits: PollLimits;
   readonly #warn: (cause: unknown) => void;
   readonly #feeds = new Map<string, FeedState>();
-  readonly #mailbox = new Mailbox<Received>();
+  readonly #mailbox = new Mailbox<Leased>();
   readonly #changes = new Changes();
   /** Aborts what only waits, such as the pause after a failure. */
   #running = sharedController();
@@ -41,8 +42,9 @@ export class Polls {
   #emptyPolls = 0;
   #failure: unknown;
 
-  constructor(member: Member, limits: PollLimits, warn: (cause: unknown) => void) {
+  constructor(member: Member, reader: Reader, limits: PollLimits, warn: (cause: unknown) => void) {
     this.#member = member;
+    this.#reader = reader;
     this.#limits = limits;
     this.#warn = warn;
   }
@@ -53,7 +55,7 @@ export class Polls {
     if (!this.#feeds.has(name)) this.#feeds.set(name, { ...feed, isInbox, open: 0, asked: 0, width: 1, failures: 0 });
   }
 
-  async receive(max: number, signal: AbortSignal): Promise<Received[]> {
+  async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
     const emptyPolls = this.#emptyPolls;
     const hasNews = (): boolean =>
       this.#mailbox.size > 0 || this.#failure !== undefined || this.#emptyPolls > emptyPolls;
@@ -76,7 +78,7 @@ export class Polls {
   }
 
   /** Waits for the open polls, and returns all that has not been handed over. */
-  async halt(signal: AbortSignal): Promise<Received[]> {
+  async halt(signal: AbortSignal): Promise<Leased[]> {
     this.#running.abort();
     this.#running = sharedController();
     await this.#changes.until(() => this.#pending === 0, signal);
@@ -86,7 +88,7 @@ export class Polls {
   /** Renews what has waited here for `ageMs`, since core renews only what it has been given. */
   async renew(ageMs: number, signal: AbortSignal): Promise<void> {
     const before = Date.now() - ageMs;
-    const renewOne = async (delivery: Received): Promise<void> => {
+    const renewOne = async (delivery: Leased): Promise<void> => {
       this.#pending++;
       const result = await this.#member.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
       const mayBeOurs = result?.status !== 'lost' && Date.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
@@ -112,7 +114,7 @@ export class Polls {
     feed.asked += size;
     this.#pending++;
     try {
-      const deliveries = await this.#member.poll(feed, size, this.#limits.leaseMs, signal);
+      const deliveries = await this.#reader.poll(feed, size, this.#limits.leaseMs, signal);
       for (const delivery of deliveries) this.#mailbox.push(delivery, feed.isInbox || delivery.count > 1);
       if (deliveries.length === size) feed.width = Math.min(feed.width + 1, this.#limits.width);
       if (deliveries.length === 0) {

@@ -10,10 +10,12 @@ import {
   type Route,
   sharedController,
 } from '@redeliver/core/driver';
-import type { Received } from './delivery.ts';
+import type { Admin } from './admin.ts';
+import type { Leased } from './delivery.ts';
+import { DirectReader } from './direct.ts';
 import { LONGEST_PARK_MS, MAX_FETCH, OLDEST_PARKED_MS, REVIVE_MS, SHORTEST_LEASE_MS, TICK_MS } from './limits.ts';
 import { NotedMarks } from './marks.ts';
-import { Member } from './member.ts';
+import { Member, type Reader } from './member.ts';
 import { topicsOf } from './names.ts';
 import { Polls } from './polls.ts';
 import type { Proxies } from './proxy.ts';
@@ -28,19 +30,25 @@ const NOT_IN_PLACE: Result = {
   cause: new RedeliverError('UNSUPPORTED', 'RocketMQ cannot keep this wait by invisibility.'),
 };
 
-export class GroupReceiver implements Receiver<Received> {
+export class GroupReceiver implements Receiver<Leased> {
   readonly limits: ReceiverLimits;
-  readonly lease: NonNullable<Receiver<Received>['lease']>;
-  marks: Marks<Received> | undefined;
+  readonly lease: NonNullable<Receiver<Leased>['lease']>;
+  marks: Marks<Leased> | undefined;
   readonly #proxies: Proxies;
   readonly #sender: Sender;
   readonly #route: Route;
   readonly #member: Member;
+  readonly #reader: Reader;
   readonly #polls: Polls;
   readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
 
-  constructor(proxies: Proxies, sender: Sender, route: Route, options: ReceiveOptions, host: ReceiverHost) {
+  constructor(
+    { admin, proxies, sender }: { admin: Admin; proxies: Proxies; sender: Sender },
+    route: Route,
+    options: ReceiveOptions,
+    host: ReceiverHost,
+  ) {
     const ordered = route.ordering === 'key';
     const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_PARK_MS);
     // A FIFO batch comes back whole, with every count raised, unless all of it is acknowledged.
@@ -49,11 +57,14 @@ export class GroupReceiver implements Receiver<Received> {
     this.#sender = sender;
     this.#route = route;
     this.#member = new Member(proxies, route);
-    this.#polls = new Polls(this.#member, polling, (cause) => host.warn(cause));
+    // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
+    const direct = options.sweep && !ordered;
+    this.#reader = direct ? new DirectReader(admin, route, this.#closed.signal) : this.#member;
+    this.#polls = new Polls(this.#member, this.#reader, polling, (cause) => host.warn(cause));
     this.limits = {
       receive: ordered ? { size: polling.width, concurrent: 1 } : { size: polling.size, concurrent: polling.width },
-      settle: { size: 128, concurrent: 4 },
-      readAhead: ordered ? 0 : 256,
+      settle: { size: direct ? 1000 : 128, concurrent: 4 },
+      readAhead: ordered ? 0 : direct ? 2000 : 256,
       holdMs: 2 * TICK_MS,
       // A copy can be received at once. A release takes seconds, and spends a delivery on a broker that cannot suspend.
       giveBack: ordered ? 'release' : 'copy',
@@ -84,19 +95,19 @@ export class GroupReceiver implements Receiver<Received> {
     every(3 * HEARTBEAT_MS, (closed) => this.#findFeeds(closed));
   }
 
-  receive(max: number, signal: AbortSignal): Promise<Received[]> {
+  receive(max: number, signal: AbortSignal): Promise<Leased[]> {
     return this.#polls.receive(max, signal);
   }
 
-  halt(signal: AbortSignal): Promise<Received[]> {
+  halt(signal: AbortSignal): Promise<Leased[]> {
     return this.#polls.halt(signal);
   }
 
-  ack(deliveries: readonly Received[], signal: AbortSignal): Promise<Result[]> {
-    return this.#member.ack(deliveries, signal);
+  ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    return this.#reader.ack(deliveries, signal);
   }
 
-  defer(items: readonly { delivery: Received; waitMs: number }[], signal: AbortSignal): Promise<Result[]> {
+  defer(items: readonly { delivery: Leased; waitMs: number }[], signal: AbortSignal): Promise<Result[]> {
     const now = Date.now();
     return Promise.all(
       items.map(({ delivery, waitMs }) => {
@@ -109,11 +120,11 @@ export class GroupReceiver implements Receiver<Received> {
     );
   }
 
-  release(deliveries: readonly Received[], signal: AbortSignal): Promise<Result[]> {
+  release(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
     return Promise.all(deliveries.map((delivery) => this.#park(delivery, 0, signal, true)));
   }
 
-  reject(deliveries: readonly Received[], signal: AbortSignal): Promise<Result[]> {
+  reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
     return Promise.all(deliveries.map((delivery) => this.#member.forward(delivery, signal)));
   }
 
@@ -126,7 +137,7 @@ export class GroupReceiver implements Receiver<Received> {
     this.#member.session.close();
   }
 
-  async #park(delivery: Received, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
+  async #park(delivery: Leased, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
     const result = await this.#member.hide(delivery, waitMs, signal, suspend);
     // A FIFO message stays in the backlog until it is acknowledged.
     if (result.status === 'done' && this.#route.ordering !== 'key')

@@ -1,9 +1,18 @@
-/** A message as the broker's log holds it, which is how a pull returns it. */
+import { ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
+import { inflate } from './compression.ts';
+import { headersOf, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
+
+/** A message as the broker's log holds it, which is how a pull or a pop returns it. */
 export interface LogRecord {
+  readonly topic: string;
+  readonly queueId: number;
+  /** In its queue. */
+  readonly offset: number;
   /** In the broker's commit log. */
   readonly position: number;
   /** The broker's own id, for a producer that set none. */
   readonly offsetId: string;
+  readonly bornAt: number;
   readonly storedAt: number;
   readonly redeliveries: number;
   readonly compressed: boolean;
@@ -33,8 +42,12 @@ function readRecord(record: Buffer): LogRecord {
     if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1));
   }
   return {
+    topic: record.toString('utf8', topicAt + lengthBytes, propertiesAt - 2),
+    queueId: record.readInt32BE(12),
+    offset: Number(record.readBigInt64BE(20)),
     position: Number(record.readBigInt64BE(28)),
     offsetId: (record.toString('hex', storedAt + 8, redeliveriesAt) + record.toString('hex', 28, 36)).toUpperCase(),
+    bornAt: Number(record.readBigInt64BE(40)),
     storedAt: Number(record.readBigInt64BE(storedAt)),
     redeliveries: record.readInt32BE(redeliveriesAt),
     compressed: (flags & COMPRESSED) !== 0,
@@ -50,4 +63,21 @@ export function readRecords(bytes: Buffer): LogRecord[] {
     records.push(readRecord(bytes.subarray(at, at + bytes.readUInt32BE(at))));
   }
   return records;
+}
+
+/** What the proxy would make of a record. */
+export function wireOf(record: LogRecord): Wire & { readonly id: string } {
+  const { properties } = record;
+  const id = properties.get('UNIQ_KEY') ?? record.offsetId;
+  const fields = { id, keys: properties.get('KEYS')?.match(/[^ ]+/g) ?? [], group: properties.get(MESSAGE_GROUP) };
+  const body = record.compressed ? inflate(record.body) : record.body;
+  return {
+    id,
+    body: body ?? record.body,
+    key: keyOf(fields),
+    subject: properties.get('TAGS'),
+    headers: headersOf(properties),
+    properties: propertiesOf(fields, body === undefined),
+    envelope: properties.get(ENVELOPE_HEADER),
+  };
 }

@@ -1,0 +1,88 @@
+import { DONE, groupBy, notProvisioned, type Result, type Route, resultOf } from '@redeliver/core/driver';
+import type { Admin, Master } from './admin.ts';
+import type { Leased } from './delivery.ts';
+import { POLL_MS } from './limits.ts';
+import type { Feed, Reader } from './member.ts';
+import { acksFor, brokerIn, handlesFor } from './receipts.ts';
+import { type LogRecord, readRecords, wireOf } from './records.ts';
+
+const FROM_EARLIEST = 0;
+const ALL_QUEUES = -1;
+
+/**
+ * Pops from the brokers themselves. The proxy acks each message with a request and a log record of its own, which holds a
+ * reader to a fifth of a publisher's rate. These are the same pops, so consumers of the group can run beside them.
+ */
+export class DirectReader implements Reader {
+  readonly #admin: Admin;
+  readonly #route: Route;
+  readonly #closed: AbortSignal;
+  readonly #masters = new Map<string, Master>();
+
+  constructor(admin: Admin, route: Route, closed: AbortSignal) {
+    this.#admin = admin;
+    this.#route = route;
+    this.#closed = closed;
+  }
+
+  /** Only closing cuts it short: the broker would go on polling, and hide what it found from everyone. */
+  async poll({ topic, broker, tags }: Feed, max: number, leaseMs: number): Promise<Leased[]> {
+    const { group } = this.#route;
+    const what = { consumerGroup: group, topic, queueId: ALL_QUEUES, expType: 'TAG', exp: tags.join('||') || '*' };
+    const how = { maxMsgNums: max, invisibleTime: leaseMs, pollTime: POLL_MS, initMode: FROM_EARLIEST, order: false };
+    const { body, extFields = {} } = await this.#on(broker, topic, this.#closed, (master) =>
+      this.#admin.pop(master, { ...what, ...how }, this.#closed),
+    );
+    const handleOf = handlesFor(group, { topic, broker }, extFields);
+    const now = Date.now();
+    const popped = readRecords(body).map((record) => leased(record, topic, handleOf(record), now));
+    if (tags.length === 0) return popped;
+
+    // The broker compares only the tags' hashes. If this ack fails, those messages return and are passed over again.
+    const matches = ({ subject = '' }: Leased): boolean => tags.includes(subject);
+    await this.ack(
+      popped.filter((delivery) => !matches(delivery)),
+      this.#closed,
+    );
+    return popped.filter(matches);
+  }
+
+  async ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    const results = new Map<string, Result>();
+    const ackOn = async ([broker, its]: [string, Leased[]]): Promise<void> => {
+      const acks = acksFor(this.#route.group, its);
+      const sent = this.#on(broker, (its[0] as Leased).topic, signal, (to) => this.#admin.ackBatch(to, acks, signal));
+      results.set(broker, await sent.then(() => DONE, resultOf));
+    };
+    const brokers = deliveries.map(({ handle }) => brokerIn(handle));
+    await Promise.all(
+      Array.from(
+        groupBy(deliveries, ({ handle }) => brokerIn(handle)),
+        ackOn,
+      ),
+    );
+    return brokers.map((broker) => results.get(broker) as Result);
+  }
+
+  async #on<T>(broker: string, topic: string, signal: AbortSignal, call: (master: Master) => Promise<T>): Promise<T> {
+    const master =
+      this.#masters.get(broker) ??
+      (await this.#admin.queues(topic, signal)).find((queue) => queue.master.name === broker)?.master;
+    if (!master) throw notProvisioned(`Topic "${topic}" on broker "${broker}"`);
+    this.#masters.set(broker, master);
+    try {
+      return await call(master);
+    } catch (thrown) {
+      // Another replica may have become the master.
+      this.#masters.delete(broker);
+      throw thrown;
+    }
+  }
+}
+
+function leased(record: LogRecord, topic: string, handle: string, leasedAt: number): Leased {
+  const { properties, bornAt, storedAt: writtenAt, redeliveries } = record;
+  const timeIn = (name: string): number => Number(properties.get(name)) || 0;
+  const storedAt = Math.max(timeIn('BORN_TIMESTAMP') || bornAt, timeIn('TIMER_DELIVER_MS')) || writtenAt;
+  return { topic, handle, leasedAt, writtenAt, storedAt, count: redeliveries + 1, raw: record, ...wireOf(record) };
+}
