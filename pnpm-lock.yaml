@@ -65,6 +65,9 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
       pulsar-client:
         specifier: ^1.17.0
         version: 1.17.0
@@ -422,6 +425,9 @@ importers:
       lz4-napi:
         specifier: ^2.10.0
         version: 2.10.0
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
     devDependencies:
       '@types/google-protobuf':
         specifier: ^3.15.12

@@ -19,6 +19,8 @@ import { methods, model, requests } from './protocol.ts';
 /** Longer than any poll, so that reaching it means a stalled connection. */
 const CALL_TIMEOUT_MS = 20_000;
 
+export type UnaryMethod<Q, R> = Pick<MethodDefinition<Q, R>, 'path' | 'requestSerialize' | 'responseDeserialize'>;
+
 interface Call {
   cancel(): void;
 }
@@ -75,7 +77,7 @@ export class Connection {
     if (status?.getCode() !== model.Code.OK) throw statusError(this.label, topic, status);
   }
 
-  call<Q, R>(method: MethodDefinition<Q, R>, request: Q, signal: AbortSignal, clientId = this.#clientId): Promise<R> {
+  call<Q, R>(method: UnaryMethod<Q, R>, request: Q, signal: AbortSignal, clientId = this.#clientId): Promise<R> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const { path, requestSerialize: write, responseDeserialize: read } = method;

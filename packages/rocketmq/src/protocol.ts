@@ -1,6 +1,6 @@
 // Only the client's generated stubs are loaded. Its entry point prints, writes log files and keeps the process alive.
 import durations from 'google-protobuf/google/protobuf/duration_pb.js';
-import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
+import type timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
 import model from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/definition_pb.js';
 import service from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_grpc_pb.js';
 import requests from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_pb.js';
@@ -10,10 +10,6 @@ export const methods = service.MessagingServiceService;
 
 export function duration(ms: number): durations.Duration {
   return new durations.Duration().setSeconds(Math.floor(ms / 1000)).setNanos(Math.floor(ms % 1000) * 1e6);
-}
-
-export function timestamp(epochMs: number): timestamps.Timestamp {
-  return timestamps.Timestamp.fromDate(new Date(epochMs));
 }
 
 export function epochMs(time: timestamps.Timestamp | undefined): number {

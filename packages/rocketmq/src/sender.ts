@@ -13,10 +13,9 @@ import {
 import { LONGEST_PARK_MS, TICK_MS } from './limits.ts';
 import { topicsOf } from './names.ts';
 import { type Notes, writeNote } from './notes.ts';
-import { methods, requests, timestamp } from './protocol.ts';
 import type { Proxies, TopicType } from './proxy.ts';
+import { sendMessage, sendRequest } from './send-request.ts';
 import { Waits } from './waits.ts';
-import { encode } from './wire.ts';
 
 /** Most requests that one call keeps open. */
 const WIDTH = 32;
@@ -108,19 +107,13 @@ export class Sender {
 
   async #request(topic: string, type: TopicType, batch: readonly Outgoing[], signal: AbortSignal): Promise<void> {
     const connection = this.#proxies.connect();
-    const resource = connection.resource(topic);
     const now = Date.now();
-    const born = timestamp(now);
-    const encoded = batch.map((message) => {
-      const one = encode(message, resource, type === 'FIFO');
-      const system = one.getSystemProperties()?.setBornTimestamp(born);
-      // A DELAY topic wants a time on every message. Zero means at once, and is the only one that a batch may have.
-      if (type === 'DELAY') system?.setDeliveryTimestamp(timestamp(parkedMs(message) && now + parkedMs(message)));
-      return one;
-    });
-    const request = new requests.SendMessageRequest().setMessagesList(encoded);
+    // A DELAY topic wants a time on every message. Zero means at once, and is the only one that a batch may have.
+    const deliverAt = (message: Outgoing): number | undefined =>
+      type === 'DELAY' ? parkedMs(message) && now + parkedMs(message) : undefined;
+    const request = sendRequest(batch, { topic: connection.resource(topic), grouped: type === 'FIFO', now, deliverAt });
     try {
-      connection.check((await connection.call(methods.sendMessage, request, signal)).getStatus(), topic);
+      connection.check(await connection.call(sendMessage, request, signal), topic);
     } catch (thrown) {
       // The topic may come back with another type.
       if (hasCode(thrown, 'NOT_PROVISIONED', 'TOPOLOGY_DIFFERS')) this.#types.delete(topic);

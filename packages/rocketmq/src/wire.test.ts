@@ -2,8 +2,16 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Received } from './delivery.ts';
 import { repairHandle } from './member.ts';
-import { model } from './protocol.ts';
-import { encode, groupRules } from './wire.ts';
+import { model, requests } from './protocol.ts';
+import { sendRequest } from './send-request.ts';
+import { groupRules } from './wire.ts';
+
+function decodedByStubs(messages, choices) {
+  const sending = { topic: new model.Resource().setName('orders'), now: 0, deliverAt() {}, ...choices };
+  return requests.SendMessageRequest.deserializeBinary(
+    Uint8Array.from(sendRequest(messages, sending)),
+  ).getMessagesList();
+}
 
 const text = fc.oneof(
   fc.string({ unit: 'binary' }),
@@ -33,12 +41,29 @@ it('reads back whatever its rules say that it holds', () => {
         headers,
         properties: holdsKeys ? { 'rocketmq.keys': keys } : undefined,
       };
-      const bytes = encode(sent, new model.Resource(), fifo).serializeBinary();
-      const read = new Received('topic', model.Message.deserializeBinary(bytes), 0);
+      const read = new Received('topic', decodedByStubs([sent], { grouped: fifo })[0], 0);
       expect([read.key, read.headers, read.properties]).toEqual([key, headers, sent.properties]);
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+it('writes the body, the envelope, the tag and the times of each message as the stubs read them', () => {
+  const message = fc.record({
+    id: fc.uuid(),
+    body: fc.uint8Array({ minLength: 1, maxLength: 300, size: 'max' }),
+    subject: fc.stringMatching(/^\w+$/),
+    envelope: fc.string({ minLength: 1, size: 'large' }),
+    storedAt: fc.integer({ min: 1, max: 2 ** 43 }),
+  });
+  const property = fc.property(fc.array(message), (messages) => {
+    const sent = messages.map((each) => ({ ...each, headers: {} }));
+    const decoded = decodedByStubs(sent, { now: 1, deliverAt: ({ storedAt }) => storedAt });
+    expect(decoded.map((each) => new Received(each.getTopic().getName(), each, 0))).toMatchObject(
+      messages.map((each) => ({ ...each, topic: 'orders' })),
+    );
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 it('repairs only the handle that has a field too many', () => {

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   ENVELOPE_HEADER,
   type Headers,
@@ -8,7 +8,6 @@ import {
   type WireRules,
 } from '@redeliver/core/driver';
 import { MAX_PROPERTIES } from './limits.ts';
-import { model } from './protocol.ts';
 
 /** The index keys, where they are not just the message's key. */
 const KEYS = 'rocketmq.keys';
@@ -83,25 +82,16 @@ export function propertiesOf(fields: KeyFields, compressed: boolean): Headers | 
 }
 
 export function headersOf(properties: Iterable<readonly [string, string]>): Record<string, HeaderValue> {
-  return Object.fromEntries([...properties].filter(([name]) => name !== ENVELOPE_HEADER && !RESERVED.has(name)));
+  const own: (readonly [string, string])[] = [];
+  for (const entry of properties) if (entry[0] !== ENVELOPE_HEADER && !RESERVED.has(entry[0])) own.push(entry);
+  return own.length > 0 ? Object.fromEntries(own) : {};
 }
 
-/** With `grouped`, as a FIFO message. */
-export function encode(message: Wire, topic: model.Resource, grouped: boolean): model.Message {
-  const { id = randomUUID(), subject, envelope, properties } = message;
+/** What `keyOf` and `propertiesOf` read back. With `grouped`, for a FIFO message. */
+export function keyFieldsOf(message: Wire, id: string, grouped: boolean): KeyFields {
   const key = message.key as string | undefined;
-  const keys = (properties?.[KEYS] as string[] | undefined) ?? (key === undefined ? [] : [key]);
-  const system = new model.SystemProperties().setMessageId(id).setKeysList(keys);
-  if (grouped || keys[0] !== key) system.setMessageGroup(groupOf(key ?? id));
-  if (subject !== undefined) system.setTag(subject);
-  if (properties?.[COMPRESSED]) system.setBodyEncoding(model.Encoding.GZIP);
-
-  const encoded = new model.Message()
-    .setTopic(topic)
-    .setSystemProperties(system)
-    .setBody(message.body ?? '');
-  for (const [name, value] of Object.entries(message.headers))
-    encoded.getUserPropertiesMap().set(name, value as string);
-  if (envelope !== undefined) encoded.getUserPropertiesMap().set(ENVELOPE_HEADER, envelope);
-  return encoded;
+  const keys = (message.properties?.[KEYS] as string[] | undefined) ?? (key === undefined ? [] : [key]);
+  return { id, keys, group: grouped || keys[0] !== key ? groupOf(key ?? id) : undefined };
 }
+
+export const isCompressed = ({ properties }: Wire): boolean => Boolean(properties?.[COMPRESSED]);
