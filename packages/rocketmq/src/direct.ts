@@ -3,7 +3,7 @@ import type { Admin, Master } from './admin.ts';
 import type { Leased } from './delivery.ts';
 import { POLL_MS } from './limits.ts';
 import type { Feed, Reader } from './member.ts';
-import { acksFor, brokerIn, handlesFor } from './receipts.ts';
+import { type Ack, acksFor, handlesFor } from './receipts.ts';
 import { type LogRecord, readRecords, wireOf } from './records.ts';
 
 const FROM_EARLIEST = 0;
@@ -48,20 +48,18 @@ export class DirectReader implements Reader {
   }
 
   async ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    const results = new Map<string, Result>();
-    const ackOn = async ([broker, its]: [string, Leased[]]): Promise<void> => {
-      const acks = acksFor(this.#route.group, its);
-      const sent = this.#on(broker, (its[0] as Leased).topic, signal, (to) => this.#admin.ackBatch(to, acks, signal));
-      results.set(broker, await sent.then(() => DONE, resultOf));
+    const failures = new Map<Leased, Result>();
+    const ackOn = async ([broker, acks]: [string, Ack<Leased>[]]): Promise<void> => {
+      const entries = acks.map(({ entry }) => entry);
+      const topic = acks[0]?.deliveries[0]?.topic as string;
+      await this.#on(broker, topic, signal, (to) => this.#admin.ackBatch(to, entries, signal)).catch((thrown) => {
+        const result = resultOf(thrown);
+        for (const delivery of acks.flatMap((ack) => ack.deliveries)) failures.set(delivery, result);
+      });
     };
-    const brokers = deliveries.map(({ handle }) => brokerIn(handle));
-    await Promise.all(
-      Array.from(
-        groupBy(deliveries, ({ handle }) => brokerIn(handle)),
-        ackOn,
-      ),
-    );
-    return brokers.map((broker) => results.get(broker) as Result);
+    const byBroker = groupBy(acksFor(this.#route.group, deliveries), ({ broker }) => broker);
+    await Promise.all(Array.from(byBroker, ackOn));
+    return deliveries.map((delivery) => failures.get(delivery) ?? DONE);
   }
 
   async #on<T>(broker: string, topic: string, signal: AbortSignal, call: (master: Master) => Promise<T>): Promise<T> {
@@ -84,5 +82,23 @@ function leased(record: LogRecord, topic: string, handle: string, leasedAt: numb
   const { properties, bornAt, storedAt: writtenAt, redeliveries } = record;
   const timeIn = (name: string): number => Number(properties.get(name)) || 0;
   const storedAt = Math.max(timeIn('BORN_TIMESTAMP') || bornAt, timeIn('TIMER_DELIVER_MS')) || writtenAt;
-  return { topic, handle, leasedAt, writtenAt, storedAt, count: redeliveries + 1, raw: record, ...wireOf(record) };
+  const { id, body, key, subject, headers, properties: native, envelope } = wireOf(record);
+  const count = redeliveries + 1;
+  // No handler sees it, so it has no `raw`, and the record can be collected.
+  return {
+    topic,
+    handle,
+    leasedAt,
+    writtenAt,
+    storedAt,
+    count,
+    raw: undefined,
+    id,
+    body,
+    key,
+    subject,
+    headers,
+    properties: native,
+    envelope,
+  };
 }

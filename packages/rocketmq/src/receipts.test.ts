@@ -34,7 +34,7 @@ it('acknowledges exactly the messages that it is given', () => {
       topic: 'orders',
       handle: handleOf('orders', queueId, offset),
     }));
-    const acked = acksFor('billing', deliveries).flatMap(({ q, so, b }) =>
+    const acked = acksFor('billing', deliveries).flatMap(({ entry: { q, so, b } }) =>
       [...Buffer.from(b, 'base64')].flatMap((byte, at) =>
         [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) => byte & (1 << bit)).map((bit) => [q, so + 8 * at + bit]),
       ),

@@ -30,22 +30,30 @@ export function handlesFor(
   };
 }
 
-export const brokerIn = (handle: string): string => handle.split(' ', 6)[5] as string;
+/** One entry of a batch ack: the messages that one pop took from one queue. */
+export interface Ack<D> {
+  readonly broker: string;
+  readonly deliveries: readonly D[];
+  /** As the broker reads it, with a bit for each offset after the pop's first. */
+  readonly entry: object;
+}
 
-/** The entries of a batch ack: one for each pop and queue, with a bit for each offset after the pop's first. */
-export function acksFor(group: string, deliveries: readonly Pick<Leased, 'topic' | 'handle'>[]): object[] {
-  const pops = new Map<string, { topic: string; fields: string[]; distances: number[] }>();
-  for (const { topic, handle } of deliveries) {
-    const fields = handle.split(' ');
-    const name = `${topic} ${fields.slice(0, 7).join()}`;
-    const pop = pops.get(name) ?? { topic, fields, distances: [] };
-    pops.set(name, pop);
-    pop.distances.push(Number(fields[7]) - Number(fields[0]));
+export function acksFor<D extends Pick<Leased, 'topic' | 'handle'>>(group: string, all: readonly D[]): Ack<D>[] {
+  const pops: { topic: string; prefix: string; deliveries: D[] }[] = [];
+  for (const delivery of all) {
+    const { topic, handle } = delivery;
+    // A pop's messages mostly come together, and one that is split only takes more entries.
+    const last = pops.at(-1);
+    if (last?.topic === topic && handle.slice(0, last.prefix.length) === last.prefix) last.deliveries.push(delivery);
+    else pops.push({ topic, prefix: `${handle.split(' ', 7).join(' ')} `, deliveries: [delivery] });
   }
-  return Array.from(pops.values(), ({ topic, fields, distances }) => {
+  return pops.map(({ topic, prefix, deliveries }) => {
+    const fields = prefix.split(' ');
     const [so, pt, it, rq, kind, , q] = fields.map(Number);
+    const distances = deliveries.map(({ handle }) => Number.parseInt(handle.slice(prefix.length), 10) - Number(so));
     const bits = Buffer.alloc((Math.max(...distances) >> 3) + 1);
     for (const distance of distances) bits[distance >> 3] = bits.readUInt8(distance >> 3) | (1 << (distance & 7));
-    return { c: group, t: topic, r: String(kind), so, q, rq, pt, it, b: bits.toString('base64') };
+    const entry = { c: group, t: topic, r: String(kind), so, q, rq, pt, it, b: bits.toString('base64') };
+    return { broker: fields[5] as string, deliveries, entry };
   });
 }

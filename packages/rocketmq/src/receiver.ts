@@ -51,20 +51,23 @@ export class GroupReceiver implements Receiver<Leased> {
   ) {
     const ordered = route.ordering === 'key';
     const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_PARK_MS);
+    // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
+    const direct = options.sweep && !ordered;
     // A FIFO batch comes back whole, with every count raised, unless all of it is acknowledged.
-    const polling = ordered ? { size: 1, width: 16, leaseMs } : { size: MAX_FETCH, width: 4, leaseMs };
+    const polling = { size: ordered ? 1 : MAX_FETCH, width: ordered || direct ? 16 : 4, leaseMs };
     this.#proxies = proxies;
     this.#sender = sender;
     this.#route = route;
     this.#member = new Member(proxies, route);
-    // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
-    const direct = options.sweep && !ordered;
     this.#reader = direct ? new DirectReader(admin, route, this.#closed.signal) : this.#member;
     this.#polls = new Polls(this.#member, this.#reader, polling, (cause) => host.warn(cause));
     this.limits = {
-      receive: ordered ? { size: polling.width, concurrent: 1 } : { size: polling.size, concurrent: polling.width },
+      receive:
+        ordered || direct
+          ? { size: polling.size * polling.width, concurrent: 1 }
+          : { size: polling.size, concurrent: polling.width },
       settle: { size: direct ? 1000 : 128, concurrent: 4 },
-      readAhead: ordered ? 0 : direct ? 2000 : 256,
+      readAhead: ordered ? 0 : direct ? 1000 : 256,
       holdMs: 2 * TICK_MS,
       // A copy can be received at once. A release takes seconds, and spends a delivery on a broker that cannot suspend.
       giveBack: ordered ? 'release' : 'copy',

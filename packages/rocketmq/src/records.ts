@@ -10,8 +10,8 @@ export interface LogRecord {
   readonly offset: number;
   /** In the broker's commit log. */
   readonly position: number;
-  /** The broker's own id, for a producer that set none. */
-  readonly offsetId: string;
+  /** The producer's, or else the broker's own. */
+  readonly id: string;
   readonly bornAt: number;
   readonly storedAt: number;
   readonly redeliveries: number;
@@ -26,6 +26,18 @@ const STORED_ON_IPV6 = 0x20;
 /** Marks a record whose topic has a length of two bytes. */
 const LONG_TOPIC_MAGIC = -626843477;
 
+/** Offsets and times fit a number, which is much quicker to read than a BigInt. */
+const longAt = (bytes: Buffer, at: number): number => bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
+
+function readProperties(pairs: string): Map<string, string> {
+  const properties = new Map<string, string>();
+  for (const pair of pairs.split('\x02')) {
+    const split = pair.indexOf('\x01');
+    if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1));
+  }
+  return properties;
+}
+
 function readRecord(record: Buffer): LogRecord {
   const flags = record.readInt32BE(36);
   const storedAt = 48 + (flags & BORN_ON_IPV6 ? 20 : 8);
@@ -34,21 +46,18 @@ function readRecord(record: Buffer): LogRecord {
   const topicAt = bodyAt + record.readInt32BE(bodyAt - 4);
   const lengthBytes = record.readInt32BE(4) === LONG_TOPIC_MAGIC ? 2 : 1;
   const propertiesAt = topicAt + lengthBytes + record.readUIntBE(topicAt, lengthBytes) + 2;
-  const pairs = record.toString('utf8', propertiesAt, propertiesAt + record.readUInt16BE(propertiesAt - 2));
-
-  const properties = new Map<string, string>();
-  for (const pair of pairs.split('\x02')) {
-    const split = pair.indexOf('\x01');
-    if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1));
-  }
+  const propertiesEnd = propertiesAt + record.readUInt16BE(propertiesAt - 2);
+  const properties = readProperties(record.toString('utf8', propertiesAt, propertiesEnd));
   return {
     topic: record.toString('utf8', topicAt + lengthBytes, propertiesAt - 2),
     queueId: record.readInt32BE(12),
-    offset: Number(record.readBigInt64BE(20)),
-    position: Number(record.readBigInt64BE(28)),
-    offsetId: (record.toString('hex', storedAt + 8, redeliveriesAt) + record.toString('hex', 28, 36)).toUpperCase(),
-    bornAt: Number(record.readBigInt64BE(40)),
-    storedAt: Number(record.readBigInt64BE(storedAt)),
+    offset: longAt(record, 20),
+    position: longAt(record, 28),
+    id:
+      properties.get('UNIQ_KEY') ??
+      (record.toString('hex', storedAt + 8, redeliveriesAt) + record.toString('hex', 28, 36)).toUpperCase(),
+    bornAt: longAt(record, 40),
+    storedAt: longAt(record, storedAt),
     redeliveries: record.readInt32BE(redeliveriesAt),
     compressed: (flags & COMPRESSED) !== 0,
     body: record.subarray(bodyAt, topicAt),
@@ -67,8 +76,7 @@ export function readRecords(bytes: Buffer): LogRecord[] {
 
 /** What the proxy would make of a record. */
 export function wireOf(record: LogRecord): Wire & { readonly id: string } {
-  const { properties } = record;
-  const id = properties.get('UNIQ_KEY') ?? record.offsetId;
+  const { id, properties } = record;
   const fields = { id, keys: properties.get('KEYS')?.match(/[^ ]+/g) ?? [], group: properties.get(MESSAGE_GROUP) };
   const body = record.compressed ? inflate(record.body) : record.body;
   return {

@@ -3,28 +3,28 @@ import { expect, it } from 'vitest';
 import { readRecords } from './records.ts';
 import { frame, frames } from './remoting.ts';
 
-async function readAll(pieces: Buffer[]) {
+function readAll(pieces: Buffer[]) {
   const all = [];
-  for await (const each of frames(pieces)) all.push(each);
+  pieces.forEach(frames((each) => all.push(each)));
   return all;
 }
 
-it('reads the same frames wherever the stream is cut', async () => {
+it('reads the same frames wherever the stream is cut', () => {
   const replies = fc.array(
     fc.record({ remark: fc.string({ unit: 'grapheme' }), body: fc.uint8Array().map(Buffer.from) }),
   );
-  const property = fc.asyncProperty(replies, fc.integer({ min: 1, max: 60 }), async (sent, step) => {
+  const property = fc.property(replies, fc.integer({ min: 1, max: 60 }), (sent, step) => {
     const bytes = Buffer.concat(sent.map(({ remark, body }) => frame({ remark }, body as Buffer)));
     const pieces = Array.from({ length: Math.ceil(bytes.length / step) }, (_, at) =>
       bytes.subarray(at * step, (at + 1) * step),
     );
-    expect(await readAll(pieces)).toEqual(sent);
+    expect(readAll(pieces)).toEqual(sent);
   });
-  await fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: 1 });
 });
 
-it('refuses another protocol at once', async () => {
-  await expect(readAll([Buffer.from('HTTP/1.1 400 Bad Request')])).rejects.toThrow(/remoting protocol/);
+it('refuses another protocol at once', () => {
+  expect(() => readAll([Buffer.from('HTTP/1.1 400 Bad Request')])).toThrow(/remoting protocol/);
 });
 
 it('ends on any bytes, with records or a RangeError', () => {

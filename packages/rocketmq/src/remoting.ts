@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { connect, isIP, type Socket } from 'node:net';
+import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { abortable, unreachable } from '@redeliver/core/driver';
 import { type Address, type Config, showAddress } from './options.ts';
@@ -8,6 +8,7 @@ import { type Address, type Config, showAddress } from './options.ts';
 const CONNECT_TIMEOUT_MS = 3000;
 const SILENCE_MS = 20_000;
 const LARGEST_FRAME = 64 * 1024 * 1024;
+const READ_BYTES = 256 * 1024;
 const IS_REPLY = 1;
 
 export type Fields = Readonly<Record<string, string | number | boolean>>;
@@ -28,29 +29,30 @@ export function frame(header: object, body: Buffer): Buffer {
   return Buffer.concat([lengths, json, body]);
 }
 
-/** Joins the pieces of a frame once, however many there are. Throws on anything that is not this protocol. */
-export async function* frames(
-  stream: AsyncIterable<Buffer> | Iterable<Buffer>,
-): AsyncGenerator<Reply & { opaque: number; flag: number }> {
-  let pieces: Buffer[] = [];
-  let size = 0;
-  let needed = 4;
-  for await (const piece of stream) {
-    pieces.push(piece);
-    size += piece.length;
-    if (size < needed) continue;
-    let rest = Buffer.concat(pieces);
-    for (;;) {
-      needed = rest.length < 4 ? 4 : 4 + rest.readUInt32BE(0);
-      if (needed > LARGEST_FRAME) throw new Error('it does not speak the remoting protocol');
-      if (rest.length < needed) break;
-      const bodyAt = 8 + rest.readUIntBE(5, 3);
-      yield { ...JSON.parse(rest.toString('utf8', 8, bodyAt)), body: rest.subarray(bodyAt, needed) };
-      rest = rest.subarray(needed);
+type Frame = Reply & { readonly opaque: number; readonly flag: number };
+
+/** Takes a stream piece by piece, and copies each byte once. Throws on anything that is not this protocol. */
+export function frames(onFrame: (frame: Frame) => void): (piece: Buffer) => void {
+  const length = Buffer.alloc(4);
+  let target = length;
+  let filled = 0;
+  return (piece) => {
+    for (let at = 0; at < piece.length; filled = 0) {
+      const copied = piece.copy(target, filled, at);
+      at += copied;
+      filled += copied;
+      if (filled < target.length) return;
+      if (target === length) {
+        const size = length.readUInt32BE();
+        if (size < 4 || size > LARGEST_FRAME) throw new Error('it does not speak the remoting protocol');
+        target = Buffer.allocUnsafe(size);
+      } else {
+        const bodyAt = 4 + target.readUIntBE(1, 3);
+        onFrame({ ...JSON.parse(target.toString('utf8', 4, bodyAt)), body: target.subarray(bodyAt) });
+        target = length;
+      }
     }
-    pieces = [rest];
-    size = rest.length;
-  }
+  };
 }
 
 /** One socket to a name server or a broker, in the protocol that RocketMQ's own admin tool speaks. */
@@ -63,24 +65,29 @@ export class Remoting {
   constructor(config: Config, address: Address, ended: () => void) {
     const { tls } = config;
     const servername = isIP(address.host) ? undefined : address.host;
-    const socket = tls ? connectTls({ servername, ...tls, ...address }) : connect(address);
+    const options = { ...address, onread: this.#reading() };
+    const socket = tls ? connectTls({ servername, ...tls, ...options }) : connect(options);
     this.#config = config;
     this.#socket = socket.setNoDelay().setTimeout(CONNECT_TIMEOUT_MS);
+    let cause: unknown;
     socket.on('connect', () => socket.setTimeout(SILENCE_MS));
     socket.on('timeout', () => socket.destroy(new Error('no answer')));
-    void this.#read()
-      .catch((cause) => cause)
-      .then((cause) => {
-        ended();
-        socket.destroy();
-        const error = unreachable(`RocketMQ's admin port at ${showAddress(address)}`, cause);
-        for (const settle of this.#waiting.values()) settle(Promise.reject(error));
-      });
+    socket.on('error', (error) => {
+      cause = error;
+    });
+    socket.on('close', () => {
+      ended();
+      const error = unreachable(`RocketMQ's admin port at ${showAddress(address)}`, cause);
+      for (const settle of this.#waiting.values()) settle(Promise.reject(error));
+    });
   }
 
   request(code: number, fields: Fields, body: Buffer, signal: AbortSignal): Promise<Reply> {
     const opaque = ++this.#opaque;
     const header = { code, language: 'JAVA', version: 0, opaque, flag: 0, extFields: this.#sign(fields, body) };
+    // The requests of one turn share a write.
+    this.#socket.cork();
+    process.nextTick(() => this.#socket.uncork());
     this.#socket.write(frame(header, body));
     const reply = new Promise<Reply>((settle) => this.#waiting.set(opaque, settle));
     return abortable(reply, signal).finally(() => this.#waiting.delete(opaque));
@@ -90,8 +97,21 @@ export class Remoting {
     this.#socket.destroy();
   }
 
-  async #read(): Promise<void> {
-    for await (const reply of frames(this.#socket)) if (reply.flag & IS_REPLY) this.#waiting.get(reply.opaque)?.(reply);
+  /** Into one buffer. A stream would allocate another for every read. */
+  #reading(): OnReadOpts {
+    const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+    const take = frames((reply) => {
+      if (reply.flag & IS_REPLY) this.#waiting.get(reply.opaque)?.(reply);
+    });
+    const callback = (size: number): boolean => {
+      try {
+        take(buffer.subarray(0, size));
+      } catch (error) {
+        this.#socket.destroy(error as Error);
+      }
+      return !this.#socket.destroyed;
+    };
+    return { buffer, callback };
   }
 
   #sign(fields: Fields, body: Buffer): Record<string, string> {
