@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { counts, migrate, provision } from '@redeliver/core';
 import { expect, it, onTestFinished } from 'vitest';
 import { memory } from '../src/index.ts';
@@ -22,6 +23,25 @@ it('ends without follow, though producers go on', async () => {
   expect(moved).toBeGreaterThanOrEqual(100);
   expect((await counts(to, subscription)).backlog).toBe(moved);
   expect(broker.internals().store.get(subscription).inFlight).toBe(0);
+});
+
+it.each([
+  ['overlaps batches that share no key', (n) => `key-${n}`, true],
+  ["keeps a key's order when an earlier batch is confirmed late", (n) => `key-${n % 3}`, false],
+])('%s', async (_, keyOf, overtakes) => {
+  const { publish, to, options } = await pair();
+  const bodies = numbered(2000);
+  await publish(bodies.map((body, n) => ({ body, key: keyOf(n) })));
+  const { driver } = to.internals();
+  const send = driver.send.bind(driver);
+  const stored = [];
+  driver.send = async (destination, messages, signal) => {
+    if (String(messages[0].body) === '0') await delay(100);
+    stored.push(...messages.map(({ body }) => String(body)));
+    return send(destination, messages, signal);
+  };
+  expect(await migrate(options)).toMatchObject({ moved: 2000, complete: true });
+  expect(stored.join() !== bodies.join()).toBe(overtakes);
 });
 
 it('refuses to go round in a circle between two connections to one broker', async () => {

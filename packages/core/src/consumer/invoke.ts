@@ -25,25 +25,30 @@ export function invokerFor(options: ConsumeOptions<unknown>): Invoke {
     return (messages, context, run) =>
       decode(messages[0] as JobMessage).then(() => run.ended || handle(messages[0] as JobMessage, context));
   }
-  return async (messages, context, run) => {
-    const decoded = await Promise.allSettled(messages.map((message) => decode?.(message)));
-    if (run.ended) return;
-    const given = messages.filter((_, index) => decoded[index]?.status === 'fulfilled');
+  const handleAll = async (given: JobMessage[], context: Context): Promise<Outcome[]> => {
     const batch = [...given];
-    const handled = batch.length > 0 ? await resultsOf(batch.length, () => options.handleBatch?.(batch, context)) : [];
+    const outcomes = (await resultsOf(batch.length, () => options.handleBatch?.(batch, context))).map(outcomeOf);
+    if (given.every((message, index) => message === batch[index])) return outcomes;
     // A handler that has sorted its batch, as to take locks in one order, answers in that order.
-    const left = new Set(batch);
-    const order = batch.length === given.length && given.every((message) => left.has(message)) ? batch : given;
-    const results = new Map(order.map((message, index) => [message, handled[index]]));
+    const sorted = new Map(batch.map((message, index) => [message, outcomes[index] as Outcome]));
+    const isSorted = batch.length === given.length && given.every((message) => sorted.has(message));
+    return isSorted ? given.map((message) => sorted.get(message) as Outcome) : outcomes;
+  };
+  return async (messages, context, run) => {
+    // It awaits even with nothing to decode, so that a handler is never called from within the scheduler's loop.
+    const decoded = await Promise.allSettled(decode ? messages.map((message) => decode(message)) : []);
+    if (run.ended) return;
+    if (!decode) return new Outcomes(await handleAll(messages, context));
+    const given = messages.filter((_, index) => decoded[index]?.status === 'fulfilled');
+    const handled = (given.length > 0 ? await handleAll(given, context) : []).values();
     return new Outcomes(
-      messages.map((message, index) => {
-        const result = (results.get(message) ?? decoded[index]) as PromiseSettledResult<unknown>;
-        return result.status === 'fulfilled' ? 'succeeded' : { error: result.reason };
-      }),
+      decoded.map((result) => (result.status === 'fulfilled' ? (handled.next().value as Outcome) : outcomeOf(result))),
     );
   };
 }
 
+const outcomeOf = (result: PromiseSettledResult<unknown>): Outcome =>
+  result.status === 'fulfilled' ? 'succeeded' : { error: result.reason };
 const isPromise = (value: unknown): boolean => typeof fieldOf(value, 'then') === 'function';
 const isSettled = (value: unknown): boolean => ['fulfilled', 'rejected'].includes(fieldOf(value, 'status') as string);
 

@@ -44,7 +44,7 @@ export function progressOf(
 }
 
 /** What a copy to the inbox says. */
-export function inboxState({ source, group }: Route, progress: Omit<Progress, 'suspect'>): State {
+export function inboxState({ source, group }: Route, progress: Omit<Progress, 'suspect'>, sweep?: string): State {
   const { attempts, since, dueAt, redrives } = progress;
   return {
     source,
@@ -53,5 +53,6 @@ export function inboxState({ source, group }: Route, progress: Omit<Progress, 's
     since: Math.floor(since),
     due: dueAt || undefined,
     redrives: redrives || undefined,
+    sweep,
   };
 }

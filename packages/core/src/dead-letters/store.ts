@@ -17,15 +17,15 @@ export async function sendFirstThatFits<T>(
   const to: Destination = { kind, route };
   const rules = link.driver.rules(to);
   const results = new Array<Result>(items.length);
-  let pending = items.map((item, index) => ({ index, forms: formsOf(item, rules) }));
-  while (pending.length > 0) {
-    const round = pending.map((each) => ({ ...each, form: each.forms.next() })).filter(({ form }) => !form.done);
-    const tried = await sendPatiently(
-      link,
-      to,
-      round.map(({ form }) => form.value),
-    );
-    pending = round.filter(({ index }, at) => {
+  const forms = items.map((item) => formsOf(item, rules));
+  for (let pending = [...forms.keys()]; pending.length > 0; ) {
+    const round: Outgoing[] = [];
+    pending = pending.filter((index) => {
+      const form = (forms[index] as Iterator<Outgoing>).next();
+      return !form.done && round.push(form.value);
+    });
+    const tried = await sendPatiently(link, to, round);
+    pending = pending.filter((index, at) => {
       results[index] = tried[at] as Result;
       return tried[at]?.status === 'refused';
     });

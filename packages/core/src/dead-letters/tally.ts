@@ -62,6 +62,10 @@ export class Tally {
     this.step = this.dryRun ? PAGE : Math.min(PAGE, Math.ceil((rate ?? Number.POSITIVE_INFINITY) / 10));
   }
 
+  get paced(): boolean {
+    return this.#pace !== undefined;
+  }
+
   get stopped(): boolean {
     return this.blocked || this.#options.signal?.aborted === true;
   }

@@ -5,14 +5,14 @@ import type { Job } from '../consumer/job.ts';
 import { JobMessage, type Message } from '../consumer/message.ts';
 import { inboxState } from '../consumer/progress.ts';
 import type { Outgoing } from '../contract/driver.ts';
-import type { Result } from '../contract/result.ts';
-import type { WireRules } from '../contract/wire.ts';
+import type { Content, WireRules } from '../contract/wire.ts';
 import { sendFirstThatFits } from '../dead-letters/store.ts';
 import type { Tally } from '../dead-letters/tally.ts';
 import { pack, packBare } from '../envelope/pack.ts';
 import { RedeliverError } from '../errors.ts';
 import type { Binding } from '../topology/plan.ts';
 import { countsOf } from '../topology/provision.ts';
+import { Turns } from './turns.ts';
 
 export interface SweepOptions {
   readonly follow: boolean;
@@ -20,24 +20,40 @@ export interface SweepOptions {
   onError(error: RedeliverError): void;
 }
 
+/** So that one is read or encoded while another waits for its confirmation. */
+const BATCHES_AT_ONCE = 4;
+const BATCH_SIZE = 250;
 const POLL_MS = 250;
 /** How long nothing must arrive before a sweep leaves what the broker says is waiting, or says is there but withholds. */
 const IDLE_WITH_WAITING_MS = 3000;
 const IDLE_WITH_BACKLOG_MS = 15_000;
 const LONGEST_OUTAGE_MS = 60_000;
 
+const MOVED: PromiseSettledResult<void> = { status: 'fulfilled', value: undefined };
+const KEPT: PromiseSettledResult<void> = { status: 'rejected', reason: 'kept' };
+
 export const circular = (): RedeliverError =>
   new RedeliverError('INVALID_OPTION', 'from and to are the same source on the same broker.');
 
-function* formsOf(job: Job, rules: WireRules, { link, route }: Binding, sweep: string): Generator<Outgoing> {
-  const waitMs = route.ordering === 'key' ? 0 : Math.max(0, job.dueAt - link.clock.now());
-  yield pack(job.identified(), rules, { ...inboxState(route, job), sweep }, waitMs);
+interface Move {
+  readonly job: Job;
+  readonly content: Content;
+}
+
+function* formsOf(
+  { job, content }: Move,
+  rules: WireRules,
+  { link, route }: Binding,
+  sweep: string,
+): Generator<Outgoing> {
+  const waitMs = route.ordering === 'key' || !job.dueAt ? 0 : Math.max(0, job.dueAt - link.clock.now());
+  yield pack(content, rules, inboxState(route, job, sweep), waitMs);
   if (job.attempts === 0) yield packBare(job.content, rules);
 }
 
 /**
- * Moves a group's backlog and waiting retries, as a consumer whose handler stores them on the other broker. One batch is
- * in flight at a time, which keeps the order. Resolves to how many were retries.
+ * Moves a group's backlog and waiting retries, as a consumer whose handler stores them on the other broker.
+ * Resolves to how many were retries.
  */
 export async function sweep(from: Binding, to: Binding, tally: Tally, options: SweepOptions): Promise<number> {
   const token = randomBytes(8).toString('hex');
@@ -46,39 +62,46 @@ export async function sweep(from: Binding, to: Binding, tally: Tally, options: S
   const backlog = options.follow ? Number.POSITIVE_INFINITY : (await countsOf(from)).backlog;
   const isNew = (job: Job): boolean => tally.scanned >= backlog && job.since >= startedAt;
   let retries = 0;
-  let busy = false;
+  const turns = new Turns();
   let circling = false;
   let activeAt = Date.now();
   /** When the last batch ended, and the last one with a message from before the start. */
   let movedAt = 0;
   let oldAt = 0;
-  const handleBatch = async (messages: Message<unknown>[]): Promise<PromiseSettledResult<void>[]> => {
-    const jobs = messages.map(JobMessage.jobOf);
-    const allNew = jobs.every(isNew);
-    circling ||= jobs.some((job) => job.delivery.envelope?.includes(token));
-    tally.blocked ||= circling;
-    busy = true;
-    await tally.pace(jobs.length);
+  const store = async (moves: Move[]): Promise<boolean[]> => {
+    const allNew = moves.every(({ job }) => isNew(job));
+    await tally.pace(moves.length);
     const results = tally.stopped
       ? []
-      : await sendFirstThatFits(to, 'inbox', jobs, (job, rules) => formsOf(job, rules, to, token));
-    const stored = results.map((result: Result, index) => tally.check(to.link, (jobs[index] as Job).id, result));
+      : await sendFirstThatFits(to, 'inbox', moves, (move, rules) => formsOf(move, rules, to, token));
+    const stored = results.map((result, index) => tally.check(to.link, (moves[index] as Move).job.id, result));
     tally.scanned += results.length;
     tally.moved += stored.filter(Boolean).length;
-    retries += jobs.filter((job, index) => stored[index] && job.attempts > 0).length;
-    busy = false;
+    retries += moves.filter(({ job }, index) => stored[index] && job.attempts > 0).length;
     activeAt = Date.now();
     movedAt = activeAt;
     if (!allNew || oldAt === 0) oldAt = activeAt;
-    return jobs.map((_, index) =>
-      stored[index] ? { status: 'fulfilled', value: undefined } : { status: 'rejected', reason: 'kept' },
-    );
+    return stored;
+  };
+  const handleBatch = async (messages: Message<unknown>[]): Promise<PromiseSettledResult<void>[]> => {
+    const moves = messages.map(JobMessage.jobOf).map((job) => ({ job, content: job.identified() }));
+    circling ||= moves.some(({ job }) => job.delivery.envelope?.includes(token));
+    tally.blocked ||= circling;
+    const keys = moves.map(({ content }) => content.key);
+    const stored = await turns.take(keys, () => store(moves));
+    return moves.map((_, index) => (stored[index] ? MOVED : KEPT));
   };
 
   const { source, group } = from.route;
   const consumer = await startConsumer(
     [from],
-    { source, group, handleBatch, batchSize: tally.step, concurrency: 1 },
+    {
+      source,
+      group,
+      handleBatch,
+      batchSize: Math.min(tally.step, BATCH_SIZE),
+      concurrency: tally.paced ? 1 : BATCHES_AT_ONCE,
+    },
     true,
   );
   consumer.on('error', options.onError);
@@ -88,16 +111,16 @@ export async function sweep(from: Binding, to: Binding, tally: Tally, options: S
     while (!tally.stopped) {
       await sleep(systemClock, POLL_MS, options.signal);
       tally.report();
-      if (busy) answeredAt = Date.now();
+      if (turns.open > 0) answeredAt = Date.now();
       // Producers are still writing here, and only `follow` keeps up with them.
       if (movedAt - oldAt >= IDLE_WITH_WAITING_MS) break;
-      if (busy || Date.now() - activeAt < POLL_MS) continue;
+      if (turns.open > 0 || Date.now() - activeAt < POLL_MS) continue;
       const counts = await countsOf(from).catch((error: RedeliverError) => {
         if (error.code === 'CLOSED' || Date.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
         options.onError(error);
         activeAt = Date.now();
       });
-      if (!counts || busy) continue;
+      if (!counts || turns.open > 0) continue;
       answeredAt = Date.now();
       // What could not be moved is still held here, and may be in either figure.
       if (counts.backlog + counts.waiting === 0) break;

@@ -1,0 +1,28 @@
+import { asBuffer } from '../bytes.ts';
+import type { Key } from '../contract/wire.ts';
+
+/** Lets batches overlap, except that one waits for each earlier batch with which it shares a key. */
+export class Turns {
+  readonly #open = new Set<{ readonly keys: ReadonlySet<string>; readonly ended: Promise<unknown> }>();
+
+  /** How many batches are waiting or running. */
+  get open(): number {
+    return this.#open.size;
+  }
+
+  async take<T>(keys: readonly (Key | undefined)[], work: () => Promise<T>): Promise<T> {
+    // Two binary keys may read as the same text, which only makes one wait.
+    const own = keys
+      .filter((key) => key !== undefined)
+      .map((key) => (typeof key === 'string' ? key : asBuffer(key).toString()));
+    const earlier = [...this.#open].filter((batch) => own.some((key) => batch.keys.has(key)));
+    const ended = Promise.allSettled(earlier.map((batch) => batch.ended)).then(work);
+    const batch = { keys: new Set(own), ended };
+    this.#open.add(batch);
+    try {
+      return await ended;
+    } finally {
+      this.#open.delete(batch);
+    }
+  }
+}
