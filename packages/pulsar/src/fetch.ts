@@ -12,10 +12,17 @@ export function fetching(size: number): Pick<ConsumerConfig, 'receiverQueueSize'
 }
 
 /**
- * What the client has buffered, or else the next message, however long that takes. It rejects when the consumer closes.
- * A timed `receive` or a Reader would each block a thread of Node's pool instead.
+ * What the client has buffered, or else the next message, however long that takes. It goes on until it has `wanted`, but
+ * only while more keep coming. It rejects when the consumer closes. A timed `receive` or a Reader would each block a thread
+ * of Node's pool instead.
  */
-export async function fetchSome(consumer: Consumer): Promise<Message[]> {
-  const buffered = await consumer.batchReceive();
-  return buffered.length > 0 ? buffered : [await consumer.receive()];
+export async function fetchSome(consumer: Consumer, wanted = 1): Promise<Message[]> {
+  const messages = await consumer.batchReceive();
+  if (messages.length === 0) messages.push(await consumer.receive());
+  while (messages.length < wanted) {
+    const more = await consumer.batchReceive();
+    if (more.length === 0) break;
+    messages.push(...more);
+  }
+  return messages;
 }

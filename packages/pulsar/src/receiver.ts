@@ -138,8 +138,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
       if (waiting) this.#pump(() => waiting.next(), true);
     }
     for (const consumer of [retries, backlog]) {
-      const fetch = async (): Promise<PulsarDelivery[]> =>
-        (await fetchSome(consumer)).map((raw) => new PulsarDelivery(raw, consumer));
+      const fetch = async (wanted: number): Promise<PulsarDelivery[]> =>
+        (await fetchSome(consumer, wanted)).map((raw) => new PulsarDelivery(raw, consumer));
       this.#pump(fetch, consumer === retries);
     }
     this.#pulse = setInterval(() => {
@@ -172,19 +172,23 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     await abortable(Promise.allSettled(closing), signal).catch(() => {});
   }
 
-  #pump(fetch: () => Promise<PulsarDelivery[]>, isRetry: boolean): void {
+  #pump(fetch: (wanted: number) => Promise<PulsarDelivery[]>, isRetry: boolean): void {
     const { signal } = this.#stopped;
     const mayHaveReturned = this.marks?.watch(isRetry, this.#options.concurrency);
     const pump = async (): Promise<void> => {
-      while (!signal.aborted) {
-        const fetched = await fetch();
+      for (let wanted = 1; !signal.aborted; ) {
+        const fetched = await fetch(wanted);
         if (fetched.some(({ stored }) => !stored)) await recoverProperties(this.#connection.admin, fetched, signal);
         if (signal.aborted) return;
         const deliveries = fetched.filter((delivery) => this.#admit(delivery));
         const doubtful = mayHaveReturned ? deliveries.filter(mayHaveReturned) : [];
         if (doubtful.length > 0) await this.marks?.take(doubtful, signal);
+        const fitting = Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1));
+        // A note costs the same for any number. If the handlers had to wait for this one, the next covers more.
+        const starved = doubtful.length > 0 && this.#mailbox.size === 0;
+        wanted = starved ? Math.min(2 * fetched.length, 2 * LARGEST_FETCH, fitting) : 1;
         for (const delivery of deliveries) this.#mailbox.push(delivery, isRetry);
-        const room = Math.min(this.#fetchSize, Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1)));
+        const room = Math.min(this.#fetchSize, fitting);
         // Retries have room of their own, so that a backlog never makes them late.
         await this.#mailbox.below(isRetry ? 2 * this.#fetchSize + room : room, signal);
       }

@@ -48,7 +48,9 @@ async function store(
   const now = Date.now();
   const runs: Run[] = [];
   for (const message of messages) {
-    const encoded = encode(message, places?.source);
+    // A first attempt from another broker is no retry, and each property costs the client a fifth of a send.
+    const isNewHere = to.kind === 'inbox' && message.attempts === 0 && message.id === undefined;
+    const encoded = encode(message, isNewHere ? undefined : places?.source);
     if (mayDelay && message.waitMs > ASK_EARLY_MS) encoded.deliverAt = now + message.waitMs - ASK_EARLY_MS;
     const bytes = sizeOf(encoded.data, encoded.properties);
     const batched = mayBatch && bytes < BATCH_BYTES;

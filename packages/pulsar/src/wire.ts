@@ -30,7 +30,7 @@ const BOOKKEEPING = new Set([
 ]);
 /** The client returns properties as the fields of an Array, which cannot have the last two. */
 const RESERVED = new Set([...BOOKKEEPING, ENVELOPE_HEADER, 'length', '__proto__']);
-const PULSAR_ID = /^\d+:\d+:-?\d+(:\d+)?$/;
+const isPulsarId = (id: string | undefined): id is string => id !== undefined && /^\d+:\d+:-?\d+(:\d+)?$/.test(id);
 
 /** The client cuts text at a NUL, and replaces half a surrogate pair. */
 const survives = (value: unknown): value is string => typeof value === 'string' && !/[\0\p{Cs}]/u.test(value);
@@ -56,7 +56,7 @@ export const SOURCE_RULES: WireRules = {
 
 export const COPY_RULES: WireRules = {
   ...SOURCE_RULES,
-  holdsId: (id) => PULSAR_ID.test(id),
+  holdsId: isPulsarId,
   holdsProperty: (name, value) => name === UNREADABLE || SOURCE_RULES.holdsProperty(name, value),
 };
 
@@ -73,7 +73,7 @@ export function encode(message: Outgoing, origin: Place | undefined): ProducerMe
   if (origin) {
     properties.REAL_TOPIC = origin.topic;
     properties.REAL_SUBSCRIPTION = origin.subscription;
-    if (message.id !== undefined && PULSAR_ID.test(message.id)) properties.ORIGIN_MESSAGE_ID = message.id;
+    if (isPulsarId(message.id)) properties.ORIGIN_MESSAGE_ID = message.id;
     if (message.attempts > 0) properties.RECONSUMETIMES = String(message.attempts);
     if (message.waitMs > 0) properties.DELAY_TIME = String(Math.ceil(message.waitMs));
   }
