@@ -1,4 +1,5 @@
-import { DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { setImmediate } from 'node:timers/promises';
+import { allEnd, DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import { type ConfirmChannel, IllegalOperationError, type Message, type Options } from 'amqplib';
 import { publishBinary } from './frames.ts';
 import { TEXT_PROPERTIES } from './wire.ts';
@@ -22,6 +23,9 @@ interface Unconfirmed {
   readonly index: number;
 }
 
+/** The broker works on one slice while we encode the next. */
+const SLICE = 100;
+
 const NACKED = resultOf(
   new RedeliverError('BROKER_ERROR', 'RabbitMQ did not store the message: a queue is full or has no leader.'),
 );
@@ -33,6 +37,7 @@ export class Confirms {
   /** By sequence number, ascending. */
   readonly #unconfirmed = new Map<number, Unconfirmed>();
   #sequence = 0;
+  #closed: Result | undefined;
 
   constructor(channel: ConfirmChannel, exchange: string, causes: Causes) {
     this.channel = channel;
@@ -44,11 +49,24 @@ export class Confirms {
     channel.on('ack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, DONE));
     channel.on('nack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, NACKED));
     channel.on('return', (message) => this.#return(message, resultOf(causes.unroutable(message.fields.routingKey))));
-    channel.on('close', () => this.#confirm(this.#sequence, true, resultOf(causes.closed(refusal))));
+    channel.on('close', () => {
+      this.#closed = resultOf(causes.closed(refusal));
+      this.#confirm(this.#sequence, true, this.#closed);
+    });
   }
 
   /** Throws if the channel is closed. */
-  publish(publications: readonly Publication[]): Promise<Result[]> {
+  async publish(publications: readonly Publication[]): Promise<Result[]> {
+    const confirmed: (Result[] | Promise<Result[]>)[] = [];
+    for (let at = 0; at < publications.length; at += SLICE) {
+      if (at > 0) await setImmediate();
+      const slice = publications.slice(at, at + SLICE);
+      confirmed.push(at > 0 && this.#closed ? allEnd(slice, this.#closed) : this.#publishSlice(slice));
+    }
+    return (await Promise.all(confirmed)).flat();
+  }
+
+  #publishSlice(publications: readonly Publication[]): Promise<Result[]> {
     return new Promise((resolve) => {
       const batch = { results: new Array<Result>(publications.length), left: 0, resolve };
       publications.forEach((publication, index) => {
