@@ -9,6 +9,8 @@ const MAX_HELD = 20_000;
 const MAX_HELD_BYTES = 64 * 2 ** 20;
 /** Messages behind others of their key. Beyond this, a waiting key holds up the rest. */
 const MAX_FOLLOWERS = 1000;
+/** Outcomes that the broker has yet to confirm. A failed one holds its error, its copy and their promises. */
+const MAX_UNSENT = 2000;
 
 export interface Connectivity {
   up(): void;
@@ -72,7 +74,8 @@ export class Intake {
     const { size, concurrent } = limits.receive;
     const behind =
       scheduler.lineup.lanes.followers >= Math.max(MAX_FOLLOWERS, limits.readAhead) ||
-      settler.unsent > Math.max(limits.readAhead, 2 * limits.settle.size * limits.settle.concurrent);
+      settler.unsent >
+        Math.min(MAX_UNSENT, Math.max(limits.readAhead, 2 * limits.settle.size * limits.settle.concurrent));
     // Handlers may hold any amount: these bounds are on what is held besides.
     const byCount = MAX_HELD + scheduler.running - jobs.size;
     const byBytes = Math.ceil((MAX_HELD_BYTES - bytes) / (this.#averageBytes || 1)) + scheduler.running;
