@@ -3,6 +3,9 @@ import type { Channel, ConsumeMessage, Message } from 'amqplib';
 /** A quorum queue's channel keeps settlements back once 32 are unanswered, and loses those if it closes. */
 const SAFE_SETTLEMENTS = 16;
 
+/** This many acks behind an open message wait this long for it, since one frame would then cover them all. */
+const STRAGGLERS = { least: 16, waitMs: 20 };
+
 export const tagged = (deliveryTag: number): Message => ({ fields: { deliveryTag } }) as Message;
 
 export interface FeedEvents {
@@ -22,6 +25,7 @@ export class Feed {
   readonly #unsettled = new Set<number>();
   #acked: number[] = [];
   #flush: NodeJS.Immediate | undefined;
+  #held: NodeJS.Timeout | undefined;
   #consumer: string | undefined;
   #consumers = 0;
   #changes: Promise<void> = Promise.resolve();
@@ -51,11 +55,11 @@ export class Feed {
     return this.#changes;
   }
 
-  /** Sent at the end of this turn of the event loop, with as few frames as possible. */
+  /** Sent at the end of this turn of the event loop, or under load just after, with as few frames as possible. */
   ack(tag: number): void {
     if (!this.#unsettled.delete(tag)) return;
     this.#acked.push(tag);
-    this.#flush ??= setImmediate(this.#flushAcks);
+    this.#flush ??= setImmediate(this.#flushAcks, true);
   }
 
   reject(tag: number, requeue: boolean): void {
@@ -119,10 +123,11 @@ export class Feed {
     } else this.#events.cancelled();
   };
 
-  /** One frame covers all below the oldest message that is still open. The rest do not wait for that one. */
-  readonly #flushAcks = (): void => {
+  /** One frame covers all below the oldest message that is still open. The rest wait a moment at most. */
+  readonly #flushAcks = (mayHold = false): void => {
     clearImmediate(this.#flush);
     this.#flush = undefined;
+    if (!mayHold) this.#stopHolding();
     if (this.#swapping || this.#acked.length === 0) return;
     const acked = this.#acked;
     this.#acked = [];
@@ -130,11 +135,23 @@ export class Feed {
     const prefixEnd = acked.reduce((end, tag) => (tag < oldestOpen && tag > end ? tag : end), 0);
     try {
       if (prefixEnd > 0) this.#send(prefixEnd, true);
-      for (const tag of acked) if (tag > oldestOpen) this.#send(tag, false);
+      const rest = acked.filter((tag) => tag > oldestOpen);
+      if (mayHold && rest.length >= STRAGGLERS.least && rest.length < this.prefetch / 3) {
+        this.#acked = rest;
+        this.#held ??= setTimeout(this.#flushAcks, STRAGGLERS.waitMs);
+        return;
+      }
+      this.#stopHolding();
+      for (const tag of rest) this.#send(tag, false);
     } catch {
       // The channel has closed, which its owner hears of.
     }
   };
+
+  #stopHolding(): void {
+    clearTimeout(this.#held);
+    this.#held = undefined;
+  }
 
   #send(tag: number, multiple: boolean): void {
     this.channel.ack(tagged(tag), multiple);
