@@ -33,6 +33,7 @@ export const STANDARD_RULES: WireRules = {
   maxHeaders: MAX_ATTRIBUTES,
   // A hundred requests, which leaves a slow link or a busy process room within one deadline.
   maxPerSend: 1000,
+  unordered: true,
   holdsBody: (body) => body !== null && isUtf8(body) && isText(asBuffer(body).toString()),
   holdsId: () => false,
   holdsProperty: (name, value) => (name === TRACE ? isText(value) : name === TYPES && isTypes(value)),
@@ -50,6 +51,7 @@ export const STANDARD_RULES: WireRules = {
 export const FIFO_RULES: WireRules = {
   ...STANDARD_RULES,
   maxPerSend: 250,
+  unordered: false,
   // Order needs a group, so a key that cannot be one gets its hash.
   key: (key) => (isGroup(key) ? key : createHash('sha256').update(key).digest('hex')),
 };
@@ -68,7 +70,7 @@ export function encode(message: Wire, fifo: boolean): Entry {
   if (message.envelope !== undefined) attributes[ENVELOPE_HEADER] = attributeOf(message.envelope);
   return {
     MessageBody: asBuffer(message.body as Uint8Array).toString(),
-    MessageAttributes: attributes,
+    MessageAttributes: Object.keys(attributes).length > 0 ? attributes : undefined,
     MessageSystemAttributes: trace === undefined ? undefined : { AWSTraceHeader: attributeOf(trace) },
     MessageGroupId: (message.key as string | undefined) ?? (fifo ? KEYLESS + randomUUID() : undefined),
   };

@@ -49,6 +49,8 @@ export interface WireRules {
   readonly maxHeaders: number;
   /** For a destination where each message may need a round trip: the most that fit the deadline of one `send`. */
   readonly maxPerSend?: number;
+  /** It keeps no order, so core lets publishers' sends overlap. */
+  readonly unordered?: boolean;
   /** If not, core stores a short, non-empty ASCII form. */
   holdsBody(body: Uint8Array | null): boolean;
   /** Whether a receiver would read back this id, and not one that the broker made. */

@@ -33,11 +33,14 @@ interface Call {
 
 type Publisher = (call: Call) => Promise<Result[]>;
 
-/** Calls that overlap share requests, one after another, so their order is kept. */
+/** A call of this many messages gains little from sharing its requests. */
+const LARGE_CALL = 100;
+
+/** Calls that overlap share requests, one after another, so their order is kept. Where there is none, large ones go at once. */
 function publisherTo(link: Link, to: Destination): Publisher {
   // A call that has queued is not given up on for that, as long as the broker has been taking messages meanwhile.
   let movedAt = 0;
-  return batched({ size: 5000, concurrent: 1 }, async (calls: Call[]) => {
+  const sendAll = async (calls: Call[]): Promise<Result[][]> => {
     const messages = calls.flatMap((call) => call.messages);
     const results = await sendPatiently(link, to, messages, Math.max(movedAt, (calls.at(-1) as Call).at));
     if (results.at(-1)?.status !== 'failed') movedAt = Date.now();
@@ -46,7 +49,11 @@ function publisherTo(link: Link, to: Destination): Publisher {
       next += length;
       return results.slice(next - length, next);
     });
-  });
+  };
+  const together = batched({ size: 5000, concurrent: 1 }, sendAll);
+  if (!link.driver.rules(to).unordered) return together;
+  const alone = batched({ size: 1, concurrent: 2 }, sendAll);
+  return (call) => (call.messages.length < LARGE_CALL ? together : alone)(call);
 }
 
 const publishers = new WeakMap<Link, Map<string, Publisher>>();
