@@ -90,40 +90,44 @@ describe.each(brokerNames)('%s', (name) => {
     }
   });
 
-  const next = brokerNames[(brokerNames.indexOf(name) + 1) % brokerNames.length];
-  it('sweep: to the next broker, beside the rate of publishing', async () => {
-    const [subscription, spare] = [newSubscription(), newSubscription()];
-    await using from = await site(name, subscription);
-    await using to = await site(next, subscription);
-    await provision(to.broker, spare);
-    const load = Array.from({ length: messages / 2 }, () => ({ body: 'x'.repeat(1000) }));
-    const rateOf = async (action) => {
-      const startedAt = performance.now();
-      await action();
-      return Math.round((load.length * 1000) / (performance.now() - startedAt));
-    };
-    const slower = Math.min(
-      await rateOf(() => publish(from.broker, subscription.source, load)),
-      await rateOf(() => publish(to.broker, spare.source, load)),
-    );
+  it.each(brokerNames.filter((other) => other !== name))(
+    'sweep: to %s, beside the rate of publishing',
+    async (next) => {
+      const [subscription, spare] = [newSubscription(), newSubscription()];
+      await using from = await site(name, subscription);
+      await using to = await site(next, subscription);
+      await provision(to.broker, spare);
+      // Several seconds of work on each broker.
+      const length = [name, next].includes('sqs') ? messages / 5 : messages * 2;
+      const load = Array.from({ length }, () => ({ body: 'x'.repeat(1000) }));
+      const rateOf = async (action) => {
+        const startedAt = performance.now();
+        await action();
+        return Math.round((load.length * 1000) / (performance.now() - startedAt));
+      };
+      const slower = Math.min(
+        await rateOf(() => publish(from.broker, subscription.source, load)),
+        await rateOf(() => publish(to.broker, spare.source, load)),
+      );
 
-    let migrating: ReturnType<typeof migrate>;
-    const untilMoved = () =>
-      new Promise((resolve, reject) => {
-        migrating = migrate({
-          from: from.broker,
-          to: to.broker,
-          subscription,
-          onProgress: ({ moved }) => moved >= load.length && resolve(),
+      let migrating: ReturnType<typeof migrate>;
+      const untilMoved = () =>
+        new Promise((resolve, reject) => {
+          migrating = migrate({
+            from: from.broker,
+            to: to.broker,
+            subscription,
+            onProgress: ({ moved }) => moved >= load.length && resolve(),
+          });
+          migrating.then(resolve, reject);
         });
-        migrating.then(resolve, reject);
-      });
-    const swept = await rateOf(untilMoved);
-    expect(await migrating).toMatchObject({ moved: load.length, complete: true });
-    console.log(
-      `${name} to ${next}: swept ${swept}/s, ${(swept / slower).toFixed(2)} of the slower publish rate, ${slower}/s`,
-    );
-  });
+      const swept = await rateOf(untilMoved);
+      expect(await migrating).toMatchObject({ moved: load.length, complete: true });
+      console.log(
+        `${name} to ${next}: swept ${swept}/s, ${(swept / slower).toFixed(2)} of the slower publish rate, ${slower}/s`,
+      );
+    },
+  );
 });
 
 describe('rabbitmq', () => {
