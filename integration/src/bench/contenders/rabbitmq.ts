@@ -149,6 +149,6 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 15_000, noop: 25_000, variable: 5500, fail10: 12_000, fail100: 2000 },
+  sizes: { publish: 20_000, noop: 40_000, variable: 5500, fail10: 20_000, fail100: 3000 },
   contenders: [redeliver('rabbitmq'), rascalPeer, rabbitmqClient, handTuned],
 };

@@ -157,7 +157,7 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 25_000, noop: 8000, variable: 5500, fail10: 4000, fail100: 1500 },
+  sizes: { publish: 40_000, noop: 10_000, variable: 5500, fail10: 6000, fail100: 2500 },
   contenders: [redeliver('rocketmq'), official, handTuned],
   isLog: true,
   awaitsAcks: true,

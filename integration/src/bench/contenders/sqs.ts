@@ -135,7 +135,7 @@ const handTuned: Contender = {
 
 export const suite: Suite = {
   // ElasticMQ rebuilds a queue for each retry, so the failing backlogs are short.
-  sizes: { publish: 4000, noop: 4000, variable: 5000, fail10: 3000, fail100: 2000 },
+  sizes: { publish: 8000, noop: 6000, variable: 5000, fail10: 3000, fail100: 2000 },
   contenders: [redeliver('sqs'), sqsConsumer, squiss, handTuned],
   awaitsAcks: true,
 };
