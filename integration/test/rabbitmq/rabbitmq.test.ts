@@ -3,6 +3,7 @@ import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publis
 import { memory } from '@redeliver/memory';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { Feed } from '../../../packages/rabbitmq/src/feed.ts';
 import { listed, numbered, record, textOf, until } from '../fixture.ts';
 import { BareRabbit } from './bare.ts';
 import { unique } from './fixture.ts';
@@ -188,6 +189,29 @@ describe.concurrent('retries', () => {
     await using to = memory();
     await provision(to, short);
     expect(await migrate({ from: broker, to, subscription: short })).toMatchObject({ moved: 1, complete: true });
+  });
+
+  it('sends a burst of acks, though the message before them stays open', async () => {
+    const queue = unique().source;
+    await declare(queue);
+    await bare.send(
+      '',
+      numbered(400).map((body) => ({ body, routingKey: queue })),
+    );
+    await bare.on(async (channel) => {
+      const tags = [];
+      const feed = new Feed(channel, queue, {
+        delivered: ({ fields }) => tags.push(fields.deliveryTag),
+        cancelled() {},
+      });
+      await feed.setPrefetch(300);
+      await until(() => tags.length === 300);
+      for (const tag of tags.slice(1, 51)) feed.ack(tag);
+      // The broker sends one more for each ack that it gets.
+      await until(() => tags.length === 350);
+    });
+    await holds(queue, 350);
+    expect(String((await bare.peek(queue))[0].content)).toBe('0');
   });
 
   it('resumes after its queue has been deleted and provisioned again', async () => {
