@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
-import { deadLetters, doctor, fixed, provision, publish } from '@redeliver/core';
+import { deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
+import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, it } from 'vitest';
-import { listed, until } from '../fixture.ts';
+import { listed, numbered, until } from '../fixture.ts';
 import { unique, watch } from './fixture.ts';
 
 const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
@@ -25,7 +27,36 @@ const url = `rocketmq://localhost:${server.ports.proxy}?namesrv=127.0.0.1:${serv
 const broker = rocketmq({ url, credentials });
 afterAll(() => broker.close().finally(() => server.stop()));
 
+/** How many of 500 a sweep moved, and what came back afterwards. */
+async function sweptFrom(from) {
+  const subscription = unique();
+  await using to = memory();
+  await Promise.all([provision(from, subscription), provision(to, subscription)]);
+  await publish(
+    from,
+    subscription.source,
+    numbered(500).map((body) => ({ body })),
+  );
+  const { moved, complete } = await migrate({ from, to, subscription });
+  const { runs } = await watch(from, subscription);
+  // Only time can show that the acks counted: a lease, and the broker's lateness.
+  await sleep(38_000);
+  return { moved, complete, returned: runs };
+}
+
+it.concurrent('sweeps a broker that keeps its pops in a key-value store', async () => {
+  const settings = { popConsumerKVServiceEnable: true, popConsumerKVServiceInit: true };
+  await using other = await startBroker('rocketmq', { settings });
+  await using from = rocketmq(other.url);
+  expect(await sweptFrom(from)).toEqual({ moved: 500, complete: true, returned: [] });
+});
+
 describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
+  it('sweeps over TLS, with signed pops', async () => {
+    await using from = rocketmq({ url, credentials, tls: { rejectUnauthorized: false } });
+    expect(await sweptFrom(from)).toEqual({ moved: 500, complete: true, returned: [] });
+  });
+
   it('keeps each message of a batch apart through retries, the dead-letter topic and a redrive', async () => {
     const subscription = unique({ backoff: fixed('1s') });
     await provision(broker, subscription);
@@ -62,7 +93,6 @@ describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
       { id: 'full', body: 'bad', headers: full },
     ]);
     const runs: string[] = [];
-    const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
     const { dead, errors } = await watch(broker, subscription, {
       lease: '10s',
       async handle(message) {
