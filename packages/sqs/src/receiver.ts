@@ -73,7 +73,7 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Recei
     limits: {
       receive: { size, concurrent },
       settle: { size: BATCH, concurrent },
-      readAhead: Math.max(2 * BATCH, 2 * options.concurrency),
+      readAhead: Math.max(2 * BATCH, 4 * options.concurrency),
       holdMs: HOLD_MS,
       giveBack: native ? 'never' : queue.fifo ? 'release' : 'copy',
       native,
