@@ -32,7 +32,7 @@ function check({ Failed }: { Failed?: BatchResultErrorEntry[] | undefined }): vo
 const sqsConsumer: Contender = {
   name: 'sqs-consumer',
   role: 'peer',
-  sizes: { noop: 1000, variable: 450, fail10: 600, fail100: 400 },
+  sizes: { noop: 1000, variable: 450, fail10: 1500 },
   async consume(job) {
     const { sqs, queueUrl } = open(job);
     const consumers = times(CONCURRENCY / BATCH, () =>
@@ -110,7 +110,7 @@ const handTuned: Contender = {
       const Entries = entries(handles, { VisibilityTimeout: RETRY_SECONDS });
       check(await sqs.changeMessageVisibilityBatch({ QueueUrl, Entries }));
     });
-    const stop = loops(15, async () => {
+    const stop = loops(25, async () => {
       await slots.below(CONCURRENCY);
       const { Messages = [] } = await sqs.receiveMessage({ QueueUrl, MaxNumberOfMessages: BATCH, WaitTimeSeconds: 20 });
       for (const { Body, ReceiptHandle } of Messages) {
