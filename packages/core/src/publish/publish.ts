@@ -36,7 +36,10 @@ type Publisher = (call: Call) => Promise<Result[]>;
 /** A call of this many messages gains little from sharing its requests. */
 const LARGE_CALL = 100;
 
-/** Calls that overlap share requests, one after another, so their order is kept. Where there is none, large ones go at once. */
+/**
+ * Calls that overlap share requests, one after another, so their order is kept. Where the source keeps none, a large call
+ * goes beside the others.
+ */
 function publisherTo(link: Link, to: Destination): Publisher {
   // A call that has queued is not given up on for that, as long as the broker has been taking messages meanwhile.
   let movedAt = 0;
@@ -52,8 +55,15 @@ function publisherTo(link: Link, to: Destination): Publisher {
   };
   const together = batched({ size: 5000, concurrent: 1 }, sendAll);
   if (!link.driver.rules(to).unordered) return together;
-  const alone = batched({ size: 1, concurrent: 2 }, sendAll);
-  return (call) => (call.messages.length < LARGE_CALL ? together : alone)(call);
+  // Only one, since calls that queue through an outage must fail together, and not each after a timeout of its own.
+  let overtaking = false;
+  return async (call) => {
+    if (overtaking || call.messages.length < LARGE_CALL) return together(call);
+    overtaking = true;
+    const [results] = await sendAll([call]);
+    overtaking = false;
+    return results as Result[];
+  };
 }
 
 const publishers = new WeakMap<Link, Map<string, Publisher>>();
