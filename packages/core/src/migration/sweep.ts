@@ -46,7 +46,7 @@ function* formsOf(
   { link, route }: Binding,
   sweep: string,
 ): Generator<Outgoing> {
-  const waitMs = route.ordering === 'key' || !job.dueAt ? 0 : Math.max(0, job.dueAt - link.clock.now());
+  const waitMs = route.ordering === 'key' ? 0 : Math.max(0, job.dueAt - link.clock.now());
   yield pack(content, rules, inboxState(route, job, sweep), waitMs);
   if (job.attempts === 0) yield packBare(job.content, rules);
 }

@@ -1,4 +1,4 @@
-import { asBuffer } from '../bytes.ts';
+import { keyText } from '../body.ts';
 import type { Key } from '../contract/wire.ts';
 
 /** Lets batches overlap, except that one waits for each earlier batch with which it shares a key. */
@@ -12,9 +12,7 @@ export class Turns {
 
   async take<T>(keys: readonly (Key | undefined)[], work: () => Promise<T>): Promise<T> {
     // Two binary keys may read as the same text, which only makes one wait.
-    const own = keys
-      .filter((key) => key !== undefined)
-      .map((key) => (typeof key === 'string' ? key : asBuffer(key).toString()));
+    const own = keys.map(keyText).filter((key) => key !== undefined);
     const earlier = [...this.#open].filter((batch) => own.some((key) => batch.keys.has(key)));
     const ended = Promise.allSettled(earlier.map((batch) => batch.ended)).then(work);
     const batch = { keys: new Set(own), ended };
