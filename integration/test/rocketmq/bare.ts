@@ -1,5 +1,5 @@
 // RocketMQ through the client's stubs and the admin protocol, with none of the driver's code.
-import { randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { connect } from 'node:net';
 import { credentials, Metadata } from '@grpc/grpc-js';
 import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
@@ -21,6 +21,11 @@ export interface Native {
 export interface Stored {
   body: Buffer;
   properties: Record<string, string>;
+}
+
+interface Keys {
+  accessKey: string;
+  accessSecret: string;
 }
 
 interface Reply {
@@ -87,6 +92,25 @@ function encode(topic: string, native: Native): model.Message {
   return message.setBody(native.body);
 }
 
+/** Has `owner` add a user who may do anything with these resources, and nothing else. */
+export async function addUser(brokerPort: number, owner: Keys, user: Keys, resources: string[]) {
+  const { ask, socket } = remoting(`127.0.0.1:${brokerPort}`);
+  const signed = async (code: number, name: string, value: string, document: object) => {
+    const body = JSON.stringify(document);
+    const Signature = createHmac('sha1', owner.accessSecret)
+      .update(owner.accessKey + value + body)
+      .digest('base64');
+    const reply = await ask(code, { AccessKey: owner.accessKey, [name]: value, Signature }, body);
+    if (reply.code !== 0) throw new Error(`Request ${code} failed: ${reply.remark}`);
+  };
+  const { accessKey: username, accessSecret: password } = user;
+  const subject = `User:${username}`;
+  const entries = resources.map((resource) => ({ resource, actions: ['All'], decision: 'Allow' }));
+  await signed(3001, 'username', username, { username, password, userType: 'Normal' });
+  await signed(3006, 'subject', subject, { subject, policies: [{ entries }] });
+  socket.destroy();
+}
+
 /** For a cluster of one broker. */
 export async function bareRocketMq(url: string) {
   const { host, searchParams } = new URL(url);
@@ -106,6 +130,13 @@ export async function bareRocketMq(url: string) {
   return {
     ask,
     end: (topic: string, queueId = 0) => offset(30, { topic, queueId }),
+    /** A broker confirms a message before it has indexed it into its queue. */
+    async indexed() {
+      const log = async () => JSON.parse((await ask(28, {})).body.toString()).table;
+      let state = await log();
+      const target = Number(state.commitLogMaxOffset);
+      while (state.commitLogMaxOffset - state.dispatchBehindBytes < target) state = await log();
+    },
     async send(topic: string, messages: Native[]) {
       const request = new requests.SendMessageRequest().setMessagesList(messages.map((each) => encode(topic, each)));
       const status = await new Promise<model.Status | undefined>((resolve, reject) =>
@@ -145,6 +176,7 @@ export async function bareRocketMq(url: string) {
     },
     async read(topic: string) {
       const all: Stored[] = [];
+      await this.indexed();
       for await (const { records } of this.pages(topic)) all.push(...records);
       return all;
     },

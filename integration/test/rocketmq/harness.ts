@@ -65,8 +65,10 @@ export async function harness(url: string): Promise<Harness> {
       async unsettled(subscription) {
         const { source, group } = subscription;
         const inbox = inboxOf(subscription);
-        const unread = (await bare.unread(group, source)) + (await bare.unread(group, inbox));
-        return unread + (await countHidden(group, [source, inbox]));
+        const unread = async () => (await bare.unread(group, source)) + (await bare.unread(group, inbox));
+        // Before and after, since a message moves both ways between unread and hidden.
+        const [before, hidden] = [await unread(), await countHidden(group, [source, inbox])];
+        return hidden + Math.max(before, await unread());
       },
       async breakDeadLetters(subscription) {
         const topic = deadLettersOf(subscription);

@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
-import { deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
+import { counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, it } from 'vitest';
 import { listed, numbered, until } from '../fixture.ts';
-import { unique, watch } from './fixture.ts';
+import { addUser, bareRocketMq } from './bare.ts';
+import { nameOf, unique, watch } from './fixture.ts';
 
 const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
 const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=proxy -addext subjectAltName=IP:127.0.0.1';
@@ -49,6 +50,55 @@ it.concurrent('sweeps a broker that keeps its pops in a key-value store', async 
   await using other = await startBroker('rocketmq', { settings });
   await using from = rocketmq(other.url);
   expect(await sweptFrom(from)).toEqual({ moved: 500, complete: true, returned: [] });
+});
+
+it.concurrent('counts, lists and starts after what was confirmed a moment ago, while the broker is still indexing it', async ({
+  onTestFinished,
+}) => {
+  await using other = await startBroker('rocketmq');
+  await using broker = rocketmq(other.url);
+  const bare = await bareRocketMq(other.url);
+  onTestFinished(bare.close);
+  const subscription = unique();
+  const late = unique({}, { source: subscription.source, startFrom: 'latest' });
+  // So many keys are quick to store and slow to index, and what is sent next waits behind them.
+  const slowToIndex = Array(100).fill({ body: Buffer.from('x'), keys: numbered(3000) });
+  const delayIndex = () => bare.send(subscription.source, slowToIndex);
+  await provision(broker, subscription);
+  await delayIndex();
+  expect(await counts(broker, subscription)).toMatchObject({ backlog: 100 });
+
+  await delayIndex();
+  await bare.send(nameOf(subscription, 'dead-letters'), [{ body: Buffer.from('dead') }]);
+  const purge = deadLetters(broker, subscription).purge();
+  await delayIndex();
+  expect(await purge).toMatchObject({ purged: 1 });
+  expect(await listed(broker, subscription)).toEqual([]);
+
+  await delayIndex();
+  await provision(broker, late);
+  expect(await counts(broker, late)).toMatchObject({ backlog: 0 });
+});
+
+it.concurrent('counts and lists for a user who has rights to topics and groups, and none to the cluster', async () => {
+  const settings = {
+    authorizationEnabled: true,
+    authorizationMetadataProvider: 'org.apache.rocketmq.auth.authorization.provider.LocalAuthorizationMetadataProvider',
+  };
+  const root = { accessKey: credentials.accessKey, secretKey: credentials.accessSecret };
+  await using other = await startBroker('rocketmq', { settings, credentials: root });
+  const reader = { accessKey: 'reader', accessSecret: 'reads-topics-only' };
+  await addUser(other.ports.broker, credentials, reader, ['Topic:*', 'Group:*']);
+  const subscription = unique();
+  await using owner = rocketmq({ url: other.url, credentials });
+  await provision(owner, subscription);
+  await publish(owner, subscription.source, { body: 'one' });
+  expect(await counts(owner, subscription)).toMatchObject({ backlog: 1 });
+
+  await using limited = rocketmq({ url: other.url, credentials: reader });
+  expect(await doctor(limited, subscription)).toMatchObject([{ code: 'NOT_CHECKED' }]);
+  expect(await counts(limited, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 0 });
+  expect(await listed(limited, subscription)).toEqual([]);
 });
 
 describe.concurrent('a proxy in LOCAL mode, with access keys', () => {

@@ -1,4 +1,5 @@
 // The entry point for drivers and sibling packages. Programs import from the package root.
+export { batched } from './batcher.ts';
 export { type Broker, createBroker, observe } from './broker.ts';
 export { asBuffer, textOrBytes } from './bytes.ts';
 export { type ChunkLimits, chunks } from './chunks.ts';

@@ -11,6 +11,7 @@ const REQUEST = {
   commitOffset: 15,
   writeTopic: 17,
   brokerConfig: 26,
+  brokerState: 28,
   offsetAtTime: 29,
   endOffset: 30,
   firstOffset: 31,
@@ -50,6 +51,13 @@ export interface GroupConfig {
   readonly groupName: string;
   readonly retryMaxTimes: number;
   readonly consumeMessageOrderly: boolean;
+}
+
+/** The one log of all a broker's topics, in bytes. */
+export interface CommitLog {
+  readonly end: number;
+  /** The last of it, which is in no queue yet. */
+  readonly unindexed: number;
 }
 
 interface BrokerData {
@@ -122,6 +130,11 @@ export class Admin {
   async setting(master: Master, name: string, signal: AbortSignal): Promise<string | undefined> {
     const { body } = await this.#ask(master.address, REQUEST.brokerConfig, {}, signal);
     return new RegExp(`^${name}=(.*)`, 'm').exec(body.toString())?.[1];
+  }
+
+  async commitLog(master: Master, signal: AbortSignal): Promise<CommitLog> {
+    const { table } = parse(await this.#ask(master.address, REQUEST.brokerState, {}, signal));
+    return { end: Number(table.commitLogMaxOffset), unindexed: Number(table.dispatchBehindBytes) };
   }
 
   /** The offset of the oldest message, or of the one to come. */

@@ -16,6 +16,7 @@ import type {
 import { Admin } from './admin.ts';
 import { count } from './count.ts';
 import { openDeadLetters } from './dead-letters.ts';
+import { Indexing } from './indexing.ts';
 import { inspect } from './inspect.ts';
 import { checkSource } from './names.ts';
 import type { Config } from './options.ts';
@@ -31,6 +32,7 @@ export class RocketMqDriver implements Driver {
   readonly secrets: readonly string[];
   readonly #sourceQueues: number | undefined;
   readonly #parts: { readonly admin: Admin; readonly proxies: Proxies; readonly sender: Sender };
+  readonly #indexing: Indexing;
 
   constructor(config: Config) {
     const { credentials, tls } = config;
@@ -40,13 +42,15 @@ export class RocketMqDriver implements Driver {
     );
     this.#sourceQueues = config.queues;
     this.#parts = { admin: new Admin(config), proxies, sender: new Sender(proxies) };
+    this.#indexing = new Indexing(this.#parts.admin);
   }
 
   plan(route: Route): BrokerPlan {
     return plan(route, this.#sourceQueues);
   }
 
-  provision(route: Route, signal: AbortSignal): Promise<void> {
+  async provision(route: Route, signal: AbortSignal): Promise<void> {
+    if (route.startFrom === 'latest') await this.#indexing.catchUp(route, signal);
     return provision(this.#parts, route, topicResources(route, this.#sourceQueues), signal);
   }
 
@@ -56,6 +60,7 @@ export class RocketMqDriver implements Driver {
 
   async count(route: Route, signal: AbortSignal): Promise<Counts> {
     await this.#parts.sender.waits.flush(signal);
+    await this.#indexing.catchUp(route, signal);
     return count(this.#parts.admin, route, signal);
   }
 
@@ -80,7 +85,8 @@ export class RocketMqDriver implements Driver {
     }
   }
 
-  openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
+  async openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
+    await this.#indexing.catchUp(route, signal);
     return openDeadLetters(this.#parts, route, purpose, signal);
   }
 
@@ -88,6 +94,7 @@ export class RocketMqDriver implements Driver {
     const { admin, proxies, sender } = this.#parts;
     await sender.waits.flush(signal);
     proxies.close();
+    this.#indexing.close();
     admin.close();
   }
 }
