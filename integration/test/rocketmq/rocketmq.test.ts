@@ -1,5 +1,7 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { deflateSync, gzipSync } from 'node:zlib';
 import { counts, deadLetters, definePolicy, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
+import { bind } from '@redeliver/core/driver';
 import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, inject, it, vi } from 'vitest';
@@ -215,4 +217,19 @@ describe.concurrent('RocketMQ', () => {
     await until(async () => (await counts(spare, subscription)).backlog === 1);
     expect(await doctor(spare, subscription)).toEqual([]);
   });
+});
+
+it('asks on a new socket when an idle one has only just timed out', async ({ onTestFinished, signal }) => {
+  const sockets = [];
+  const note = ({ socket }) => sockets.push(socket);
+  subscribe('net.client.socket', note);
+  onTestFinished(() => void unsubscribe('net.client.socket', note));
+  await using fresh = rocketmq(url);
+  const subscription = unique();
+  await provision(fresh, subscription);
+  // The driver itself, since core would hide one failure by repeating the call.
+  const { link, route } = bind(fresh, subscription);
+  expect(sockets.filter((socket) => socket.timeout && socket.emit('timeout'))).toHaveLength(2);
+  const cursor = await link.driver.openDeadLetters(route, 'read', signal);
+  expect(await cursor.next(1, signal)).toEqual([]);
 });

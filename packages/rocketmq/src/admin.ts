@@ -1,4 +1,5 @@
 import { accessDenied, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
+import { closedError } from './errors.ts';
 import { MAX_FETCH } from './limits.ts';
 import { type Address, type Config, parseAddress, showAddress } from './options.ts';
 import type { TopicType } from './proxy.ts';
@@ -79,6 +80,7 @@ function masterOf({ brokerName: name, cluster, brokerAddrs }: BrokerData): Maste
 export class Admin {
   readonly #config: Config;
   readonly #sockets = new Map<string, Remoting>();
+  #closed = false;
 
   constructor(config: Config) {
     this.#config = config;
@@ -192,6 +194,7 @@ export class Admin {
   }
 
   close(): void {
+    this.#closed = true;
     for (const socket of this.#sockets.values()) socket.close();
   }
 
@@ -209,15 +212,23 @@ export class Admin {
     throw failure;
   }
 
+  #socketTo(address: Address): Remoting {
+    if (this.#closed) throw closedError();
+    const name = showAddress(address);
+    const known = this.#sockets.get(name);
+    if (known && !known.closed) return known;
+    const socket = new Remoting(this.#config, address);
+    this.#sockets.set(name, socket);
+    return socket;
+  }
+
   async #ask(address: Address, code: number, fields: Fields, signal: AbortSignal, expected: number[] = [], body = '') {
     signal.throwIfAborted();
     const name = showAddress(address);
-    const socket = this.#sockets.get(name) ?? new Remoting(this.#config, address, () => this.#sockets.delete(name));
-    this.#sockets.set(name, socket);
     let reply!: Reply;
     // A broker turns away, without doing them, requests that have queued for long, as when many subscriptions are provisioned.
     await pollUntil(async () => {
-      reply = await socket.request(code, fields, Buffer.from(body), signal);
+      reply = await this.#socketTo(address).request(code, fields, Buffer.from(body), signal);
       return reply.code !== REPLY.busy;
     }, signal);
     if (reply.code === 0 || expected.includes(reply.code)) return reply;

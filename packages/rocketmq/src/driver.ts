@@ -94,7 +94,6 @@ export class RocketMqDriver implements Driver {
     const { admin, proxies, sender } = this.#parts;
     await sender.waits.flush(signal);
     proxies.close();
-    this.#indexing.close();
     admin.close();
   }
 }

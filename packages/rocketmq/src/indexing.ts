@@ -7,7 +7,6 @@ const LOOK_TIMEOUT_MS = 20_000;
 /** A broker confirms what is in its commit log, and indexes it into its queue afterwards. Offsets and pulls see only the index. */
 export class Indexing {
   readonly #admin: Admin;
-  readonly #closed = new AbortController();
   readonly #looks = new Map<string, (master: Master) => Promise<Promise<CommitLog>>>();
 
   constructor(admin: Admin) {
@@ -27,10 +26,6 @@ export class Indexing {
     }
   }
 
-  close(): void {
-    this.#closed.abort();
-  }
-
   #catchUpOn(master: Master, signal: AbortSignal): Promise<void> {
     let target: number | undefined;
     return pollUntil(async () => {
@@ -46,7 +41,7 @@ export class Indexing {
     const look =
       this.#looks.get(master.name) ??
       batched({ size: Number.POSITIVE_INFINITY, concurrent: 1 }, async (asked: Master[]) => {
-        const log = withDeadline(LOOK_TIMEOUT_MS, this.#closed.signal, (signal) =>
+        const log = withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
           this.#admin.commitLog(asked.at(-1) as Master, signal),
         );
         await log.catch(() => {});

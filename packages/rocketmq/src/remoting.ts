@@ -62,7 +62,7 @@ export class Remoting {
   readonly #waiting = new Map<number, (reply: Reply | Promise<never>) => void>();
   #opaque = 0;
 
-  constructor(config: Config, address: Address, ended: () => void) {
+  constructor(config: Config, address: Address) {
     const { tls } = config;
     const servername = isIP(address.host) ? undefined : address.host;
     const options = { ...address, onread: this.#reading() };
@@ -76,10 +76,14 @@ export class Remoting {
       cause = error;
     });
     socket.on('close', () => {
-      ended();
       const error = unreachable(`RocketMQ's admin port at ${showAddress(address)}`, cause);
       for (const settle of this.#waiting.values()) settle(Promise.reject(error));
     });
+  }
+
+  /** True at once, while the socket's `close` event comes later. */
+  get closed(): boolean {
+    return this.#socket.destroyed;
   }
 
   request(code: number, fields: Fields, body: Buffer, signal: AbortSignal): Promise<Reply> {
