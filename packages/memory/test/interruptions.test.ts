@@ -1,4 +1,4 @@
-import { consume, counts, fixed, provision, publish as publishTo, RetryableError } from '@redeliver/core';
+import { consume, counts, deadLetters, fixed, provision, publish as publishTo, RetryableError } from '@redeliver/core';
 import { accessDenied, unreachable } from '@redeliver/core/driver';
 import { expect, it, vi } from 'vitest';
 import { fail, numbered, rig } from './rig.ts';
@@ -212,6 +212,13 @@ it('provisions and starts although every first request is dropped', async () => 
   await start({ handle() {} });
   await broker.advance();
   expect([calls, events.handled.length]).toEqual([8, 1]);
+});
+
+it('opens the dead letters through a dropped connection', async () => {
+  const { broker, subscription } = await rig();
+  const dropOnce = vi.fn((_call, apply) => apply()).mockImplementationOnce(() => fail(unreachable('the broker')));
+  broker.faults.intercept(dropOnce);
+  expect(await deadLetters(broker, subscription).purge()).toMatchObject({ complete: true });
 });
 
 it.for([

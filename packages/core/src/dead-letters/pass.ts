@@ -4,7 +4,7 @@ import type { Result } from '../contract/result.ts';
 import { resultOf } from '../kit/troubles.ts';
 import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
-import { ADMIN_TIMEOUT_MS } from '../topology/provision.ts';
+import { ADMIN_TIMEOUT_MS, ask } from '../topology/provision.ts';
 import { type DeadLetter, readLetter } from './letter.ts';
 
 /** The most letters to ask a cursor for, or to move, at once. */
@@ -27,9 +27,7 @@ export class Pass {
 
   static async open(binding: Binding, purpose: 'read' | 'remove', signal: AbortSignal | undefined): Promise<Pass> {
     const { link, route } = binding;
-    const cursor = await link.call(ADMIN_TIMEOUT_MS, signal, (limited) =>
-      link.driver.openDeadLetters(route, purpose, limited),
-    );
+    const cursor = await ask(link, signal, (limited) => link.driver.openDeadLetters(route, purpose, limited));
     link.reached = true;
     return new Pass(binding, cursor);
   }

@@ -18,7 +18,12 @@ function signalOf(options: CallOptions): AbortSignal | undefined {
   return toSignal(options.signal);
 }
 
-function ask<T>(link: Link, signal: AbortSignal | undefined, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+/** An administrative call that is safe to repeat. */
+export function ask<T>(
+  link: Link,
+  signal: AbortSignal | undefined,
+  call: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   return repeatDropped(() => link.call(ADMIN_TIMEOUT_MS, signal, call), signal);
 }
 
