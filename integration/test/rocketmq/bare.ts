@@ -69,6 +69,16 @@ function remoting(address: string) {
   return { ask, socket };
 }
 
+/** A broker may restart, and both it and the name server drop a socket that has been idle for two minutes. */
+function reconnecting(address: string) {
+  let current = remoting(address);
+  const ask: typeof current.ask = (...request) => {
+    if (!current.socket.writable) current = remoting(address);
+    return current.ask(...request);
+  };
+  return { ask, close: () => current.socket.destroy() };
+}
+
 function readRecords(bytes: Buffer): Stored[] {
   const records = [];
   for (let at = 0; at < bytes.length; at += bytes.readUInt32BE(at)) {
@@ -118,13 +128,9 @@ export async function bareRocketMq(url: string) {
   const metadata = new Metadata();
   metadata.set('x-mq-client-id', randomUUID());
   metadata.set('x-mq-language', 'HTTP');
-  const names = remoting(searchParams.get('namesrv') ?? '');
-  const brokerAddress = /0"?:"([^"]+)"/.exec((await names.ask(106, {})).body.toString())?.[1] ?? '';
-  let socket = remoting(brokerAddress);
-  const ask: typeof names.ask = (...request) => {
-    if (socket.socket.destroyed) socket = remoting(brokerAddress);
-    return socket.ask(...request);
-  };
+  const names = reconnecting(searchParams.get('namesrv') ?? '');
+  const broker = reconnecting(/0"?:"([^"]+)"/.exec((await names.ask(106, {})).body.toString())?.[1] ?? '');
+  const { ask } = broker;
   const offset = async (code: number, fields: object) => Number((await ask(code, fields)).extFields?.offset);
 
   return {
@@ -201,8 +207,8 @@ export async function bareRocketMq(url: string) {
     },
     close() {
       grpc.close();
-      names.socket.destroy();
-      socket.socket.destroy();
+      names.close();
+      broker.close();
     },
   };
 }
