@@ -51,7 +51,8 @@ export function bareSqs(url: string) {
     /** Leaves them in place. Of a FIFO group it sees the first ten. */
     async peek(name: string): Promise<Message[]> {
       const pages: Message[][] = [];
-      for (let page = await receive(name); page.length > 0; page = await receive(name)) pages.push(page);
+      // Hidden for long enough that a slow reading sees none twice.
+      for (let page = await receive(name, 600); page.length > 0; page = await receive(name, 600)) pages.push(page);
       for (const page of pages) {
         const Entries = page.map(({ ReceiptHandle }, id) => ({ Id: String(id), ReceiptHandle, VisibilityTimeout: 0 }));
         await client.changeMessageVisibilityBatch({ QueueUrl: await urlOf(name), Entries });

@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { fixed, NonRetryableError, provision, publish } from '@redeliver/core';
 import { type LambdaHandler, lambdaHandler, type SqsEvent } from '@redeliver/sqs';
-import { describe, expect } from 'vitest';
+import { describe, expect, vi } from 'vitest';
 import { bare, it, policy } from './fixture.ts';
 
 const group = 'billing';
@@ -111,29 +112,6 @@ describe.concurrent('lambdaHandler', () => {
     }
   }
 
-  it('ends before Lambda would, and spends an attempt only on the run that had the time', async ({
-    base: name,
-    connect,
-  }) => {
-    const { broker } = await connect();
-    const subscription = { source: name, group, policy: { ...policy, attempts: 1 } };
-    await provision(broker, subscription);
-    await publish(broker, name, [{ body: 'a' }, { body: 'b' }, { body: 'c' }]);
-    const started: string[] = [];
-    const handler = lambdaHandler(broker, {
-      ...subscription,
-      concurrency: 1,
-      handle: (message) => new Promise(() => started.push(message.text())),
-    });
-    const event = await eventFrom(name);
-    await handler({ Records: [] });
-    expect(await handler(event, { getRemainingTimeInMillis: () => 15_000 })).toEqual({ batchItemFailures: [] });
-
-    expect((await bare.drain(`${name}-dlq`)).map((letter) => letter.Body)).toEqual(started.slice(0, 1));
-    const back = await bare.receive(name);
-    expect(back.map((message) => message.Attributes?.ApproximateReceiveCount)).toEqual(['1', '1']);
-  });
-
   it('throws, and keeps the message, when its dead letter cannot be stored', async ({ base: name, connect }) => {
     const { broker } = await connect();
     await provision(broker, { source: name, group });
@@ -165,4 +143,36 @@ describe.concurrent('lambdaHandler', () => {
     await expect(handler({ Records: [record] })).rejects.toMatchObject({ code: 'TOPOLOGY_DIFFERS' });
     expect(() => lambdaHandler({ ...broker, name: 'kafka' }, options)).toThrow(/sqs\(\)/);
   });
+});
+
+it('ends before Lambda would, and spends an attempt only on the run that had the time', async ({
+  base: name,
+  connect,
+  onTestFinished,
+}) => {
+  const { broker } = await connect();
+  const subscription = { source: name, group, policy: { ...policy, attempts: 1 } };
+  await provision(broker, subscription);
+  await publish(broker, name, [{ body: 'a' }, { body: 'b' }, { body: 'c' }]);
+  const started: string[] = [];
+  const handler = lambdaHandler(broker, {
+    ...subscription,
+    concurrency: 1,
+    handle: (message) => new Promise(() => started.push(message.text())),
+  });
+  const event = await eventFrom(name);
+  await handler({ Records: [] });
+  // The clock stands still while SQS answers, so the time kept for settling is enough on any machine.
+  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const invocation = handler(event, { getRemainingTimeInMillis: () => 15_000 });
+  while (started.length === 0) await setImmediate();
+  await vi.advanceTimersByTimeAsync(11_000);
+  while ((await bare.depth(`${name}-dlq`)) === 0) await setImmediate();
+  await vi.advanceTimersByTimeAsync(1100);
+  expect(await invocation).toEqual({ batchItemFailures: [] });
+
+  expect((await bare.drain(`${name}-dlq`)).map((letter) => letter.Body)).toEqual(started.slice(0, 1));
+  const back = await bare.receive(name);
+  expect(back.map((message) => message.Attributes?.ApproximateReceiveCount)).toEqual(['1', '1']);
 });
