@@ -1,7 +1,8 @@
 import { type Clock, systemClock } from './clock.ts';
 import type { Driver } from './contract/driver.ts';
 import { sharedController, withDeadline } from './deadline.ts';
-import { RedeliverError } from './errors.ts';
+import type { RedeliverError } from './errors.ts';
+import { brokerClosed } from './kit/troubles.ts';
 import type { Observer } from './observer.ts';
 import { invalid } from './options.ts';
 import { publicError, type Scrub, scrubber } from './secrets.ts';
@@ -54,7 +55,7 @@ export class Link {
   }
 
   closedError(): RedeliverError {
-    return new RedeliverError('CLOSED', `This ${this.driver.name} broker is closed. Create another.`);
+    return brokerClosed(this.driver.name);
   }
 
   /** Has `close` call and await `finish` first. Returns the function that undoes that. */

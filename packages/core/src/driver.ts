@@ -31,7 +31,7 @@ export { Mailbox } from './kit/mailbox.ts';
 export { pollUntil } from './kit/poll.ts';
 export { Queue } from './kit/queue.ts';
 export { missingAdopted, refusal, refuseErrors } from './kit/refusals.ts';
-export { accessDenied, notProvisioned, resultOf, tooLarge, unreachable } from './kit/troubles.ts';
+export { accessDenied, brokerClosed, notProvisioned, resultOf, tooLarge, unreachable } from './kit/troubles.ts';
 export type { Move, Observer } from './observer.ts';
 export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
 export { bind } from './topology/plan.ts';

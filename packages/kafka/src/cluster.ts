@@ -1,4 +1,4 @@
-import { hasCode, RedeliverError } from '@redeliver/core/driver';
+import { brokerClosed, hasCode } from '@redeliver/core/driver';
 import { Connection } from './connection.ts';
 import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from './errors.ts';
 import type { Settings } from './options.ts';
@@ -40,7 +40,7 @@ export class Cluster {
 
   /** A connection for the caller alone, who closes it. */
   connect({ host, port }: Address): Connection {
-    if (this.#closed) throw new RedeliverError('CLOSED', 'This kafka broker is closed. Create another.');
+    if (this.#closed) throw brokerClosed('kafka');
     for (const each of this.#connections) if (each.ended) this.#connections.delete(each);
     const connection = new Connection({ host, port }, this.settings.client);
     this.#connections.add(connection);

@@ -1,5 +1,4 @@
-import { accessDenied, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
-import { closedError } from './errors.ts';
+import { accessDenied, brokerClosed, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
 import { MAX_FETCH } from './limits.ts';
 import { type Address, type Config, parseAddress, showAddress } from './options.ts';
 import type { TopicType } from './proxy.ts';
@@ -213,7 +212,7 @@ export class Admin {
   }
 
   #socketTo(address: Address): Remoting {
-    if (this.#closed) throw closedError();
+    if (this.#closed) throw brokerClosed('rocketmq');
     const name = showAddress(address);
     const known = this.#sockets.get(name);
     if (known && !known.closed) return known;

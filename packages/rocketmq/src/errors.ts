@@ -47,6 +47,3 @@ export function statusError(broker: string, topic: string, status: model.Status 
       return new RedeliverError('BROKER_ERROR', `${broker} failed on topic "${topic}" (${cause.message}).`, { cause });
   }
 }
-
-export const closedError = (): RedeliverError =>
-  new RedeliverError('CLOSED', 'This rocketmq broker is closed. Create another.');

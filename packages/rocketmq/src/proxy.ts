@@ -1,7 +1,6 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { hasCode } from '@redeliver/core/driver';
+import { brokerClosed, hasCode } from '@redeliver/core/driver';
 import { Connection } from './connection.ts';
-import { closedError } from './errors.ts';
 import type { Config } from './options.ts';
 import { methods, model, requests } from './protocol.ts';
 
@@ -33,7 +32,7 @@ export class Proxies {
 
   /** After a failure, a new channel to the next proxy. */
   connect(): Connection {
-    if (this.#closed) throw closedError();
+    if (this.#closed) throw brokerClosed('rocketmq');
     if (this.#connection && !this.#connection.dead) return this.#connection;
     const { proxies } = this.#config;
     this.#connection = new Connection(this.#config, proxies[this.#turn++ % proxies.length] ?? proxies[0], this.#calls);

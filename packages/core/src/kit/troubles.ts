@@ -25,6 +25,10 @@ export function tooLarge(what: string, cause?: unknown): RedeliverError {
   return new RedeliverError('MESSAGE_TOO_LARGE', message, { cause });
 }
 
+export function brokerClosed(driver: string): RedeliverError {
+  return new RedeliverError('CLOSED', `This ${driver} broker is closed. Create another.`);
+}
+
 const codeOf = (cause: unknown): ErrorCode => (cause instanceof RedeliverError ? cause.code : 'BROKER_ERROR');
 
 /** An error without a code may pass too. */
