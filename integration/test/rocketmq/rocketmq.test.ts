@@ -168,7 +168,6 @@ describe.concurrent('RocketMQ', () => {
     const { dead } = await watch(broker, subscription);
     await until(() => dead.length === 1);
     expect(await listed(broker, subscription)).toMatchObject([{ key: 'a', failure: { attempts: 2 } }]);
-    await bare.indexed();
     expect((await bare.end(names.deadLetters, 0)) + (await bare.end(names.deadLetters, 1))).toBe(1);
   });
 
