@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { abortable, formatMs, Lazy, RedeliverError, sleep, systemClock, withDeadline } from '@redeliver/core/driver';
 import type Pulsar from 'pulsar-client';
-import { Admin } from './admin.ts';
 import { classify, isBusy } from './errors.ts';
-import { handshake } from './handshake.ts';
-import { describe } from './names.ts';
 import type { Settings } from './options.ts';
+import { Admin } from './protocol/admin.ts';
+import { handshake } from './protocol/handshake.ts';
+import { describe } from './topology/names.ts';
 
 /** A call that is still open keeps the process alive, so this also bounds an exit while the broker is silent. */
 const OPERATION_TIMEOUT_SECONDS = 8;

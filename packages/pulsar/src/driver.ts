@@ -1,14 +1,14 @@
 import type { Driver } from '@redeliver/core/driver';
 import { Connection } from './connection.ts';
-import { count } from './count.ts';
-import { openDeadLetters } from './dead-letters.ts';
-import { inspect } from './inspect.ts';
-import { fullName } from './names.ts';
+import { openReceiver } from './consume/receiver.ts';
+import { openDeadLetters } from './dead-letters/cursor.ts';
 import type { Settings } from './options.ts';
-import { plan } from './plan.ts';
-import { provision } from './provision.ts';
-import { openReceiver } from './receiver.ts';
 import { send } from './sender.ts';
+import { count } from './topology/count.ts';
+import { inspect } from './topology/inspect.ts';
+import { fullName } from './topology/names.ts';
+import { plan } from './topology/plan.ts';
+import { provision } from './topology/provision.ts';
 import { COPY_RULES, SOURCE_RULES } from './wire.ts';
 
 export function pulsarDriver(settings: Settings): Driver {

@@ -1,9 +1,9 @@
 import { type Destination, DONE, notProvisioned, type Outgoing, type Result, resultOf } from '@redeliver/core/driver';
 import type { Producer, ProducerConfig, ProducerMessage } from 'pulsar-client';
 import type { Connection } from './connection.ts';
+import { ASK_EARLY_MS } from './consume/timing.ts';
 import { classify, isBusy } from './errors.ts';
-import { fullName, type Place, placesOf } from './names.ts';
-import { ASK_EARLY_MS } from './timing.ts';
+import { fullName, type TopicSubscription, topicsOf } from './topology/names.ts';
 import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
 /** The client's default size of a batch. A batching producer cannot chunk, so larger messages take another. */
@@ -36,9 +36,9 @@ async function store(
   messages: readonly Outgoing[],
   signal: AbortSignal,
 ): Promise<Result[]> {
-  const places = to.kind === 'source' ? undefined : placesOf(to.route);
-  const place = places?.[to.kind === 'inbox' ? 'retry' : 'deadLetters'];
-  const topic = to.kind === 'source' ? fullName(to.source) : (place as Place).topic;
+  const topics = to.kind === 'source' ? undefined : topicsOf(to.route);
+  const place = topics?.[to.kind === 'inbox' ? 'retry' : 'deadLetters'];
+  const topic = to.kind === 'source' ? fullName(to.source) : (place as TopicSubscription).topic;
   if (place && to.kind === 'dead-letters') await keepDeadLetters(connection, place, signal);
 
   // A nack returns a whole batch, and the broker counts a batch of dead letters as one.
@@ -50,7 +50,7 @@ async function store(
   for (const message of messages) {
     // A first attempt from another broker is no retry, and each property costs the client a fifth of a send.
     const isNewHere = to.kind === 'inbox' && message.attempts === 0 && message.id === undefined;
-    const encoded = encode(message, isNewHere ? undefined : places?.source);
+    const encoded = encode(message, isNewHere ? undefined : topics?.source);
     if (mayDelay && message.waitMs > ASK_EARLY_MS) encoded.deliverAt = now + message.waitMs - ASK_EARLY_MS;
     const bytes = sizeOf(encoded.data, encoded.properties);
     const batched = mayBatch && bytes < BATCH_BYTES;
@@ -92,7 +92,7 @@ function sendRun(connection: Connection, topic: string, producer: Producer, run:
 async function configure(
   { admin, settings }: Connection,
   topic: string,
-  place: Place | undefined,
+  place: TopicSubscription | undefined,
   batched: boolean,
   signal: AbortSignal,
 ): Promise<ProducerConfig> {
@@ -119,7 +119,11 @@ async function configure(
  * Makes sure that the dead-letter topic has its subscription, without which the broker discards what it confirms.
  * Every write needs this, because a producer silently creates its topic again after somebody has deleted it.
  */
-export async function keepDeadLetters(connection: Connection, place: Place, signal: AbortSignal): Promise<void> {
+export async function keepDeadLetters(
+  connection: Connection,
+  place: TopicSubscription,
+  signal: AbortSignal,
+): Promise<void> {
   if (await connection.admin.require(place, signal)) return;
   try {
     const consumer = await connection.subscribe({ ...place, receiverQueueSize: 1 }, signal);

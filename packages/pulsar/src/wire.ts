@@ -9,8 +9,8 @@ import {
   type WireRules,
 } from '@redeliver/core/driver';
 import type { Message, MessageId, ProducerMessage } from 'pulsar-client';
-import type { Place } from './names.ts';
-import { formatPosition, type Position, parsePosition } from './position.ts';
+import { formatPosition, type Position, parsePosition } from './protocol/position.ts';
+import type { TopicSubscription } from './topology/names.ts';
 
 const EVENT_TIME = 'pulsar.eventTime';
 const ORDERING_KEY = 'pulsar.orderingKey';
@@ -67,7 +67,7 @@ export function unreadable(id: string | undefined): RedeliverError {
 }
 
 /** `origin` makes it a retry or a dead letter, with the properties that Java consumers of the group expect. */
-export function encode(message: Outgoing, origin: Place | undefined): ProducerMessage {
+export function encode(message: Outgoing, origin: TopicSubscription | undefined): ProducerMessage {
   const properties = { ...message.headers } as Record<string, string>;
   if (message.envelope !== undefined) properties[ENVELOPE_HEADER] = message.envelope;
   if (origin) {

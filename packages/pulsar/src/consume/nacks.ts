@@ -1,10 +1,10 @@
 import { DONE, RedeliverError, type Result, type Route, systemClock } from '@redeliver/core/driver';
 import type { Consumer, ConsumerConfig, MessageId } from 'pulsar-client';
+import type { Settings } from '../options.ts';
+import { entryOf } from '../protocol/position.ts';
+import type { TopicSubscription } from '../topology/names.ts';
+import { sizeOf } from '../wire.ts';
 import type { PulsarDelivery } from './delivery.ts';
-import type { Place } from './names.ts';
-import type { Settings } from './options.ts';
-import { entryOf } from './position.ts';
-import { sizeOf } from './wire.ts';
 
 /** The client's shortest delay. It has one delay for all nacks, so we hold the rest of each wait ourselves. */
 const NACK_DELAY_MS = 100;
@@ -35,7 +35,7 @@ export class Nacks {
   readonly #redeliveries: number;
   readonly #groups = new Map<number, { nacks: [Consumer, MessageId][]; cancel(): void }>();
 
-  constructor(route: Route, deadLetters: Place) {
+  constructor(route: Route, deadLetters: TopicSubscription) {
     // The client takes 0 to mean no limit.
     this.#redeliveries = Math.min(Math.max(route.attempts - 1, 1), 2 ** 31 - 2);
     this.config = {

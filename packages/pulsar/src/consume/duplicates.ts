@@ -5,7 +5,7 @@ const REMEMBERED = 2000;
  * Recognises a message that arrives again while we have it, or have just acknowledged it. A busy broker sometimes
  * dispatches the same redeliveries twice, and the client may reconnect unnoticed. Running both would add attempts.
  */
-export class Repeats {
+export class Duplicates {
   readonly #held = new Set<string>();
   #acknowledged = new Set<string>();
   #older = new Set<string>();

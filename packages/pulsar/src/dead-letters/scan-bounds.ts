@@ -1,11 +1,11 @@
-import type { Backlog } from './admin.ts';
-import { compareEntries, type Position } from './position.ts';
+import type { Backlog } from '../protocol/admin.ts';
+import { compareEntries, type Position } from '../protocol/position.ts';
 
 /**
  * Tells the letters that were there when a cursor opened from later ones. The client cannot ask where a topic ends, so
  * this counts entries against each partition's backlog.
  */
-export class Pass {
+export class ScanBounds {
   readonly #partitions: { left: number; last?: Position }[];
 
   constructor(backlogs: readonly Backlog[]) {

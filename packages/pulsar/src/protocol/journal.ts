@@ -1,10 +1,10 @@
 import type { Message, MessageId } from 'pulsar-client';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
+import type { TopicSubscription } from '../topology/names.ts';
 import { fetching, fetchSome } from './fetch.ts';
-import type { Place } from './names.ts';
 
 /** A stored format: each note is one message, this as JSON, with `v: 1`. */
-export interface Note {
+export interface JournalRecord {
   /** Keeps the note open until a later one ends this key. */
   readonly key?: string;
   /** Keys whose earlier notes this one ends. */
@@ -27,15 +27,15 @@ const VERSION = 1;
  */
 export class Journal {
   readonly #connection: Connection;
-  readonly #place: Place;
+  readonly #place: TopicSubscription;
 
-  constructor(connection: Connection, place: Place) {
+  constructor(connection: Connection, place: TopicSubscription) {
     this.#connection = connection;
     this.#place = place;
   }
 
   /** Resolves once the note is stored. */
-  async append(note: Note, signal: AbortSignal): Promise<MessageId> {
+  async append(note: JournalRecord, signal: AbortSignal): Promise<MessageId> {
     const { topic } = this.#place;
     const producer = await this.#connection.producer(topic, async () => ({ topic, batchingEnabled: false }), signal);
     const data = Buffer.from(JSON.stringify({ v: VERSION, ...note }));
@@ -43,7 +43,7 @@ export class Journal {
   }
 
   /** Appends a note, and resolves to the earlier ones that are still open. It deletes those that have ended. */
-  async exchange(note: Note, signal: AbortSignal): Promise<Note[]> {
+  async exchange(note: JournalRecord, signal: AbortSignal): Promise<JournalRecord[]> {
     const { topic } = this.#place;
     const consumer = await this.#connection.lock({ ...this.#place, ...fetching(100) }, signal);
     try {
@@ -58,7 +58,7 @@ export class Journal {
       const open = stillOpen(notes, Date.now());
       const ended = messages.filter((_, index) => notes[index] && !open.has(notes[index]));
       await Promise.allSettled(ended.map((message) => consumer.acknowledge(message)));
-      return notes.slice(0, -1).filter((each): each is Note => each !== undefined && open.has(each));
+      return notes.slice(0, -1).filter((each): each is JournalRecord => each !== undefined && open.has(each));
     } finally {
       await this.#connection.call(topic, consumer.close(), signal).catch(() => {});
     }
@@ -66,7 +66,7 @@ export class Journal {
 }
 
 /** `undefined` for a note of a later release, which is left for that release. Anything else is an ended note. */
-function parse(message: Message): Note | undefined {
+function parse(message: Message): JournalRecord | undefined {
   try {
     const note = JSON.parse(message.getData().toString());
     if (note.v > VERSION) return undefined;
@@ -76,9 +76,9 @@ function parse(message: Message): Note | undefined {
   }
 }
 
-export function stillOpen(notes: readonly (Note | undefined)[], now: number): Set<Note> {
+export function stillOpen(notes: readonly (JournalRecord | undefined)[], now: number): Set<JournalRecord> {
   const ended = new Set<string>();
-  const open = new Set<Note>();
+  const open = new Set<JournalRecord>();
   for (const note of notes.toReversed()) {
     if (note?.key !== undefined && !ended.has(note.key) && (note.until ?? now) >= now) open.add(note);
     for (const key of note?.end ?? []) ended.add(key);

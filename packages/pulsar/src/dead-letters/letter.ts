@@ -1,22 +1,22 @@
 import type { ForeignFailure, Route, StoredLetter } from '@redeliver/core/driver';
 import type { Message } from 'pulsar-client';
-import { type Places, withoutPartition } from './names.ts';
-import { Received } from './wire.ts';
+import { type RouteTopics, withoutPartition } from '../topology/names.ts';
+import { Received } from '../wire.ts';
 
 export class Letter extends Received implements StoredLetter {
   readonly #route: Route;
-  readonly #places: Places;
+  readonly #topics: RouteTopics;
 
-  constructor(raw: Message, route: Route, places: Places) {
+  constructor(raw: Message, route: Route, topics: RouteTopics) {
     super(raw);
     this.#route = route;
-    this.#places = places;
+    this.#topics = topics;
   }
 
   get foreign(): ForeignFailure | undefined {
     const { REAL_TOPIC, REAL_SUBSCRIPTION, RECONSUMETIMES } = this.stored ?? {};
     if (!REAL_TOPIC) return undefined;
-    const { source, retry } = this.#places;
+    const { source, retry } = this.#topics;
     const topic = withoutPartition(REAL_TOPIC);
     return {
       // A client's own policy names the topic that it received the message from, which may be the retry topic.

@@ -1,7 +1,7 @@
+import type { Received } from '../wire.ts';
 import type { Admin } from './admin.ts';
 import type { Answer } from './http.ts';
 import { type Field, fieldOf, readFields } from './protobuf.ts';
-import type { Received } from './wire.ts';
 
 type Properties = Record<string, string>;
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Marks, sleep, systemClock, withDeadline } from '@redeliver/core/driver';
-import type { PulsarDelivery, Take } from './delivery.ts';
-import type { Journal, Note } from './journal.ts';
-import { Frontier } from './position.ts';
+import type { Journal, JournalRecord } from '../protocol/journal.ts';
+import { HighWaterMark } from '../protocol/position.ts';
+import type { HeldRecord, PulsarDelivery } from './delivery.ts';
 import { ACK_FLUSH_MS } from './timing.ts';
 
 /** More than the acks that a crash can lose, so a new consumer meets whatever was running within this many. */
@@ -23,7 +23,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   readonly #process: string;
   readonly #warn: (cause: unknown) => void;
   readonly #openedAt = Date.now();
-  readonly #takes = new Set<Take>();
+  readonly #takes = new Set<HeldRecord>();
   /** Keys of takes that are settled. They ride on the next note. */
   #finished: string[] = [];
   #restUntil = 0;
@@ -39,7 +39,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
 
   /** The test of whether a delivery from one topic may have been delivered before. It must see each, in order. */
   watch(isRetry: boolean, concurrency: number): (delivery: PulsarDelivery) => boolean {
-    const frontier = new Frontier();
+    const frontier = new HighWaterMark();
     let seen = 0;
     return (delivery) => {
       const behind = !frontier.advance(delivery.position);
@@ -116,8 +116,8 @@ export class CrashJournal implements Marks<PulsarDelivery> {
 
   /** A take that is lost costs one more crash, which is no reason to hold messages up. */
   async #bestEffort<T>(
-    note: Note,
-    write: (note: Note, signal: AbortSignal) => Promise<T>,
+    note: JournalRecord,
+    write: (note: JournalRecord, signal: AbortSignal) => Promise<T>,
     signal: AbortSignal,
   ): Promise<T | undefined> {
     if (Date.now() < this.#restUntil) return undefined;

@@ -1,8 +1,8 @@
 import { RedeliverError, type Route } from '@redeliver/core/driver';
 import type { Consumer, SubscriptionType } from 'pulsar-client';
-import type { Connection, ConsumerConfig } from './connection.ts';
-import { isBusy } from './errors.ts';
-import { describe } from './names.ts';
+import type { Connection, ConsumerConfig } from '../connection.ts';
+import { isBusy } from '../errors.ts';
+import { describe } from '../topology/names.ts';
 
 /** A sweep that was not told the ordering joins whichever kind of consumers are running. */
 export function subscriptionTypes({ ordering }: Route, sweep: boolean): SubscriptionType[] {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { entryOf, Frontier, formatPosition, parsePosition } from './position.ts';
+import { entryOf, formatPosition, HighWaterMark, parsePosition } from './position.ts';
 
 const at = (ledger, entry, partition = -1, index = -1) => ({ ledger, entry, partition, index, chunked: false });
 const varint = (value) => (value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))]);
@@ -25,7 +25,7 @@ it('finds the batch size and the id of the whole entry', () => {
 });
 
 it('sees a position go backwards only within its partition', () => {
-  const frontier = new Frontier();
+  const frontier = new HighWaterMark();
   const positions = [at(5, 9, 0), at(4, 0, 1), at(6, 0, 0, 0), at(6, 0, 0, 1), at(6, 0, 0, 1), at(5, 10, 0)];
   expect(positions.map((position) => frontier.advance(position))).toEqual([true, true, true, true, false, false]);
 });

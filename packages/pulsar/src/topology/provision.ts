@@ -1,12 +1,12 @@
 import { missingAdopted, type Route, refuseErrors } from '@redeliver/core/driver';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
+import { usesNacks } from '../consume/nacks.ts';
 import { takenByAnother } from './inspect.ts';
-import { usesNacks } from './nacks.ts';
-import { placesOf } from './names.ts';
+import { topicsOf } from './names.ts';
 
 export async function provision(connection: Connection, route: Route, signal: AbortSignal): Promise<void> {
   const { admin, settings } = connection;
-  const { source, retry, deadLetters, marks } = placesOf(route);
+  const { source, retry, deadLetters, marks } = topicsOf(route);
   const [onRetry, onDeadLetters] = await Promise.all([
     admin.subscriptions(retry.topic, signal),
     admin.subscriptions(deadLetters.topic, signal),

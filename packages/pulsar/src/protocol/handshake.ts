@@ -3,7 +3,7 @@ import net from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import tls from 'node:tls';
 import { accessDenied, hasCode, unreachable } from '@redeliver/core/driver';
-import type { Settings } from './options.ts';
+import type { Settings } from '../options.ts';
 import { fieldOf, readFields, writeFields } from './protobuf.ts';
 import { tlsOptions } from './tls.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
-import type { Settings } from './options.ts';
+import type { Settings } from '../options.ts';
 
 /** The client's TLS settings, for the connections that Node makes. */
 export function tlsOptions({ config = {} }: Settings): ConnectionOptions {

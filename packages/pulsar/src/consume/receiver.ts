@@ -14,21 +14,21 @@ import {
   unreachable,
 } from '@redeliver/core/driver';
 import type { Consumer, InitialPosition } from 'pulsar-client';
+import type { Connection } from '../connection.ts';
+import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';
+import { Journal } from '../protocol/journal.ts';
+import { recoverProperties } from '../protocol/recover-properties.ts';
+import { keepDeadLetters } from '../sender.ts';
+import { type RouteTopics, type TopicSubscription, topicsOf } from '../topology/names.ts';
+import { unreadable } from '../wire.ts';
 import { Acks } from './acks.ts';
-import type { Connection } from './connection.ts';
+import { CrashJournal } from './crash-journal.ts';
 import { PulsarDelivery } from './delivery.ts';
-import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from './fetch.ts';
-import { join, subscriptionTypes } from './join.ts';
-import { Journal } from './journal.ts';
-import { CrashJournal } from './marks.ts';
+import { Duplicates } from './duplicates.ts';
 import { Nacks, usesNacks } from './nacks.ts';
-import { type Place, type Places, placesOf } from './names.ts';
-import { recoverProperties } from './recovery.ts';
-import { Repeats } from './repeats.ts';
-import { keepDeadLetters } from './sender.ts';
-import { WaitingRetries } from './sweep.ts';
+import { join, subscriptionTypes } from './subscribe.ts';
 import { HOLD_MS } from './timing.ts';
-import { unreadable } from './wire.ts';
+import { WaitingRetries } from './waiting-retries.ts';
 
 /** The client reports an outage only to those who ask. */
 const PULSE_MS = 250;
@@ -40,18 +40,18 @@ export async function openReceiver(
   host: ReceiverHost,
   signal: AbortSignal,
 ): Promise<Receiver<PulsarDelivery>> {
-  const places = placesOf(route);
+  const topics = topicsOf(route);
   const { admin, settings } = connection;
   // The client would create whatever is missing.
   const [hasJournal] = await Promise.all([
-    admin.exists(places.marks.topic, places.marks.subscription, signal),
-    admin.require(places.source, signal),
-    admin.require(places.retry, signal),
+    admin.exists(topics.marks.topic, topics.marks.subscription, signal),
+    admin.require(topics.source, signal),
+    admin.require(topics.retry, signal),
   ]);
   const native = usesNacks(settings, route);
-  const journal = new Journal(connection, places.marks);
-  const receiver = new PulsarReceiver(connection, places, options, host, {
-    nacks: native && !options.sweep ? new Nacks(route, places.deadLetters) : undefined,
+  const journal = new Journal(connection, topics.marks);
+  const receiver = new PulsarReceiver(connection, topics, options, host, {
+    nacks: native && !options.sweep ? new Nacks(route, topics.deadLetters) : undefined,
     marks:
       native || options.sweep || hasJournal === false
         ? undefined
@@ -72,7 +72,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly defer: Receiver<PulsarDelivery>['defer'];
   readonly reject: Receiver<PulsarDelivery>['reject'];
   readonly #connection: Connection;
-  readonly #places: Places;
+  readonly #topics: RouteTopics;
   readonly #options: ReceiveOptions;
   readonly #host: ReceiverHost;
   readonly #nacks: Nacks | undefined;
@@ -80,20 +80,20 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #mailbox = new Mailbox<PulsarDelivery>();
   readonly #acks = new Acks();
   readonly #consumers: Consumer[] = [];
-  readonly #repeats = new Repeats();
+  readonly #duplicates = new Duplicates();
   readonly #stopped = new AbortController();
   #waiting: WaitingRetries | undefined;
   #pulse: NodeJS.Timeout | undefined;
 
   constructor(
     connection: Connection,
-    places: Places,
+    topics: RouteTopics,
     options: ReceiveOptions,
     host: ReceiverHost,
     { marks, nacks }: { marks: CrashJournal | undefined; nacks: Nacks | undefined },
   ) {
     this.#connection = connection;
-    this.#places = places;
+    this.#topics = topics;
     this.#options = options;
     this.#host = host;
     this.marks = marks;
@@ -112,7 +112,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     this.defer = async (items) =>
       items.map(({ delivery, waitMs }) => this.#letGo(delivery, nacks.defer(delivery, waitMs)));
     this.reject = async (deliveries, signal) => {
-      await keepDeadLetters(connection, places.deadLetters, signal);
+      await keepDeadLetters(connection, topics.deadLetters, signal);
       return deliveries.map((delivery) => this.#letGo(delivery, nacks.reject(delivery)));
     };
   }
@@ -120,7 +120,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   async start(route: Route, signal: AbortSignal): Promise<void> {
     const config = { ...fetching(this.#fetchSize), ...this.#connection.settings.consumer, ...this.#nacks?.config };
     const types = subscriptionTypes(route, this.#options.sweep);
-    const open = async (place: Place, subscriptionInitialPosition: InitialPosition): Promise<Consumer> => {
+    const open = async (place: TopicSubscription, subscriptionInitialPosition: InitialPosition): Promise<Consumer> => {
       const consumer = await join(
         this.#connection,
         { ...config, ...place, subscriptionInitialPosition },
@@ -130,10 +130,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
       this.#consumers.push(consumer);
       return consumer;
     };
-    const retries = await open(this.#places.retry, 'Earliest');
-    const backlog = await open(this.#places.source, route.startFrom === 'latest' ? 'Latest' : 'Earliest');
+    const retries = await open(this.#topics.retry, 'Earliest');
+    const backlog = await open(this.#topics.source, route.startFrom === 'latest' ? 'Latest' : 'Earliest');
     if (this.#options.sweep && route.ordering !== 'key' && this.#connection.admin.configured) {
-      const waiting = await WaitingRetries.open(this.#connection, this.#places.retry, retries, signal);
+      const waiting = await WaitingRetries.open(this.#connection, this.#topics.retry, retries, signal);
       this.#waiting = waiting;
       if (waiting) this.#pump(() => waiting.next(), true);
     }
@@ -154,7 +154,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async ack(deliveries: readonly PulsarDelivery[]): Promise<Result[]> {
-    for (const { address } of deliveries) this.#repeats.acknowledge(address);
+    for (const { address } of deliveries) this.#duplicates.acknowledge(address);
     this.marks?.settled(deliveries);
     this.#acks.add(deliveries);
     return allEnd(deliveries, DONE);
@@ -198,8 +198,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
 
   #admit(delivery: PulsarDelivery): boolean {
     const { address } = delivery;
-    if (this.#waiting?.isRepeat(delivery)) return false;
-    const known = this.#repeats.admit(address);
+    if (this.#waiting?.isDuplicate(delivery)) return false;
+    const known = this.#duplicates.admit(address);
     // The first ack may have been lost with a connection.
     if (known === 'acknowledged') this.#acks.add([delivery]);
     if (known !== 'new') return false;
@@ -211,7 +211,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   #letGo(delivery: PulsarDelivery, result: Result): Result {
-    if (result === DONE) this.#repeats.release(delivery.address);
+    if (result === DONE) this.#duplicates.release(delivery.address);
     return result;
   }
 

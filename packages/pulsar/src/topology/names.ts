@@ -1,19 +1,19 @@
 import { invalid, RedeliverError, type Route } from '@redeliver/core/driver';
 
 /** A subscription, and the full name of its topic. */
-export interface Place {
+export interface TopicSubscription {
   readonly topic: string;
   readonly subscription: string;
 }
 
 /** Where a route's messages are. These names are a stored format. */
-export interface Places {
-  readonly source: Place;
-  readonly retry: Place;
-  readonly deadLetters: Place;
-  readonly marks: Place;
+export interface RouteTopics {
+  readonly source: TopicSubscription;
+  readonly retry: TopicSubscription;
+  readonly deadLetters: TopicSubscription;
+  readonly marks: TopicSubscription;
   /** Exists only once a very long dead-letter queue has been thinned out. */
-  readonly removals: Place;
+  readonly removals: TopicSubscription;
 }
 
 /** One name for every group, so that groups that share a dead-letter topic agree on what has been removed. */
@@ -32,7 +32,7 @@ export function withoutPartition(topic: string): string {
   return topic.replace(PARTITION, '');
 }
 
-export function placesOf({ source, group, names }: Route): Places {
+export function topicsOf({ source, group, names }: Route): RouteTopics {
   const topic = fullName(source);
   if (PARTITION.test(topic)) invalid('A Pulsar source', 'a whole topic, not one partition', source, 'INVALID_NAME');
   if (!/^[\w=:.-]{1,255}$/.test(group) || /^\.\.?$/.test(group)) {
@@ -53,6 +53,6 @@ export function placesOf({ source, group, names }: Route): Places {
   };
 }
 
-export function describe({ topic, subscription }: Place): string {
+export function describe({ topic, subscription }: TopicSubscription): string {
   return `Subscription "${subscription}" on topic ${topic}`;
 }

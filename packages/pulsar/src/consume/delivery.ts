@@ -1,9 +1,9 @@
 import type { Delivery } from '@redeliver/core/driver';
 import type { Consumer, Message } from 'pulsar-client';
-import { Received } from './wire.ts';
+import { Received } from '../wire.ts';
 
 /** A note in the crash journal, and how many of the messages that it names are not settled yet. */
-export interface Take {
+export interface HeldRecord {
   readonly key: string;
   unsettled: number;
 }
@@ -12,7 +12,7 @@ export class PulsarDelivery extends Received implements Delivery {
   /** The one that settles it. */
   readonly consumer: Consumer;
   count = 1;
-  take: Take | undefined;
+  take: HeldRecord | undefined;
 
   constructor(raw: Message, consumer: Consumer) {
     super(raw);

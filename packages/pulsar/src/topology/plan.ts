@@ -1,8 +1,8 @@
 import { type BrokerPlan, formatMs, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
-import { NACK_LATENESS_MS, usesNacks } from './nacks.ts';
-import { type Place, placesOf } from './names.ts';
-import type { Settings } from './options.ts';
-import { HOLD_MS } from './timing.ts';
+import { NACK_LATENESS_MS, usesNacks } from '../consume/nacks.ts';
+import { HOLD_MS } from '../consume/timing.ts';
+import type { Settings } from '../options.ts';
+import { type TopicSubscription, topicsOf } from './names.ts';
 
 const UNLIMITED = Number.POSITIVE_INFINITY;
 
@@ -16,7 +16,7 @@ const NATIVE_NOTES = [
 
 export function plan(settings: Settings, route: Route): BrokerPlan {
   refuseUnsupported(route);
-  const { source, retry, deadLetters, marks } = placesOf(route);
+  const { source, retry, deadLetters, marks } = topicsOf(route);
   const nacks = usesNacks(settings, route);
   const type = route.ordering === 'key' ? 'KeyShared' : 'Shared';
   const own = nacks ? [retry, deadLetters] : [retry, deadLetters, marks];
@@ -75,7 +75,12 @@ function refuseUnsupported({ filter, names }: Route): void {
   }
 }
 
-function resources(place: Place, role: Resource['role'], adopted: boolean, settings: Resource['settings']): Resource[] {
+function resources(
+  place: TopicSubscription,
+  role: Resource['role'],
+  adopted: boolean,
+  settings: Resource['settings'],
+): Resource[] {
   const { topic, subscription } = place;
   return [
     { kind: 'topic', name: topic, role, adopted, settings: {} },

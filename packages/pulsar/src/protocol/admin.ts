@@ -1,7 +1,7 @@
 import { hasCode, notProvisioned, RedeliverError } from '@redeliver/core/driver';
+import type { Settings } from '../options.ts';
+import { describe, type TopicSubscription } from '../topology/names.ts';
 import { AdminHttp, type Answer } from './http.ts';
-import { describe, type Place } from './names.ts';
-import type { Settings } from './options.ts';
 
 const EARLIEST = { ledgerId: -1, entryId: -1 };
 
@@ -54,14 +54,14 @@ export class Admin {
   }
 
   /** Throws if the subscription is known to be missing. Resolves to whether it is known to exist. */
-  async require(place: Place, signal: AbortSignal): Promise<boolean> {
+  async require(place: TopicSubscription, signal: AbortSignal): Promise<boolean> {
     const exists = await this.exists(place.topic, place.subscription, signal);
     if (exists === false) throw notProvisioned(describe(place));
     return exists === true;
   }
 
   /** Creates whichever of the topic and the subscription is missing. */
-  async ensure(place: Place, from: 'earliest' | 'latest', signal: AbortSignal): Promise<void> {
+  async ensure(place: TopicSubscription, from: 'earliest' | 'latest', signal: AbortSignal): Promise<void> {
     const found = await this.subscriptions(place.topic, signal);
     if (!found) await this.#create(place.topic, '', signal);
     if (found?.includes(place.subscription)) return;
@@ -74,7 +74,7 @@ export class Admin {
     return count ? Array.from({ length: count }, (_, index) => `${topic}-partition-${index}`) : [topic];
   }
 
-  async backlogs(place: Place, signal: AbortSignal): Promise<Backlog[]> {
+  async backlogs(place: TopicSubscription, signal: AbortSignal): Promise<Backlog[]> {
     type Stats = { subscriptions: Record<string, { msgBacklog: number; backlogSize: number } | undefined> };
     const backlogOf = async (partition: string): Promise<Backlog> => {
       const stats = await this.read<Stats>(partition, 'stats?getPreciseBacklog=true', signal);

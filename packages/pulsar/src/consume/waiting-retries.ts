@@ -1,11 +1,11 @@
 import { notProvisioned } from '@redeliver/core/driver';
 import type { Consumer } from 'pulsar-client';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
+import { isBusy } from '../errors.ts';
+import { fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';
+import { compareEntries, type Position } from '../protocol/position.ts';
+import { describe, type TopicSubscription } from '../topology/names.ts';
 import { PulsarDelivery } from './delivery.ts';
-import { isBusy } from './errors.ts';
-import { fetching, fetchSome, LARGEST_FETCH } from './fetch.ts';
-import { describe, type Place } from './names.ts';
-import { compareEntries, type Position } from './position.ts';
 import { HOLD_MS } from './timing.ts';
 
 const SUBSCRIPTION = 'redeliver-sweep';
@@ -61,7 +61,7 @@ export class WaitingRetries {
   /** `undefined` while another sweep is taking them. */
   static async open(
     connection: Connection,
-    { topic, subscription }: Place,
+    { topic, subscription }: TopicSubscription,
     group: Consumer,
     signal: AbortSignal,
   ): Promise<WaitingRetries | undefined> {
@@ -95,7 +95,7 @@ export class WaitingRetries {
   }
 
   /** A retry that falls due during the sweep arrives both ways. */
-  isRepeat({ stored, address }: PulsarDelivery): boolean {
+  isDuplicate({ stored, address }: PulsarDelivery): boolean {
     if (stored?.DELAY_TIME === undefined) return false;
     if (this.#handedOver.has(address)) return true;
     this.#handedOver.add(address);

@@ -1,15 +1,15 @@
 import { allEnd, DONE, type LetterCursor, Queue, type Result, type Route, unreachable } from '@redeliver/core/driver';
 import type { Consumer, Message } from 'pulsar-client';
-import type { Backlog } from './admin.ts';
-import type { Connection } from './connection.ts';
-import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from './fetch.ts';
+import type { Connection } from '../connection.ts';
+import type { Backlog } from '../protocol/admin.ts';
+import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';
+import { HighWaterMark } from '../protocol/position.ts';
+import { recoverProperties } from '../protocol/recover-properties.ts';
+import { describe, type RouteTopics, topicsOf } from '../topology/names.ts';
+import { unreadable } from '../wire.ts';
 import { Letter } from './letter.ts';
-import { describe, type Places, placesOf } from './names.ts';
-import { Pass } from './pass.ts';
-import { Frontier } from './position.ts';
-import { recoverProperties } from './recovery.ts';
-import { Removals } from './removals.ts';
-import { unreadable } from './wire.ts';
+import { RemovalRecords } from './removal-records.ts';
+import { ScanBounds } from './scan-bounds.ts';
 
 const LOCK_WAIT_MS = 30_000;
 /** How long to wait for an entry that the backlog promised, and for the rest of a batch that the client has already. */
@@ -22,15 +22,15 @@ export async function openDeadLetters(
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
   const { admin, settings } = connection;
-  const places = placesOf(route);
-  const place = places.deadLetters;
+  const topics = topicsOf(route);
+  const place = topics.deadLetters;
   // First, because subscribing would create what is missing.
   const config = { ...fetching(fetchSizeFor(await admin.backlogs(place, signal))), ...settings.consumer, ...place };
   const consumer = await connection.lock(config, signal, LOCK_WAIT_MS);
   try {
-    const removals = new Removals(connection, places.removals);
+    const removals = new RemovalRecords(connection, topics.removals);
     const [backlogs] = await Promise.all([admin.backlogs(place, signal), removals.load(signal)]);
-    return new DeadLetterCursor(connection, route, consumer, new Pass(backlogs), removals);
+    return new DeadLetterCursor(connection, route, consumer, new ScanBounds(backlogs), removals);
   } catch (error) {
     consumer.close().catch(() => {});
     throw error;
@@ -48,32 +48,32 @@ class DeadLetterCursor implements LetterCursor<Letter> {
   partial: string | undefined;
   readonly #connection: Connection;
   readonly #route: Route;
-  readonly #places: Places;
+  readonly #topics: RouteTopics;
   readonly #consumer: Consumer;
-  readonly #pass: Pass;
-  readonly #removals: Removals;
-  readonly #frontier = new Frontier();
+  readonly #bounds: ScanBounds;
+  readonly #removals: RemovalRecords;
+  readonly #frontier = new HighWaterMark();
   readonly #ready = new Queue<Letter>();
   /** A fetch cannot be cancelled, so one that we stopped waiting for is kept. */
   #fetching: Promise<Message[]> | undefined;
   #acknowledged = false;
   #ended = false;
 
-  constructor(connection: Connection, route: Route, consumer: Consumer, pass: Pass, removals: Removals) {
+  constructor(connection: Connection, route: Route, consumer: Consumer, bounds: ScanBounds, removals: RemovalRecords) {
     this.#connection = connection;
     this.#route = route;
-    this.#places = placesOf(route);
+    this.#topics = topicsOf(route);
     this.#consumer = consumer;
-    this.#pass = pass;
+    this.#bounds = bounds;
     this.#removals = removals;
   }
 
   async next(max: number, signal: AbortSignal): Promise<Letter[]> {
     while (this.#ready.size === 0) {
-      const { left, inBatch } = this.#pass;
+      const { left, inBatch } = this.#bounds;
       const fetched = left > 0 || inBatch ? await this.#fetch(left > 0 ? ENTRY_WAIT_MS : BATCH_WAIT_MS, signal) : [];
       if (fetched.length === 0) return this.#end(left);
-      const letters = fetched.map((raw) => new Letter(raw, this.#route, this.#places));
+      const letters = fetched.map((raw) => new Letter(raw, this.#route, this.#topics));
       await recoverProperties(this.#connection.admin, letters, signal);
       for (const letter of letters) this.#admit(letter);
     }
@@ -103,7 +103,7 @@ class DeadLetterCursor implements LetterCursor<Letter> {
 
   #admit(letter: Letter): void {
     // After a reconnection the broker starts again from the first letter that it has no ack for.
-    const isNew = this.#frontier.advance(letter.position) && this.#pass.includes(letter.position);
+    const isNew = this.#frontier.advance(letter.position) && this.#bounds.includes(letter.position);
     if (this.#removals.has(letter)) this.#consumer.acknowledgeId(letter.messageId).catch(() => {});
     else if (isNew && letter.stored) this.#ready.push(letter);
     else if (isNew) {
@@ -132,13 +132,13 @@ class DeadLetterCursor implements LetterCursor<Letter> {
 
   #end(missing: number): Letter[] {
     if (missing > 0) {
-      this.partial = `${describe(this.#places.deadLetters)} has ${missing} entries that the broker did not deliver. They may have expired, or be chunks of a message that was never completed.`;
+      this.partial = `${describe(this.#topics.deadLetters)} has ${missing} entries that the broker did not deliver. They may have expired, or be chunks of a message that was never completed.`;
     }
     this.#ended = missing === 0;
     return [];
   }
 
   #call<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> {
-    return this.#connection.call(this.#places.deadLetters.topic, pending, signal);
+    return this.#connection.call(this.#topics.deadLetters.topic, pending, signal);
   }
 }

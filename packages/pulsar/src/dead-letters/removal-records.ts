@@ -1,23 +1,23 @@
 import { hasCode } from '@redeliver/core/driver';
-import type { Connection } from './connection.ts';
-import { Journal } from './journal.ts';
+import type { Connection } from '../connection.ts';
+import { Journal } from '../protocol/journal.ts';
+import type { TopicSubscription } from '../topology/names.ts';
 import type { Letter } from './letter.ts';
-import type { Place } from './names.ts';
 
 /** A broker stores only the first 10,000 gaps of a subscription, and forgets the acks beyond them when it restarts. */
 const STORED_GAPS = 9000;
 const KEY = 'removed';
 
 /** Makes removals from a long dead-letter queue outlast the broker: those that it may forget go in a journal too. */
-export class Removals {
+export class RemovalRecords {
   readonly #connection: Connection;
-  readonly #place: Place;
+  readonly #place: TopicSubscription;
   readonly #journal: Journal;
   readonly #removed = new Set<string>();
   #hasTopic: boolean | undefined;
   #kept = 0;
 
-  constructor(connection: Connection, place: Place) {
+  constructor(connection: Connection, place: TopicSubscription) {
     this.#connection = connection;
     this.#place = place;
     this.#journal = new Journal(connection, place);

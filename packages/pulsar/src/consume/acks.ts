@@ -1,6 +1,6 @@
 import type { Consumer, MessageId } from 'pulsar-client';
+import { compareEntries, entryOf } from '../protocol/position.ts';
 import type { PulsarDelivery } from './delivery.ts';
-import { compareEntries, entryOf } from './position.ts';
 import { ACK_GATHER_MS } from './timing.ts';
 
 interface Gathered {

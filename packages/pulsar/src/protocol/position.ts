@@ -41,7 +41,7 @@ export function compareEntries(a: Pick<Position, 'ledger' | 'entry'>, b: Pick<Po
 }
 
 /** The furthest position seen in each partition of a topic. */
-export class Frontier {
+export class HighWaterMark {
   readonly #furthest = new Map<number, Position>();
 
   /** False if `position` is not beyond all that came before it. */

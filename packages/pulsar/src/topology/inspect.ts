@@ -9,11 +9,11 @@ import {
   notChecked,
   type Route,
 } from '@redeliver/core/driver';
-import type { Admin } from './admin.ts';
-import type { Connection } from './connection.ts';
-import { usesNacks } from './nacks.ts';
-import { describe, type Place, placesOf } from './names.ts';
-import { ASK_EARLY_MS, BROKER_EARLY_MS, HOLD_MS } from './timing.ts';
+import type { Connection } from '../connection.ts';
+import { usesNacks } from '../consume/nacks.ts';
+import { ASK_EARLY_MS, BROKER_EARLY_MS, HOLD_MS } from '../consume/timing.ts';
+import type { Admin } from '../protocol/admin.ts';
+import { describe, type TopicSubscription, topicsOf } from './names.ts';
 
 export async function inspect(connection: Connection, route: Route, signal: AbortSignal): Promise<Finding[]> {
   const { admin, settings } = connection;
@@ -21,8 +21,8 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
     const why = 'the URL has no admin address, so the broker may create a missing or misspelt topic';
     return [notChecked('The topics', why, 'Add it to the URL, as in "?admin=http://localhost:8080".')];
   }
-  const { source, retry, deadLetters, marks } = placesOf(route);
-  const subscribed = async (place: Place, option?: 'retry' | 'deadLetters'): Promise<Finding[]> => {
+  const { source, retry, deadLetters, marks } = topicsOf(route);
+  const subscribed = async (place: TopicSubscription, option?: 'retry' | 'deadLetters'): Promise<Finding[]> => {
     const found = await admin.subscriptions(place.topic, signal);
     if (!found && option && route.names[option]) return [missingAdopted(`Topic ${place.topic}`)];
     if (!found?.includes(place.subscription)) return [(place === marks ? missingMarks : missing)(describe(place))];
@@ -41,7 +41,10 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
 }
 
 /** Pulsar's names are ambiguous: source `a-b` with group `c` has the retry topic of source `a` with group `b-c`. */
-export function takenByAnother({ topic, subscription }: Place, subscriptions: readonly string[]): Finding[] {
+export function takenByAnother(
+  { topic, subscription }: TopicSubscription,
+  subscriptions: readonly string[],
+): Finding[] {
   const other = subscriptions.find((each) => each !== subscription && topic.endsWith(`-${each}-RETRY`));
   if (other === undefined) return [];
   const problem = `Topic ${topic} holds the retries of group "${other}", so group "${subscription}" cannot use it.`;
@@ -97,7 +100,7 @@ function noTtl(topic: string): string {
 }
 
 /** A role that may only consume and produce cannot read everything, and a broker may have topic policies turned off. */
-async function orUnchecked({ topic }: Place, check: Promise<Finding[]>): Promise<Finding[]> {
+async function orUnchecked({ topic }: TopicSubscription, check: Promise<Finding[]>): Promise<Finding[]> {
   try {
     return await check;
   } catch (error) {

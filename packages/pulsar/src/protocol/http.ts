@@ -3,7 +3,7 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { accessDenied, RedeliverError, unreachable, withDeadline } from '@redeliver/core/driver';
-import type { Settings } from './options.ts';
+import type { Settings } from '../options.ts';
 import { tlsOptions } from './tls.ts';
 
 export interface Answer {
