@@ -14,7 +14,7 @@ import {
 import { hasCode } from '@redeliver/core/driver';
 import { callError, statusError } from './errors.ts';
 import { type Address, type Config, showAddress, type Tls } from './options.ts';
-import { methods, model, requests } from './protocol.ts';
+import { methods, model, requests } from './protocol/stubs.ts';
 
 /** Longer than any poll, so that reaching it means a stalled connection. */
 const CALL_TIMEOUT_MS = 20_000;

@@ -13,18 +13,18 @@ import type {
   Route,
   WireRules,
 } from '@redeliver/core/driver';
-import { Admin } from './admin.ts';
-import { count } from './count.ts';
-import { openDeadLetters } from './dead-letters.ts';
-import { Indexing } from './indexing.ts';
-import { inspect } from './inspect.ts';
-import { checkSource } from './names.ts';
+import { GroupReceiver } from './consume/receiver.ts';
+import { openDeadLetters } from './dead-letters/cursor.ts';
 import type { Config } from './options.ts';
-import { plan, topicResources } from './plan.ts';
-import { provision } from './provision.ts';
-import { Proxies } from './proxy.ts';
-import { GroupReceiver } from './receiver.ts';
+import { Admin } from './protocol/admin.ts';
+import { Indexing } from './protocol/indexing.ts';
+import { Proxies } from './protocol/proxies.ts';
 import { Sender } from './sender.ts';
+import { count } from './topology/count.ts';
+import { inspect } from './topology/inspect.ts';
+import { checkSource } from './topology/names.ts';
+import { plan, topicResources } from './topology/plan.ts';
+import { provision } from './topology/provision.ts';
 import { groupRules, plainRules } from './wire.ts';
 
 export class RocketMqDriver implements Driver {

@@ -1,6 +1,6 @@
 import { status as Grpc, type ServiceError } from '@grpc/grpc-js';
 import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
-import { model } from './protocol.ts';
+import { model } from './protocol/stubs.ts';
 
 const { Code } = model;
 

@@ -10,12 +10,12 @@ import {
   resultOf,
   type Wire,
 } from '@redeliver/core/driver';
-import { LONGEST_PARK_MS, TICK_MS } from './limits.ts';
-import { topicsOf } from './names.ts';
-import { type Notes, writeNote } from './notes.ts';
-import type { Proxies, TopicType } from './proxy.ts';
-import { sendMessage, sendRequest } from './send-request.ts';
-import { Waits } from './waits.ts';
+import { WaitRecorder } from './consume/wait-recorder.ts';
+import { LONGEST_PARK_MS, TICK_MS } from './protocol/limits.ts';
+import { type Notes, writeNote } from './protocol/notes.ts';
+import type { Proxies, TopicType } from './protocol/proxies.ts';
+import { sendMessage, sendRequest } from './protocol/send-request.ts';
+import { topicsOf } from './topology/names.ts';
 
 /** Most requests that one call keeps open. */
 const WIDTH = 32;
@@ -34,13 +34,13 @@ const parkedMs = ({ waitMs }: Outgoing): number =>
   waitMs < 2 * TICK_MS ? 0 : Math.min(waitMs - TICK_MS, LONGEST_PARK_MS);
 
 /** Requests that go one after another. */
-type Lane = Outgoing[][];
+type Sequence = Outgoing[][];
 
 /** The proxy picks a queue by key only for a message that comes alone, and the timer takes no batches. */
-function lanesFor(type: TopicType, messages: readonly Outgoing[]): Lane[] {
+function sequencesFor(type: TopicType, messages: readonly Outgoing[]): Sequence[] {
   if (type === 'FIFO') {
     const byKey = groupBy(messages, (message) => message.key ?? message);
-    return Array.from(byKey.values(), (lane) => lane.map((message) => [message]));
+    return Array.from(byKey.values(), (sequence) => sequence.map((message) => [message]));
   }
   // Compression is a flag of the whole request.
   const goesAlone = (message: Outgoing): boolean => parkedMs(message) > 0 || message.properties !== undefined;
@@ -52,7 +52,7 @@ function lanesFor(type: TopicType, messages: readonly Outgoing[]): Lane[] {
 }
 
 export class Sender {
-  readonly waits: Waits = new Waits(this);
+  readonly waits: WaitRecorder = new WaitRecorder(this);
   readonly #proxies: Proxies;
   readonly #types = new Map<string, readonly TopicType[]>();
 
@@ -71,11 +71,11 @@ export class Sender {
       else if (result !== DONE) for (const message of batch) failures.set(message, result);
       return result;
     };
-    const lanes = lanesFor(type, messages).values();
+    const sequences = sequencesFor(type, messages).values();
     const work = async (): Promise<void> => {
-      for (const lane of lanes) {
+      for (const sequence of sequences) {
         let last = DONE;
-        for (const batch of lane) {
+        for (const batch of sequence) {
           // What follows a failed message must not be stored ahead of its next try.
           if (last.status === 'failed') for (const message of batch) failures.set(message, last);
           else last = await sendBatch(batch);

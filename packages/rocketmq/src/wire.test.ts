@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Received } from './delivery.ts';
-import { repairHandle } from './member.ts';
-import { model, requests } from './protocol.ts';
-import { sendRequest } from './send-request.ts';
+import { Received } from './consume/delivery.ts';
+import { repairHandle } from './consume/group-client.ts';
+import { sendRequest } from './protocol/send-request.ts';
+import { model, requests } from './protocol/stubs.ts';
 import { groupRules } from './wire.ts';
 
 function decodedByStubs(messages, choices) {

@@ -7,7 +7,7 @@ import {
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
-import { MAX_PROPERTIES } from './limits.ts';
+import { MAX_PROPERTIES } from './protocol/limits.ts';
 
 /** The index keys, where they are not just the message's key. */
 const KEYS = 'rocketmq.keys';

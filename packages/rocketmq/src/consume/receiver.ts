@@ -10,16 +10,23 @@ import {
   type Route,
   sharedController,
 } from '@redeliver/core/driver';
-import type { Admin } from './admin.ts';
+import type { Admin } from '../protocol/admin.ts';
+import {
+  LONGEST_PARK_MS,
+  MAX_FETCH,
+  OLDEST_PARKED_MS,
+  REVIVE_MS,
+  SHORTEST_LEASE_MS,
+  TICK_MS,
+} from '../protocol/limits.ts';
+import type { Proxies } from '../protocol/proxies.ts';
+import type { Sender } from '../sender.ts';
+import { topicsOf } from '../topology/names.ts';
+import { BrokerReader } from './broker-reader.ts';
+import { CrashMarkers } from './crash-markers.ts';
 import type { Leased } from './delivery.ts';
-import { DirectReader } from './direct.ts';
-import { LONGEST_PARK_MS, MAX_FETCH, OLDEST_PARKED_MS, REVIVE_MS, SHORTEST_LEASE_MS, TICK_MS } from './limits.ts';
-import { NotedMarks } from './marks.ts';
-import { Member, type Reader } from './member.ts';
-import { topicsOf } from './names.ts';
-import { Polls } from './polls.ts';
-import type { Proxies } from './proxy.ts';
-import type { Sender } from './sender.ts';
+import { GroupClient, type Reader } from './group-client.ts';
+import { Poller } from './poller.ts';
 
 const HEARTBEAT_MS = 10_000;
 /** The broker would turn a shorter wait into many times its length. What is left of a one-second wait still passes. */
@@ -37,9 +44,9 @@ export class GroupReceiver implements Receiver<Leased> {
   readonly #proxies: Proxies;
   readonly #sender: Sender;
   readonly #route: Route;
-  readonly #member: Member;
+  readonly #client: GroupClient;
   readonly #reader: Reader;
-  readonly #polls: Polls;
+  readonly #poller: Poller;
   readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
 
@@ -58,9 +65,9 @@ export class GroupReceiver implements Receiver<Leased> {
     this.#proxies = proxies;
     this.#sender = sender;
     this.#route = route;
-    this.#member = new Member(proxies, route);
-    this.#reader = direct ? new DirectReader(admin, route, this.#closed.signal) : this.#member;
-    this.#polls = new Polls(this.#member, this.#reader, polling, (cause) => host.warn(cause));
+    this.#client = new GroupClient(proxies, route);
+    this.#reader = direct ? new BrokerReader(admin, route, this.#closed.signal) : this.#client;
+    this.#poller = new Poller(this.#client, this.#reader, polling, (cause) => host.warn(cause));
     this.limits = {
       receive:
         ordered || direct
@@ -75,35 +82,35 @@ export class GroupReceiver implements Receiver<Leased> {
     };
     this.lease = {
       durationMs: leaseMs,
-      renew: (deliveries, signal) => Promise.all(deliveries.map((each) => this.#member.hide(each, leaseMs, signal))),
+      renew: (deliveries, signal) => Promise.all(deliveries.map((each) => this.#client.hide(each, leaseMs, signal))),
     };
   }
 
   async start(signal: AbortSignal): Promise<void> {
     const { notes } = topicsOf(this.#route);
-    await this.#findFeeds(signal);
+    await this.#findTargets(signal);
     const found = await this.#proxies.find(notes, signal).catch((thrown) => {
       if (!hasCode(thrown, 'ACCESS_DENIED')) throw thrown;
     });
     const broker = found?.brokers[0];
-    if (broker !== undefined) this.marks = new NotedMarks(this.#member, this.#sender, this.#route, broker);
-    await this.#member.session.get(signal);
+    if (broker !== undefined) this.marks = new CrashMarkers(this.#client, this.#sender, this.#route, broker);
+    await this.#client.registration.get(signal);
 
     // Whatever fails here fails a poll too, which reports it.
     const every = (ms: number, task: (closed: AbortSignal) => Promise<unknown>) =>
       this.#timers.push(setInterval(() => task(this.#closed.signal).catch(() => {}), ms));
     const ageMs = this.lease.durationMs / 6;
-    every(ageMs, (closed) => this.#polls.renew(ageMs, closed));
-    every(HEARTBEAT_MS, (closed) => this.#member.session.beat(closed));
-    every(3 * HEARTBEAT_MS, (closed) => this.#findFeeds(closed));
+    every(ageMs, (closed) => this.#poller.renew(ageMs, closed));
+    every(HEARTBEAT_MS, (closed) => this.#client.registration.beat(closed));
+    every(3 * HEARTBEAT_MS, (closed) => this.#findTargets(closed));
   }
 
   receive(max: number, signal: AbortSignal): Promise<Leased[]> {
-    return this.#polls.receive(max, signal);
+    return this.#poller.receive(max, signal);
   }
 
   halt(signal: AbortSignal): Promise<Leased[]> {
-    return this.#polls.halt(signal);
+    return this.#poller.halt(signal);
   }
 
   ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
@@ -128,7 +135,7 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    return Promise.all(deliveries.map((delivery) => this.#member.forward(delivery, signal)));
+    return Promise.all(deliveries.map((delivery) => this.#client.forward(delivery, signal)));
   }
 
   async close(signal: AbortSignal): Promise<void> {
@@ -137,11 +144,11 @@ export class GroupReceiver implements Receiver<Leased> {
     await this.release(await this.halt(signal), signal).catch(() => {});
     await this.#sender.waits.flush(signal);
     this.#closed.abort();
-    this.#member.session.close();
+    this.#client.registration.close();
   }
 
   async #park(delivery: Leased, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
-    const result = await this.#member.hide(delivery, waitMs, signal, suspend);
+    const result = await this.#client.hide(delivery, waitMs, signal, suspend);
     // A FIFO message stays in the backlog until it is acknowledged.
     if (result.status === 'done' && this.#route.ordering !== 'key')
       this.#sender.waits.add(this.#route, waitMs + REVIVE_MS);
@@ -149,12 +156,12 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   /** Again now and then, since a topic may spread to another broker. */
-  async #findFeeds(signal: AbortSignal): Promise<void> {
+  async #findTargets(signal: AbortSignal): Promise<void> {
     const { source, inbox } = topicsOf(this.#route);
     for (const topic of [inbox, source]) {
       const tags = topic === source ? this.#route.filter : [];
       const { brokers } = await this.#proxies.describe(topic, signal);
-      for (const broker of brokers) this.#polls.add({ topic, broker, tags }, topic === inbox);
+      for (const broker of brokers) this.#poller.add({ topic, broker, tags }, topic === inbox);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { missingAdopted, pollUntil, RedeliverError, type Route, refusal, refuseErrors } from '@redeliver/core/driver';
-import type { Admin, Master, TopicQueue } from './admin.ts';
+import type { Admin, Master, TopicQueue } from '../protocol/admin.ts';
+import type { Proxies } from '../protocol/proxies.ts';
 import { checkOrderly, checkRetryTopic, checkType, readGroup } from './inspect.ts';
 import { groupSettings, MOST_RETRIES, type TopicResource } from './plan.ts';
-import type { Proxies } from './proxy.ts';
 
 /** The masters of the source's cluster. A name server may serve several. */
 function mastersFor(masters: Master[], sourceQueues: TopicQueue[], source: string): Master[] {

@@ -1,8 +1,8 @@
 import { type BrokerPlan, invalid, type Resource, type Route } from '@redeliver/core/driver';
-import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_MS } from './limits.ts';
+import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_MS } from '../protocol/limits.ts';
+import type { TopicType } from '../protocol/proxies.ts';
+import { isTag } from '../wire.ts';
 import { checkNames, topicsOf } from './names.ts';
-import type { TopicType } from './proxy.ts';
-import { isTag } from './wire.ts';
 
 /** The proxy adds one to `retryMaxTimes` in 32 bits, and dead-letters everything if that overflows. */
 export const MOST_RETRIES = 2 ** 31 - 2;

@@ -1,8 +1,8 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { brokerClosed, hasCode } from '@redeliver/core/driver';
-import { Connection } from './connection.ts';
-import type { Config } from './options.ts';
-import { methods, model, requests } from './protocol.ts';
+import { Connection } from '../connection.ts';
+import type { Config } from '../options.ts';
+import { methods, model, requests } from './stubs.ts';
 
 export type TopicType = 'NORMAL' | 'FIFO' | 'DELAY' | 'TRANSACTION';
 const TOPIC_TYPES: readonly TopicType[] = ['NORMAL', 'FIFO', 'DELAY', 'TRANSACTION'];

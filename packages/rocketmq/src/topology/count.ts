@@ -1,7 +1,7 @@
 import { type Counts, notProvisioned, type Route } from '@redeliver/core/driver';
-import type { Admin, TopicQueue } from './admin.ts';
-import { notesSince, readShelves } from './ledger.ts';
-import { LONGEST_PARK_MS, REVIVE_MS } from './limits.ts';
+import { notesSince, readLetterQueues } from '../dead-letters/queues.ts';
+import type { Admin, TopicQueue } from '../protocol/admin.ts';
+import { LONGEST_PARK_MS, REVIVE_MS } from '../protocol/limits.ts';
 import { retryTopics, topicsOf } from './names.ts';
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
@@ -37,7 +37,7 @@ export async function count(admin: Admin, route: Route, signal: AbortSignal): Pr
   // In the order that a message moves, so that one on its way is counted twice rather than missed.
   const hidden = await waiting(admin, route, signal);
   const unread = await backlog(admin, route, signal);
-  const shelves = (await readShelves(admin, route, signal)) ?? [];
-  const deadLetters = sum(shelves.map(({ first, end, removed }) => Math.max(0, end - first - removed.size)));
+  const letterQueues = (await readLetterQueues(admin, route, signal)) ?? [];
+  const deadLetters = sum(letterQueues.map(({ first, end, removed }) => Math.max(0, end - first - removed.size)));
   return { backlog: unread, waiting: hidden, deadLetters };
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { merge } from './marks.ts';
-import { readNote } from './notes.ts';
+import { readNote } from '../protocol/notes.ts';
+import { merge } from './crash-markers.ts';
 
 it('keeps a mark cleared, in whichever order its notes come', () => {
   const [mark, other, cleared] = [

@@ -1,10 +1,10 @@
 import { DONE, groupBy, notProvisioned, type Result, type Route, resultOf } from '@redeliver/core/driver';
-import type { Admin, Master } from './admin.ts';
+import type { Admin, Master } from '../protocol/admin.ts';
+import { POLL_MS } from '../protocol/limits.ts';
+import { type LogRecord, readRecords, wireOf } from '../protocol/records.ts';
 import type { Leased } from './delivery.ts';
-import { POLL_MS } from './limits.ts';
-import type { Feed, Reader } from './member.ts';
+import type { PollTarget, Reader } from './group-client.ts';
 import { type Ack, acksFor, handlesFor } from './receipts.ts';
-import { type LogRecord, readRecords, wireOf } from './records.ts';
 
 const FROM_EARLIEST = 0;
 const ALL_QUEUES = -1;
@@ -13,7 +13,7 @@ const ALL_QUEUES = -1;
  * Pops from the brokers themselves. The proxy acks each message with a request and a log record of its own, which holds a
  * reader to a fifth of a publisher's rate. These are the same pops, so consumers of the group can run beside them.
  */
-export class DirectReader implements Reader {
+export class BrokerReader implements Reader {
   readonly #admin: Admin;
   readonly #route: Route;
   readonly #closed: AbortSignal;
@@ -26,7 +26,7 @@ export class DirectReader implements Reader {
   }
 
   /** Only closing cuts it short: the broker would go on polling, and hide what it found from everyone. */
-  async poll({ topic, broker, tags }: Feed, max: number, leaseMs: number): Promise<Leased[]> {
+  async poll({ topic, broker, tags }: PollTarget, max: number, leaseMs: number): Promise<Leased[]> {
     const { group } = this.#route;
     const what = { consumerGroup: group, topic, queueId: ALL_QUEUES, expType: 'TAG', exp: tags.join('||') || '*' };
     const how = { maxMsgNums: max, invisibleTime: leaseMs, pollTime: POLL_MS, initMode: FROM_EARLIEST, order: false };

@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { asBuffer, ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
 import protobuf, { type Writer } from 'protobufjs/minimal.js';
-import type { UnaryMethod } from './connection.ts';
-import { methods, model } from './protocol.ts';
-import { isCompressed, keyFieldsOf } from './wire.ts';
+import type { UnaryMethod } from '../connection.ts';
+import { isCompressed, keyFieldsOf } from '../wire.ts';
+import { methods, model } from './stubs.ts';
 
 const varint = (field: number): number => field << 3;
 const sized = (field: number): number => (field << 3) | 2;

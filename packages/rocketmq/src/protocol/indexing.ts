@@ -1,6 +1,6 @@
 import { abortable, batched, hasCode, pollUntil, type Route, withDeadline } from '@redeliver/core/driver';
+import { topicsOf } from '../topology/names.ts';
 import type { Admin, CommitLog, Master } from './admin.ts';
-import { topicsOf } from './names.ts';
 
 const LOOK_TIMEOUT_MS = 20_000;
 

@@ -11,11 +11,11 @@ import {
   RedeliverError,
   type Route,
 } from '@redeliver/core/driver';
-import type { Admin } from './admin.ts';
-import { LONGEST_PARK_MS } from './limits.ts';
+import { type GroupSettings, Registration } from '../consume/registration.ts';
+import type { Admin } from '../protocol/admin.ts';
+import { LONGEST_PARK_MS } from '../protocol/limits.ts';
+import type { Proxies, TopicInfo } from '../protocol/proxies.ts';
 import { type TopicResource, topicResources } from './plan.ts';
-import type { Proxies, TopicInfo } from './proxy.ts';
-import { type GroupSettings, Session } from './session.ts';
 
 const error = (code: Finding['code'], problem: string, fix: string): Finding[] => [
   { severity: 'error', code, problem, fix },
@@ -46,8 +46,8 @@ export function checkType(route: Route, { name, role, settings }: TopicResource,
 }
 
 export async function readGroup(proxies: Proxies, route: Route, signal: AbortSignal): Promise<GroupSettings> {
-  const session = new Session(proxies, route);
-  return session.get(signal).finally(() => session.close());
+  const registration = new Registration(proxies, route);
+  return registration.get(signal).finally(() => registration.close());
 }
 
 async function checkTopic(

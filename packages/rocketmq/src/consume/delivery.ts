@@ -1,7 +1,7 @@
 import { type Delivery, ENVELOPE_HEADER, type Headers } from '@redeliver/core/driver';
-import { inflate } from './compression.ts';
-import { epochMs, model } from './protocol.ts';
-import { headersOf, type KeyFields, keyOf, propertiesOf } from './wire.ts';
+import { inflate } from '../protocol/compression.ts';
+import { epochMs, model } from '../protocol/stubs.ts';
+import { headersOf, type KeyFields, keyOf, propertiesOf } from '../wire.ts';
 
 /** A message that is invisible to the rest of its group. */
 export interface Leased extends Delivery {

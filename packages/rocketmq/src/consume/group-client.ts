@@ -1,22 +1,22 @@
 import { allEnd, DONE, LOST, type Result, type Route, refuseErrors, resultOf } from '@redeliver/core/driver';
+import { EXPIRED, statusError } from '../errors.ts';
+import { POLL_MS } from '../protocol/limits.ts';
+import type { Proxies } from '../protocol/proxies.ts';
+import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
+import { checkGroup } from '../topology/inspect.ts';
 import { type Leased, Received } from './delivery.ts';
-import { EXPIRED, statusError } from './errors.ts';
-import { checkGroup } from './inspect.ts';
-import { POLL_MS } from './limits.ts';
-import { duration, methods, model, requests, tagFilter } from './protocol.ts';
-import type { Proxies } from './proxy.ts';
-import { Session } from './session.ts';
+import { Registration } from './registration.ts';
 
 /** One topic on one broker. A poll reads all its queues, and the group's retries of it. */
-export interface Feed {
+export interface PollTarget {
   readonly topic: string;
   readonly broker: string;
   readonly tags: readonly string[];
 }
 
-/** One way to take messages from a group's feeds. */
+/** One way to take messages from a group's targets. */
 export interface Reader {
-  poll(feed: Feed, max: number, leaseMs: number, signal: AbortSignal): Promise<Leased[]>;
+  poll(target: PollTarget, max: number, leaseMs: number, signal: AbortSignal): Promise<Leased[]>;
   ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]>;
 }
 
@@ -27,39 +27,39 @@ export function repairHandle(handle: string): string {
 }
 
 /** The calls that a member of a consumer group can make. */
-export class Member implements Reader {
-  readonly session: Session;
+export class GroupClient implements Reader {
+  readonly registration: Registration;
   readonly #route: Route;
 
   constructor(proxies: Proxies, route: Route) {
-    this.session = new Session(proxies, route);
+    this.registration = new Registration(proxies, route);
     this.#route = route;
   }
 
-  /** `signal` stops only the wait for a session. */
-  async poll(feed: Feed, max: number, leaseMs: number, signal: AbortSignal): Promise<Received[]> {
-    const session = await this.session.get(signal);
-    const { connection, clientId } = session;
+  /** `signal` stops only the wait for a registration. */
+  async poll(target: PollTarget, max: number, leaseMs: number, signal: AbortSignal): Promise<Received[]> {
+    const registration = await this.registration.get(signal);
+    const { connection, clientId } = registration;
     const queue = new model.MessageQueue()
-      .setTopic(connection.resource(feed.topic))
+      .setTopic(connection.resource(target.topic))
       .setId(-1)
-      .setBroker(new model.Broker().setName(feed.broker));
+      .setBroker(new model.Broker().setName(target.broker));
     const request = new requests.ReceiveMessageRequest()
       .setGroup(connection.resource(this.#route.group))
       .setMessageQueue(queue)
-      .setFilterExpression(tagFilter(feed.tags))
+      .setFilterExpression(tagFilter(target.tags))
       .setBatchSize(max)
       .setInvisibleDuration(duration(leaseMs))
       .setLongPollingTimeout(duration(POLL_MS));
     try {
       // A proxy that restarts before its broker falls back to stock settings, under which a poll breaks the policy.
-      refuseErrors(checkGroup(this.#route, session));
+      refuseErrors(checkGroup(this.#route, registration));
       const messages = await connection.poll(request, clientId);
       const now = Date.now();
-      return messages.map((message) => new Received(feed.topic, message, now));
+      return messages.map((message) => new Received(target.topic, message, now));
     } catch (thrown) {
-      // A proxy that has forgotten the session reports only an internal error.
-      session.end();
+      // A proxy that has forgotten the registration reports only an internal error.
+      registration.end();
       throw thrown;
     }
   }
@@ -67,7 +67,7 @@ export class Member implements Reader {
   /** One request for each topic. */
   async ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
     const results = allEnd(deliveries, DONE);
-    const { connection, clientId } = await this.session.get(signal);
+    const { connection, clientId } = await this.registration.get(signal);
     const ackTopic = async (topic: string): Promise<void> => {
       const request = new requests.AckMessageRequest()
         .setGroup(connection.resource(this.#route.group))
@@ -89,7 +89,7 @@ export class Member implements Reader {
 
   /** Keeps it invisible for `ms` from now. When that ends its count rises, unless `suspend` is set. */
   async hide(delivery: Leased, ms: number, signal: AbortSignal, suspend = false): Promise<Result> {
-    const { connection, clientId } = await this.session.get(signal);
+    const { connection, clientId } = await this.registration.get(signal);
     const request = new requests.ChangeInvisibleDurationRequest()
       .setGroup(connection.resource(this.#route.group))
       .setTopic(connection.resource(delivery.topic))
@@ -109,7 +109,7 @@ export class Member implements Reader {
 
   /** The broker copies it to `%DLQ%<group>`, and the proxy then acks it. */
   async forward(delivery: Leased, signal: AbortSignal): Promise<Result> {
-    const { connection, clientId } = await this.session.get(signal);
+    const { connection, clientId } = await this.registration.get(signal);
     const request = new requests.ForwardMessageToDeadLetterQueueRequest()
       .setGroup(connection.resource(this.#route.group))
       .setTopic(connection.resource(delivery.topic))

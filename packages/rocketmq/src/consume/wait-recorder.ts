@@ -1,5 +1,5 @@
 import { abortable, type Route } from '@redeliver/core/driver';
-import type { Sender } from './sender.ts';
+import type { NoteWriter } from '../protocol/notes.ts';
 
 /** At most one note a subscription in this time. */
 const GATHER_MS = 500;
@@ -8,13 +8,13 @@ const GATHER_MS = 500;
  * RocketMQ has no count of the retries that it hides, and a migration must not call a broker empty that still has some.
  * So whoever parks messages notes how many, and until when. No message depends on these notes, and one that fails is dropped.
  */
-export class Waits {
-  readonly #sender: Sender;
+export class WaitRecorder {
+  readonly #sender: NoteWriter;
   #unwritten = new Map<Route, Map<number, number>>();
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
-  constructor(sender: Sender) {
+  constructor(sender: NoteWriter) {
     this.#sender = sender;
   }
 

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { abortable, unreachable } from '@redeliver/core/driver';
-import { type Address, type Config, showAddress } from './options.ts';
+import { type Address, type Config, showAddress } from '../options.ts';
 
 /** Short, since a closed port may drop packets, and consuming starts without it. */
 const CONNECT_TIMEOUT_MS = 3000;

@@ -9,17 +9,17 @@ import {
   type Route,
   type StoredLetter,
 } from '@redeliver/core/driver';
-import type { Admin } from './admin.ts';
-import { readShelves } from './ledger.ts';
-import { retryTopics, topicsOf } from './names.ts';
-import { type LogRecord, wireOf } from './records.ts';
-import type { Sender } from './sender.ts';
+import type { Admin } from '../protocol/admin.ts';
+import { type LogRecord, wireOf } from '../protocol/records.ts';
+import type { Sender } from '../sender.ts';
+import { retryTopics, topicsOf } from '../topology/names.ts';
+import { readLetterQueues } from './queues.ts';
 
 /** One more pull adds at most a message of the largest size. */
 const PAGE_BYTES = 12 * 1024 * 1024;
 
 interface Letter extends StoredLetter {
-  readonly shelf: string;
+  readonly letterQueue: string;
   readonly position: number;
 }
 
@@ -33,9 +33,9 @@ function foreignOf(route: Route, { properties, redeliveries }: LogRecord): Forei
   return { source: topic === topicsOf(route).inbox ? route.source : topic, attempts: Math.max(1, redeliveries - 1) };
 }
 
-function letterOf(route: Route, shelf: string, record: LogRecord): Letter {
+function letterOf(route: Route, letterQueue: string, record: LogRecord): Letter {
   const { position, storedAt } = record;
-  return { shelf, position, storedAt, foreign: foreignOf(route, record), ...wireOf(record) };
+  return { letterQueue, position, storedAt, foreign: foreignOf(route, record), ...wireOf(record) };
 }
 
 /** Reads by offset, which hides nothing from other readers and spends no delivery. */
@@ -46,8 +46,8 @@ export async function openDeadLetters(
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
   const { deadLetters, notes } = topicsOf(route);
-  const shelves = await readShelves(admin, route, signal);
-  if (!shelves) throw notProvisioned(`Topic "${deadLetters}"`);
+  const letterQueues = await readLetterQueues(admin, route, signal);
+  if (!letterQueues) throw notProvisioned(`Topic "${deadLetters}"`);
   if (purpose === 'remove' && (await admin.queues(notes, signal)).length === 0) {
     throw notProvisioned(`Topic "${notes}", which records the dead letters that are gone,`);
   }
@@ -59,16 +59,20 @@ export async function openDeadLetters(
       const page: Letter[] = [];
       let { index, offset } = place;
       let bytes = 0;
-      for (let shelf = shelves[index]; shelf && page.length < max && bytes < PAGE_BYTES; shelf = shelves[index]) {
-        offset = Math.max(offset, shelf.first);
-        const what = { group: route.group, offset, max: Math.min(max - page.length, shelf.end - offset) };
-        const { records, next } = await admin.pull(shelf.queue, what, signal);
-        for (const record of records.filter(({ position }) => !shelf.removed.has(position))) {
-          const letter = letterOf(route, shelf.name, record);
+      for (
+        let letterQueue = letterQueues[index];
+        letterQueue && page.length < max && bytes < PAGE_BYTES;
+        letterQueue = letterQueues[index]
+      ) {
+        offset = Math.max(offset, letterQueue.first);
+        const what = { group: route.group, offset, max: Math.min(max - page.length, letterQueue.end - offset) };
+        const { records, next } = await admin.pull(letterQueue.queue, what, signal);
+        for (const record of records.filter(({ position }) => !letterQueue.removed.has(position))) {
+          const letter = letterOf(route, letterQueue.name, record);
           page.push(letter);
           bytes += letter.body?.length ?? 0;
         }
-        [index, offset] = next < shelf.end ? [index, next] : [index + 1, 0];
+        [index, offset] = next < letterQueue.end ? [index, next] : [index + 1, 0];
         if (page.length === 0) place = { index, offset };
       }
       // Never past a letter that was not returned, so that a call that failed half-way can be repeated.
@@ -76,8 +80,8 @@ export async function openDeadLetters(
       return page;
     },
     async remove(letters, signal): Promise<Result[]> {
-      for (const [queue, onShelf] of groupBy(letters, ({ shelf }) => shelf)) {
-        const positions = onShelf.map(({ position }) => position);
+      for (const [queue, inQueue] of groupBy(letters, ({ letterQueue }) => letterQueue)) {
+        const positions = inQueue.map(({ position }) => position);
         await sender.note(route, 'removed', { queue, positions }, signal);
       }
       return allEnd(letters, DONE);

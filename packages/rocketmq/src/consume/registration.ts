@@ -1,8 +1,8 @@
 import { Lazy, type Route } from '@redeliver/core/driver';
-import { type Connection, newClientId } from './connection.ts';
-import { topicsOf } from './names.ts';
-import { duration, methods, model, requests, tagFilter } from './protocol.ts';
-import type { Proxies } from './proxy.ts';
+import { type Connection, newClientId } from '../connection.ts';
+import type { Proxies } from '../protocol/proxies.ts';
+import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
+import { topicsOf } from '../topology/names.ts';
 
 /** The group as the proxy sees it, which is what counts: the proxy moves messages to the dead-letter queue. */
 export interface GroupSettings {
@@ -17,7 +17,7 @@ interface Handshake extends GroupSettings {
 }
 
 /** A consumer as one proxy knows it. A proxy refuses receives without one, and forgets it when it restarts. */
-export class Session {
+export class Registration {
   readonly #proxies: Proxies;
   readonly #route: Route;
   readonly #handshake = new Lazy<Handshake>((forget) => this.#shake(forget));
@@ -34,7 +34,7 @@ export class Session {
     return this.#handshake.get(signal);
   }
 
-  /** Without heartbeats the proxy forgets a session after two minutes. */
+  /** Without heartbeats the proxy forgets a registration after two minutes. */
   async beat(signal: AbortSignal): Promise<void> {
     const { connection, clientId, end } = await this.get(signal);
     const request = new requests.HeartbeatRequest()
@@ -68,7 +68,7 @@ export class Session {
       .setRequestTimeout(duration(3000))
       .setUserAgent(new model.UA().setLanguage(model.Language.NODE_JS).setPlatform('redeliver'))
       .setSubscription(subscription);
-    // A new id each time, so that the end of an old session cannot remove its successor.
+    // A new id each time, so that the end of an old registration cannot remove its successor.
     const clientId = newClientId();
     const { settings, call } = await connection.announce(ours, clientId, forget);
     return {

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { abortable, type Marks, type Route } from '@redeliver/core/driver';
+import { MAX_FETCH, RETENTION_MS, SHORTEST_LEASE_MS } from '../protocol/limits.ts';
+import { type Notes, readNote } from '../protocol/notes.ts';
+import type { Sender } from '../sender.ts';
+import { topicsOf } from '../topology/names.ts';
 import type { Leased } from './delivery.ts';
-import { MAX_FETCH, RETENTION_MS, SHORTEST_LEASE_MS } from './limits.ts';
-import type { Feed, Member } from './member.ts';
-import { topicsOf } from './names.ts';
-import { type Notes, readNote } from './notes.ts';
-import type { Sender } from './sender.ts';
+import type { GroupClient, PollTarget } from './group-client.ts';
 
 type Entry = Notes['marks']['entries'][number];
 
@@ -26,19 +26,19 @@ export function merge(entries: readonly Entry[], now: number): Entry[] {
  * Marks as notes that the group passes round. To read them, a consumer receives all there are, writes them back as one,
  * and acknowledges the rest. It writes its own mark first, so that the receive never waits on an empty topic.
  */
-export class NotedMarks implements Marks<Leased> {
-  readonly #member: Member;
+export class CrashMarkers implements Marks<Leased> {
+  readonly #client: GroupClient;
   readonly #sender: Sender;
   readonly #route: Route;
-  readonly #feed: Feed;
+  readonly #target: PollTarget;
   /** The ids of the marks that `add` has seen, by fingerprint. */
   readonly #seen = new Map<string, Set<string>>();
 
-  constructor(member: Member, sender: Sender, route: Route, broker: string) {
-    this.#member = member;
+  constructor(client: GroupClient, sender: Sender, route: Route, broker: string) {
+    this.#client = client;
     this.#sender = sender;
     this.#route = route;
-    this.#feed = { topic: topicsOf(route).notes, broker, tags: ['marks'] };
+    this.#target = { topic: topicsOf(route).notes, broker, tags: ['marks'] };
   }
 
   async add(_delivery: Leased, fingerprint: string, signal: AbortSignal): Promise<number> {
@@ -50,11 +50,11 @@ export class NotedMarks implements Marks<Leased> {
     const own: Entry = [id, message, Date.now()];
     await this.#write([own], signal);
 
-    const notes = await abortable(this.#member.poll(this.#feed, MAX_FETCH, SHORTEST_LEASE_MS, signal), signal);
+    const notes = await abortable(this.#client.poll(this.#target, MAX_FETCH, SHORTEST_LEASE_MS, signal), signal);
     const entries = merge([own, ...notes.flatMap(({ body }) => readNote('marks', body)?.entries ?? [])], Date.now());
     // Write first: a crash between these lines duplicates notes instead of losing them.
     await this.#write(entries, signal);
-    await this.#member.ack(notes, signal);
+    await this.#client.ack(notes, signal);
     for (const [other, marked] of entries) if (marked === message) seen.add(other);
     return seen.size - 1;
   }

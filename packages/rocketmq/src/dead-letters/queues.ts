@@ -1,8 +1,8 @@
 import type { Route } from '@redeliver/core/driver';
-import type { Admin, TopicQueue } from './admin.ts';
-import { MAX_FETCH } from './limits.ts';
-import { topicsOf } from './names.ts';
-import { type Notes, readNote } from './notes.ts';
+import type { Admin, TopicQueue } from '../protocol/admin.ts';
+import { MAX_FETCH } from '../protocol/limits.ts';
+import { type Notes, readNote } from '../protocol/notes.ts';
+import { topicsOf } from '../topology/names.ts';
 
 /** The group's notes of one kind, from a time up to now. None if it has no notes topic. */
 export async function* notesSince<K extends keyof Notes>(
@@ -27,7 +27,7 @@ export async function* notesSince<K extends keyof Notes>(
 }
 
 /** One queue of dead letters, as it was when it was read. RocketMQ deletes no single message, so notes say which are gone. */
-export interface Shelf {
+export interface LetterQueue {
   readonly queue: TopicQueue;
   /** As the notes name it. */
   readonly name: string;
@@ -38,26 +38,31 @@ export interface Shelf {
 }
 
 /** The queues that hold any of a group's dead letters, or `undefined` if it has no dead-letter topic. */
-export async function readShelves(admin: Admin, route: Route, signal: AbortSignal): Promise<Shelf[] | undefined> {
+export async function readLetterQueues(
+  admin: Admin,
+  route: Route,
+  signal: AbortSignal,
+): Promise<LetterQueue[] | undefined> {
   const { deadLetters, brokerDeadLetters } = topicsOf(route);
   const topics = [...new Set([deadLetters, brokerDeadLetters])];
   const queues = (await Promise.all(topics.map((topic) => admin.queues(topic, signal)))).flat();
   if (queues.length === 0) return undefined;
 
-  const shelves = new Map<string, Shelf & { oldestPosition: number }>();
+  const letterQueues = new Map<string, LetterQueue & { oldestPosition: number }>();
   for (const queue of queues) {
     const [first, end] = await Promise.all([admin.offset(queue, 'first', signal), admin.offset(queue, 'end', signal)]);
     if (first >= end) continue;
     const [oldest] = (await admin.pull(queue, { group: route.group, offset: first, max: 1 }, signal)).records;
     const name = `${queue.topic} ${queue.master.name} ${queue.queueId}`;
-    shelves.set(name, { queue, name, first, end, removed: new Set(), oldestPosition: oldest?.position ?? 0 });
+    letterQueues.set(name, { queue, name, first, end, removed: new Set(), oldestPosition: oldest?.position ?? 0 });
   }
-  if (shelves.size === 0) return [];
+  if (letterQueues.size === 0) return [];
 
   for await (const note of notesSince(admin, route, 'removed', 0, signal)) {
-    const shelf = shelves.get(note.queue);
+    const letterQueue = letterQueues.get(note.queue);
     // A note outlives its letters, which are older.
-    for (const position of note.positions) if (shelf && position >= shelf.oldestPosition) shelf.removed.add(position);
+    for (const position of note.positions)
+      if (letterQueue && position >= letterQueue.oldestPosition) letterQueue.removed.add(position);
   }
-  return [...shelves.values()];
+  return [...letterQueues.values()];
 }

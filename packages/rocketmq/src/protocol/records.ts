@@ -1,6 +1,6 @@
 import { ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
+import { headersOf, keyOf, MESSAGE_GROUP, propertiesOf } from '../wire.ts';
 import { inflate } from './compression.ts';
-import { headersOf, keyOf, MESSAGE_GROUP, propertiesOf } from './wire.ts';
 
 /** A message as the broker's log holds it, which is how a pull or a pop returns it. */
 export interface LogRecord {

@@ -1,7 +1,7 @@
+import type { LogRecord } from '../protocol/records.ts';
+import { retryTopics } from '../topology/names.ts';
 import type { Leased } from './delivery.ts';
-import type { Feed } from './member.ts';
-import { retryTopics } from './names.ts';
-import type { LogRecord } from './records.ts';
+import type { PollTarget } from './group-client.ts';
 
 // A receipt handle is these, between spaces: the first offset of its pop in that queue, the pop's time, the invisibility,
 // the revive queue, the kind of topic (0, or 1 and 2 for the two retry topics), the broker, the queue, and the offset
@@ -10,7 +10,7 @@ import type { LogRecord } from './records.ts';
 /** The handle of each record of one pop, from the fields of its reply. */
 export function handlesFor(
   group: string,
-  { topic, broker }: Pick<Feed, 'topic' | 'broker'>,
+  { topic, broker }: Pick<PollTarget, 'topic' | 'broker'>,
   { popTime, invisibleTime, reviveQid, startOffsetInfo = '' }: Readonly<Record<string, string>>,
 ): (record: Pick<LogRecord, 'topic' | 'queueId' | 'offset' | 'position' | 'properties'>) => string {
   const kinds = [topic, ...retryTopics(group, topic)];

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { readOptions } from './options.ts';
-import { Proxies } from './proxy.ts';
+import { readOptions } from '../options.ts';
+import { Proxies } from './proxies.ts';
 
 it('does not go on connecting after it is closed in the turn of its first call', async () => {
   let connections = 0;

@@ -1,7 +1,7 @@
 import { accessDenied, brokerClosed, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
+import { type Address, type Config, parseAddress, showAddress } from '../options.ts';
 import { MAX_FETCH } from './limits.ts';
-import { type Address, type Config, parseAddress, showAddress } from './options.ts';
-import type { TopicType } from './proxy.ts';
+import type { TopicType } from './proxies.ts';
 import { type LogRecord, readRecords } from './records.ts';
 import { type Fields, Remoting, type Reply } from './remoting.ts';
 

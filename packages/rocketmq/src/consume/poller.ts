@@ -1,16 +1,16 @@
 import { Changes, Mailbox, reconnectDelayMs, sharedController, sleep, systemClock } from '@redeliver/core/driver';
 import type { Leased } from './delivery.ts';
-import type { Feed, Member, Reader } from './member.ts';
+import type { GroupClient, PollTarget, Reader } from './group-client.ts';
 
 export interface PollLimits {
   /** Most messages in one poll. */
   readonly size: number;
-  /** Most polls open on one feed. */
+  /** Most polls open on one target. */
   readonly width: number;
   readonly leaseMs: number;
 }
 
-interface FeedState extends Feed {
+interface TargetState extends PollTarget {
   readonly isInbox: boolean;
   open: number;
   /** What the open polls may still bring. */
@@ -21,15 +21,15 @@ interface FeedState extends Feed {
 }
 
 /**
- * Reads several feeds as one. A poll cannot be cancelled, and an idle feed must not hold up a busy one, so polls outlive
+ * Reads several targets as one. A poll cannot be cancelled, and an idle target must not hold up a busy one, so polls outlive
  * the call that opened them, and what they bring waits here for the next.
  */
-export class Polls {
-  readonly #member: Member;
+export class Poller {
+  readonly #client: GroupClient;
   readonly #reader: Reader;
   readonly #limits: PollLimits;
   readonly #warn: (cause: unknown) => void;
-  readonly #feeds = new Map<string, FeedState>();
+  readonly #targets = new Map<string, TargetState>();
   readonly #mailbox = new Mailbox<Leased>();
   readonly #changes = new Changes();
   /** Aborts what only waits, such as the pause after a failure. */
@@ -42,17 +42,18 @@ export class Polls {
   #emptyPolls = 0;
   #failure: unknown;
 
-  constructor(member: Member, reader: Reader, limits: PollLimits, warn: (cause: unknown) => void) {
-    this.#member = member;
+  constructor(client: GroupClient, reader: Reader, limits: PollLimits, warn: (cause: unknown) => void) {
+    this.#client = client;
     this.#reader = reader;
     this.#limits = limits;
     this.#warn = warn;
   }
 
-  /** A feed that it has already is left as it is. */
-  add(feed: Feed, isInbox: boolean): void {
-    const name = `${feed.topic} ${feed.broker}`;
-    if (!this.#feeds.has(name)) this.#feeds.set(name, { ...feed, isInbox, open: 0, asked: 0, width: 1, failures: 0 });
+  /** A target that it has already is left as it is. */
+  add(target: PollTarget, isInbox: boolean): void {
+    const name = `${target.topic} ${target.broker}`;
+    if (!this.#targets.has(name))
+      this.#targets.set(name, { ...target, isInbox, open: 0, asked: 0, width: 1, failures: 0 });
   }
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
@@ -60,7 +61,7 @@ export class Polls {
     const hasNews = (): boolean =>
       this.#mailbox.size > 0 || this.#failure !== undefined || this.#emptyPolls > emptyPolls;
     this.#demand += max;
-    // Also when some are here already, so that a busy feed cannot keep the others from being read.
+    // Also when some are here already, so that a busy target cannot keep the others from being read.
     if (!signal.aborted) this.#openPolls();
     while (!signal.aborted && !hasNews()) {
       this.#openPolls();
@@ -77,7 +78,7 @@ export class Polls {
     return this.#mailbox.take(max, signal);
   }
 
-  /** Waits for the open polls, and returns all that has not been handed over. */
+  /** WaitRecorder for the open polls, and returns all that has not been handed over. */
   async halt(signal: AbortSignal): Promise<Leased[]> {
     this.#running.abort();
     this.#running = sharedController();
@@ -90,7 +91,7 @@ export class Polls {
     const before = Date.now() - ageMs;
     const renewOne = async (delivery: Leased): Promise<void> => {
       this.#pending++;
-      const result = await this.#member.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
+      const result = await this.#client.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
       const mayBeOurs = result?.status !== 'lost' && Date.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
       if (mayBeOurs) this.#mailbox.push(delivery, true);
       this.#pending--;
@@ -101,36 +102,36 @@ export class Polls {
 
   #openPolls(): void {
     const wanted = this.#demand - this.#mailbox.size;
-    for (const feed of this.#feeds.values()) {
-      while (feed.open < feed.width && feed.asked < wanted) {
-        void this.#poll(feed, Math.min(wanted - feed.asked, this.#limits.size));
+    for (const target of this.#targets.values()) {
+      while (target.open < target.width && target.asked < wanted) {
+        void this.#poll(target, Math.min(wanted - target.asked, this.#limits.size));
       }
     }
   }
 
-  async #poll(feed: FeedState, size: number): Promise<void> {
+  async #poll(target: TargetState, size: number): Promise<void> {
     const { signal } = this.#running;
-    feed.open++;
-    feed.asked += size;
+    target.open++;
+    target.asked += size;
     this.#pending++;
     try {
-      const deliveries = await this.#reader.poll(feed, size, this.#limits.leaseMs, signal);
-      for (const delivery of deliveries) this.#mailbox.push(delivery, feed.isInbox || delivery.count > 1);
-      if (deliveries.length === size) feed.width = Math.min(feed.width + 1, this.#limits.width);
+      const deliveries = await this.#reader.poll(target, size, this.#limits.leaseMs, signal);
+      for (const delivery of deliveries) this.#mailbox.push(delivery, target.isInbox || delivery.count > 1);
+      if (deliveries.length === size) target.width = Math.min(target.width + 1, this.#limits.width);
       if (deliveries.length === 0) {
-        feed.width = 1;
+        target.width = 1;
         this.#emptyPolls++;
       }
-      feed.failures = 0;
+      target.failures = 0;
     } catch (thrown) {
       if (!signal.aborted) this.#failure = thrown;
       this.#changes.notify();
-      feed.width = 1;
-      // Core backs off only when nothing arrives, and the other feeds may be busy.
-      await sleep(systemClock, reconnectDelayMs(++feed.failures), signal);
+      target.width = 1;
+      // Core backs off only when nothing arrives, and the other targets may be busy.
+      await sleep(systemClock, reconnectDelayMs(++target.failures), signal);
     }
-    feed.open--;
-    feed.asked -= size;
+    target.open--;
+    target.asked -= size;
     this.#pending--;
     this.#ended++;
     this.#changes.notify();

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { acksFor, handlesFor } from './receipts.ts';
 
-const feed = { topic: 'orders', broker: 'broker-a' };
+const target = { topic: 'orders', broker: 'broker-a' };
 const reply = { popTime: '1000', invisibleTime: '30', reviveQid: '2', startOffsetInfo: '0 0 50;1 0 7;2 0 9;0 1 50' };
 const handleOf = (topic, queueId, offset, properties = {}) =>
   handlesFor(
     'billing',
-    feed,
+    target,
     reply,
   )({ topic, queueId, offset, position: 99, properties: new Map(Object.entries(properties)) });
 

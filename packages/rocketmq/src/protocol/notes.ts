@@ -1,4 +1,5 @@
 // A group's notes topic holds small JSON documents, each with its kind as its tag. They are a stored format.
+import type { Route } from '@redeliver/core/driver';
 
 export interface Notes {
   /** Crash marks: an id, the message that it marks (`null` once cleared), and when it was written. */
@@ -7,6 +8,10 @@ export interface Notes {
   readonly waits: { readonly source: string; readonly until: readonly (readonly [second: number, count: number])[] };
   /** Dead letters that are gone, by commit log position, which stays unique when a topic is deleted and made again. */
   readonly removed: { readonly queue: string; readonly positions: readonly number[] };
+}
+
+export interface NoteWriter {
+  note<K extends keyof Notes>(route: Route, kind: K, note: Notes[K], signal: AbortSignal): Promise<void>;
 }
 
 const VERSION = 1;
