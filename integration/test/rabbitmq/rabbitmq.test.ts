@@ -3,7 +3,7 @@ import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publis
 import { memory } from '@redeliver/memory';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { afterAll, describe, expect, inject, it } from 'vitest';
-import { Feed } from '../../../packages/rabbitmq/src/feed.ts';
+import { QueueReader } from '../../../packages/rabbitmq/src/protocol/queue-reader.ts';
 import { listed, numbered, record, textOf, until } from '../fixture.ts';
 import { BareRabbit } from './bare.ts';
 import { unique } from './fixture.ts';
@@ -200,13 +200,13 @@ describe.concurrent('retries', () => {
     );
     await bare.on(async (channel) => {
       const tags = [];
-      const feed = new Feed(channel, queue, {
+      const reader = new QueueReader(channel, queue, {
         delivered: ({ fields }) => tags.push(fields.deliveryTag),
         cancelled() {},
       });
-      await feed.setPrefetch(300);
+      await reader.setPrefetch(300);
       await until(() => tags.length === 300);
-      for (const tag of tags.slice(1, 51)) feed.ack(tag);
+      for (const tag of tags.slice(1, 51)) reader.ack(tag);
       // The broker sends one more for each ack that it gets.
       await until(() => tags.length === 350);
     });

@@ -1,13 +1,13 @@
 import { abortable, RedeliverError } from '@redeliver/core/driver';
 import { type Channel, type ChannelModel, type ConfirmChannel, connect } from 'amqplib';
-import { gatherWrites, keepHeaderFrames } from './frames.ts';
 import type { Config } from './options.ts';
+import { gatherWrites, keepHeaderFrames } from './protocol/amqplib-internals.ts';
 
 const CONNECT_TIMEOUT_MS = 4000;
 /** Lower than the server's default of 60, so that a silent network is noticed within half a minute. */
 const HEARTBEAT_SECONDS = 10;
 
-export interface Dial {
+export interface DialOptions {
   /** Shown in the management UI. */
   readonly purpose: string;
   readonly heartbeatSeconds?: number;
@@ -22,7 +22,7 @@ export class Connection {
   #failure: Error | undefined;
   #blocked: string | undefined;
 
-  constructor(model: ChannelModel, socket: AbortController, onClose: Dial['onClose']) {
+  constructor(model: ChannelModel, socket: AbortController, onClose: DialOptions['onClose']) {
     this.#model = model;
     this.#socket = socket;
     keepHeaderFrames(model);
@@ -101,7 +101,7 @@ export function closeChannel(channel: Channel): Promise<void> {
 }
 
 /** Connects to the first node that answers. Aborting `signal` gives up, but leaves a finished connection open. */
-export async function dial(config: Config, how: Dial, signal: AbortSignal): Promise<Connection> {
+export async function dial(config: Config, how: DialOptions, signal: AbortSignal): Promise<Connection> {
   let failure: unknown = new RedeliverError('CLOSED', 'The broker is closed.');
   // Starting anywhere spreads clients over a cluster, and gets past a silent node on a later try.
   const first = Math.floor(Math.random() * config.nodes.length);

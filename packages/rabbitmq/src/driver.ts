@@ -16,17 +16,17 @@ import {
   type WireRules,
 } from '@redeliver/core/driver';
 import { type Connection, dial } from './connection.ts';
-import { count } from './count.ts';
-import { Cursor } from './dead-letters.ts';
+import { type RabbitDelivery, RabbitReceiver } from './consume/receiver.ts';
+import { Cursor } from './dead-letters/cursor.ts';
 import { classify } from './errors.ts';
-import { inspect } from './inspect.ts';
-import { Management } from './management.ts';
-import { checkName, queuesOf } from './names.ts';
 import type { Config } from './options.ts';
-import { planFor } from './plan.ts';
-import { provision } from './provision.ts';
-import { type RabbitDelivery, RabbitReceiver } from './receiver.ts';
 import { Sender } from './sender.ts';
+import { count } from './topology/count.ts';
+import { inspect } from './topology/inspect.ts';
+import { Management } from './topology/management.ts';
+import { checkName, queuesOf } from './topology/names.ts';
+import { planFor } from './topology/plan.ts';
+import { provision } from './topology/provision.ts';
 import { RULES } from './wire.ts';
 
 const ignore = (): void => {};

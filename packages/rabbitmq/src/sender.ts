@@ -14,10 +14,10 @@ import {
   tierFor,
   tooLarge,
 } from '@redeliver/core/driver';
-import { Confirms, type Publication } from './confirms.ts';
 import { type Connection, closeChannel } from './connection.ts';
 import { classify, sizeLimitIn } from './errors.ts';
-import { dwellsOf, queuesOf } from './names.ts';
+import { Confirms, type Publication } from './protocol/confirms.ts';
+import { dwellsOf, queuesOf } from './topology/names.ts';
 import { encode } from './wire.ts';
 
 const CHUNK = { count: 1000, bytes: 16 * 2 ** 20 };

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Destination, WireRules } from '@redeliver/core/driver';
 import { asBuffer, ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
 import type { Message, Options } from 'amqplib';
-import { firstSubject } from './deaths.ts';
-import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './field-table.ts';
-import { binaryText, headerBytes } from './frames.ts';
+import { binaryText, headerBytes } from './protocol/amqplib-internals.ts';
+import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './protocol/field-table.ts';
+import { firstSubject } from './protocol/x-death.ts';
 
 /** AMQP has no key of its own. */
 const KEY_HEADER = 'redeliver-key';

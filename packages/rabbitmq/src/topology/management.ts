@@ -1,5 +1,5 @@
+import type { Config } from '../options.ts';
 import type { Settings } from './describe.ts';
-import type { Config } from './options.ts';
 
 interface QueueReply {
   readonly type: string;

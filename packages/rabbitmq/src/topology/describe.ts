@@ -1,7 +1,7 @@
 import { ladderUpTo, type Route } from '@redeliver/core/driver';
 import type { Channel, Replies } from 'amqplib';
-import type { Connection } from './connection.ts';
-import { ACCESS_REFUSED, NOT_FOUND, PRECONDITION_FAILED, replyCode } from './errors.ts';
+import type { Connection } from '../connection.ts';
+import { ACCESS_REFUSED, NOT_FOUND, PRECONDITION_FAILED, replyCode } from '../errors.ts';
 import { dwellsOf, queuesOf } from './names.ts';
 
 // What AMQP alone can tell of a topology, without changing it.
@@ -11,7 +11,7 @@ export type Settings = Readonly<Record<string, string | number | boolean>>;
 /** RabbitMQ takes no TTL above ten years. */
 const LONGEST_TTL_MS = 315_360_000_000;
 /** Queues have fewer settings than this. */
-const MOST_GUESSES = 24;
+const MAX_GUESSES = 24;
 
 async function find<T>(connection: Connection, check: (channel: Channel) => Promise<T>): Promise<T | undefined> {
   try {
@@ -66,7 +66,7 @@ async function discover(
   declare: (channel: Channel, settings: Settings) => Promise<unknown>,
 ): Promise<Settings | undefined> {
   const settings = { ...guess };
-  for (let guesses = 0; guesses < MOST_GUESSES; guesses++) {
+  for (let guesses = 0; guesses < MAX_GUESSES; guesses++) {
     try {
       await connection.withChannel((channel) => declare(channel, settings));
       return settings;

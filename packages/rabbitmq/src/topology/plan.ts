@@ -1,9 +1,9 @@
 import { type BrokerPlan, formatMs, type Resource, type Route, SHORTEST_TIER_MS } from '@redeliver/core/driver';
+import { MAX_MARKERS } from '../consume/crash-markers.ts';
+import { ORDERED_PREFETCH } from '../consume/receiver.ts';
+import type { Config } from '../options.ts';
 import type { Settings } from './describe.ts';
-import { MOST_NOTES } from './marks.ts';
 import { checkNames, dwellsOf, queuesOf } from './names.ts';
-import type { Config } from './options.ts';
-import { ORDERED_PREFETCH } from './receiver.ts';
 
 // A queue's arguments cannot be changed, so none of them depends on the policy.
 
@@ -47,7 +47,7 @@ export function queueResources(route: Route): Resource[] {
     ...dwellsOf(route).map((dwell) => queue(wait(dwell), 'retry', { 'x-message-ttl': dwell, ...deadLetterTo(inbox) })),
     queue(marks, 'marks', {
       'x-single-active-consumer': true,
-      'x-max-length': MOST_NOTES,
+      'x-max-length': MAX_MARKERS,
       'x-message-ttl': 7 * DAY_MS,
     }),
   ];

@@ -7,9 +7,9 @@ import {
   type Resource,
   type Route,
 } from '@redeliver/core/driver';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
+import { ACCESS_REFUSED, replyCode } from '../errors.ts';
 import { describeExchange, describeQueue, findQueue, hasExchange } from './describe.ts';
-import { ACCESS_REFUSED, replyCode } from './errors.ts';
 import { judgeBindings, judgeExchange, judgeQueue } from './findings.ts';
 import type { Management } from './management.ts';
 import { exchangeOf, queueResources } from './plan.ts';

@@ -1,20 +1,20 @@
 import type { ForeignFailure, Route, StoredLetter } from '@redeliver/core/driver';
 import type { Message } from 'amqplib';
-import type { Publication } from './confirms.ts';
-import { deathsIn, firstSubject, foreignFailure } from './deaths.ts';
-import type { Feed } from './feed.ts';
-import { binaryText } from './frames.ts';
-import { Received, TEXT_PROPERTIES } from './wire.ts';
+import { binaryText } from '../protocol/amqplib-internals.ts';
+import type { Publication } from '../protocol/confirms.ts';
+import type { QueueReader } from '../protocol/queue-reader.ts';
+import { deathsIn, firstSubject, foreignFailure } from '../protocol/x-death.ts';
+import { Received, TEXT_PROPERTIES } from '../wire.ts';
 
 /** A dead letter that a cursor holds. */
 export class Letter extends Received implements StoredLetter {
-  readonly feed: Feed;
+  readonly reader: QueueReader;
   readonly #route: Route;
   removed = false;
 
-  constructor(message: Message, feed: Feed, route: Route) {
+  constructor(message: Message, reader: QueueReader, route: Route) {
     super(message);
-    this.feed = feed;
+    this.reader = reader;
     this.#route = route;
   }
 
@@ -32,7 +32,7 @@ export class Letter extends Received implements StoredLetter {
   }
 
   /** Itself, as a new message for the same queue. */
-  anew(): Publication {
+  asNewMessage(): Publication {
     const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
     const { properties } = this.message;
     const texts = TEXT_PROPERTIES.map((name) => [name, binaryText(properties, name) ?? properties[name]]);
@@ -44,6 +44,6 @@ export class Letter extends Received implements StoredLetter {
       persistent: true,
       mandatory: true,
     };
-    return { routingKey: this.feed.queue, body: this.body, options };
+    return { routingKey: this.reader.queue, body: this.body, options };
   }
 }

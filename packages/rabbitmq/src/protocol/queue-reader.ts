@@ -8,19 +8,19 @@ const STRAGGLERS = { least: 16, waitMs: 20 };
 
 export const tagged = (deliveryTag: number): Message => ({ fields: { deliveryTag } }) as Message;
 
-export interface FeedEvents {
+export interface ReaderEvents {
   delivered(message: ConsumeMessage): void;
   /** The broker has cancelled the consumer, as when its queue is deleted. */
   cancelled(): void;
 }
 
 /** Reads one queue on a channel of its own, and settles what it has read. */
-export class Feed {
+export class QueueReader {
   readonly channel: Channel;
   readonly queue: string;
   /** What the latest `setPrefetch` asked for. 0 when nothing is fetched. */
   prefetch = 0;
-  readonly #events: FeedEvents;
+  readonly #events: ReaderEvents;
   /** Delivery tags, ascending. */
   readonly #unsettled = new Set<number>();
   #acked: number[] = [];
@@ -33,7 +33,7 @@ export class Feed {
   /** Settlements since the queue last answered on this channel. */
   #unanswered = 0;
 
-  constructor(channel: Channel, queue: string, events: FeedEvents) {
+  constructor(channel: Channel, queue: string, events: ReaderEvents) {
     this.channel = channel;
     this.queue = queue;
     this.#events = events;

@@ -1,5 +1,5 @@
 import { invalid, ladderUpTo, RedeliverError, type Route } from '@redeliver/core/driver';
-import { isShortText } from './field-table.ts';
+import { isShortText } from '../protocol/field-table.ts';
 
 /** A route's queues. These names are a stored format. */
 export interface Queues {

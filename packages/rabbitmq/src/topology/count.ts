@@ -1,5 +1,5 @@
 import { type Counts, notProvisioned, type Route } from '@redeliver/core/driver';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
 import { findQueue, findWaitQueues } from './describe.ts';
 import { queuesOf } from './names.ts';
 

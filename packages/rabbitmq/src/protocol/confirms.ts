@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { allEnd, DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import { type ConfirmChannel, IllegalOperationError, type Message, type Options } from 'amqplib';
-import { publishBinary } from './frames.ts';
-import { TEXT_PROPERTIES } from './wire.ts';
+import { TEXT_PROPERTIES } from '../wire.ts';
+import { publishBinary } from './amqplib-internals.ts';
 
 export interface Publication {
   readonly routingKey: string;

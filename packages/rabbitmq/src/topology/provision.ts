@@ -1,8 +1,8 @@
 import { missingAdopted, type Route, refusal } from '@redeliver/core/driver';
 import type { Channel } from 'amqplib';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
+import { PRECONDITION_FAILED, replyCode } from '../errors.ts';
 import { declareExchange, declareQueue, findQueue, hasExchange } from './describe.ts';
-import { PRECONDITION_FAILED, replyCode } from './errors.ts';
 import { queuesOf } from './names.ts';
 import { bindingKeys, exchangeOf, queueResources } from './plan.ts';
 

@@ -11,20 +11,20 @@ import {
   type Result,
   type Route,
 } from '@redeliver/core/driver';
-import { type Connection, dial } from './connection.ts';
-import { describeQueue, returnLimit } from './describe.ts';
-import { classify } from './errors.ts';
-import { Feed } from './feed.ts';
-import { giveBackInOrder } from './give-back.ts';
+import { type Connection, dial } from '../connection.ts';
+import { classify } from '../errors.ts';
+import type { Config } from '../options.ts';
+import { QueueReader } from '../protocol/queue-reader.ts';
+import type { Sender } from '../sender.ts';
+import { describeQueue, returnLimit } from '../topology/describe.ts';
+import { queuesOf } from '../topology/names.ts';
 import { Letter } from './letter.ts';
-import { queuesOf } from './names.ts';
-import type { Config } from './options.ts';
-import type { Sender } from './sender.ts';
+import { requeueInOrder } from './requeue.ts';
 
 const PAGE = { first: 16, most: 500, bytes: 16 * 2 ** 20 };
 /** The broker looks for an acked message among all that its channel holds, so no channel may hold many. */
 const HELD_PER_CHANNEL = 1000;
-const MOST_CHANNELS = 1000;
+const MAX_CHANNELS = 1000;
 /** A closing channel gives back its consumers' messages in order only if it has no more than 32. */
 const CONSUMERS_PER_CHANNEL = 30;
 const SILENCE_MS = 250;
@@ -42,7 +42,7 @@ export class Cursor implements LetterCursor<Letter> {
   readonly #sender: Sender;
   readonly #route: Route;
   readonly #queue: string;
-  readonly #feeds: Feed[] = [];
+  readonly #readers: QueueReader[] = [];
   readonly #unread = new Queue<Letter>();
   readonly #changes = new Changes();
   /** Letters that the queue would soon drop for having been delivered too often. */
@@ -99,7 +99,7 @@ export class Cursor implements LetterCursor<Letter> {
         await this.#fetch(signal);
       }
       await this.#renew(signal).finally(() =>
-        giveBackInOrder(this.#connection, this.#feeds, this.partial === undefined),
+        requeueInOrder(this.#connection, this.#readers, this.partial === undefined),
       );
     }).catch(() => {});
     await this.#connection.close(signal);
@@ -114,7 +114,7 @@ export class Cursor implements LetterCursor<Letter> {
       isQuorum = settings?.['x-queue-type'] === 'quorum';
     }
     // A classic queue stops counting a cancelled consumer. This one stays, so that other readers know of us.
-    if (!isQuorum) await (await this.#currentFeed()).setPrefetch(1);
+    if (!isQuorum) await (await this.#currentReader()).setPrefetch(1);
     await this.#fetch(signal);
   }
 
@@ -141,34 +141,34 @@ export class Cursor implements LetterCursor<Letter> {
     await this.#renew(signal);
     const wanted = Math.min(this.#pageSize, this.#total - this.#taken);
     if (wanted <= 0) return;
-    const feed = await this.#currentFeed();
+    const reader = await this.#currentReader();
     const goal = this.#taken + wanted;
     this.#pageSize = Math.min(this.#pageSize * 4, PAGE.most);
-    await feed.setPrefetch(wanted);
+    await reader.setPrefetch(wanted);
     for (let idle = 0; this.#taken < goal && idle < 2; ) {
       const before = this.#taken;
       await this.#changes.until(() => this.#taken >= goal, AbortSignal.timeout(SILENCE_MS));
-      idle = this.#taken === before && (await feed.channel.checkQueue(this.#queue)).messageCount === 0 ? idle + 1 : 0;
+      idle = this.#taken === before && (await reader.channel.checkQueue(this.#queue)).messageCount === 0 ? idle + 1 : 0;
     }
-    await feed.setPrefetch(0);
+    await reader.setPrefetch(0);
     if (this.#taken >= goal) return;
     this.partial = `${this.#total - this.#taken} letters left "${this.#queue}" meanwhile, to another reader or by expiry.`;
     this.#total = this.#taken;
   }
 
-  async #currentFeed(): Promise<Feed> {
-    const last = this.#feeds.at(-1);
-    const mostHeld = Math.max(HELD_PER_CHANNEL, this.#total / MOST_CHANNELS);
+  async #currentReader(): Promise<QueueReader> {
+    const last = this.#readers.at(-1);
+    const mostHeld = Math.max(HELD_PER_CHANNEL, this.#total / MAX_CHANNELS);
     if (last?.prefetch === 0 && last.unsettled < mostHeld && last.consumers < CONSUMERS_PER_CHANNEL) return last;
     const fail = (cause: unknown): void => {
       this.#failure ??= cause;
     };
-    const feed: Feed = new Feed(await this.#connection.channel(fail), this.#queue, {
-      delivered: (message) => this.#accept(new Letter(message, feed, this.#route)),
+    const reader: QueueReader = new QueueReader(await this.#connection.channel(fail), this.#queue, {
+      delivered: (message) => this.#accept(new Letter(message, reader, this.#route)),
       cancelled: () => fail(new RedeliverError('BROKER_ERROR', `RabbitMQ cancelled the reader of "${this.#queue}".`)),
     });
-    this.#feeds.push(feed);
-    return feed;
+    this.#readers.push(reader);
+    return reader;
   }
 
   #accept(letter: Letter): void {
@@ -184,9 +184,9 @@ export class Cursor implements LetterCursor<Letter> {
   async #ack(letters: readonly Letter[]): Promise<void> {
     for (const letter of letters) {
       letter.removed = true;
-      letter.feed.ack(letter.tag);
+      letter.reader.ack(letter.tag);
     }
-    for (const feed of new Set(letters.map((letter) => letter.feed))) await feed.finish();
+    for (const reader of new Set(letters.map((letter) => letter.reader))) await reader.finish();
   }
 
   async #renew(signal: AbortSignal): Promise<void> {
@@ -194,7 +194,7 @@ export class Cursor implements LetterCursor<Letter> {
     this.#worn = [];
     const results = await this.#sender.publish(
       '',
-      worn.map((letter) => letter.anew()),
+      worn.map((letter) => letter.asNewMessage()),
       signal,
     );
     await this.#ack(worn.filter((_, index) => results[index]?.status === 'done'));

@@ -1,6 +1,6 @@
 import type { ForeignFailure, Headers, Route } from '@redeliver/core/driver';
+import { queuesOf } from '../topology/names.ts';
 import { isTable, toValue } from './field-table.ts';
-import { queuesOf } from './names.ts';
 
 /** One entry of `x-death`, which the broker writes as it dead-letters a message. */
 export interface Death {

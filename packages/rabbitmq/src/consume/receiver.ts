@@ -17,15 +17,15 @@ import {
   SHORTEST_TIER_MS,
 } from '@redeliver/core/driver';
 import type { Message } from 'amqplib';
-import { type Connection, dial } from './connection.ts';
-import { findQueue, findWaitQueues } from './describe.ts';
-import { classify } from './errors.ts';
-import { Feed } from './feed.ts';
-import { marksOn } from './marks.ts';
-import { queuesOf } from './names.ts';
-import type { Config } from './options.ts';
+import { type Connection, dial } from '../connection.ts';
+import { classify } from '../errors.ts';
+import type { Config } from '../options.ts';
+import { QueueReader } from '../protocol/queue-reader.ts';
+import { findQueue, findWaitQueues } from '../topology/describe.ts';
+import { queuesOf } from '../topology/names.ts';
+import { Received } from '../wire.ts';
+import { crashMarkers } from './crash-markers.ts';
 import { PrefetchTuner } from './prefetch.ts';
-import { Received } from './wire.ts';
 
 /**
  * The prefetch where order matters. It never changes, since only the first consumer of a queue is the active one. It is
@@ -34,11 +34,11 @@ import { Received } from './wire.ts';
 export const ORDERED_PREFETCH = 500;
 /** The count at which core runs a message alone. A classic queue only says "again". */
 const SUSPECT = 3;
-const LEAST_HEARTBEAT_SECONDS = 5;
+const MIN_HEARTBEAT_SECONDS = 5;
 
 /** One of the queues that a group reads. */
-interface Tap {
-  readonly feed: Feed;
+interface Input {
+  readonly reader: QueueReader;
   readonly tuner: PrefetchTuner;
   /** Whether the queue is known to dead-letter what is rejected, and not to drop it. */
   readonly deadLetters: boolean;
@@ -47,13 +47,13 @@ interface Tap {
 }
 
 export class RabbitDelivery extends Received implements Delivery {
-  readonly tap: Tap;
+  readonly input: Input;
   readonly count: number;
   readonly storedAt: number | undefined;
 
-  constructor(message: Message, tap: Tap) {
+  constructor(message: Message, input: Input) {
     super(message);
-    this.tap = tap;
+    this.input = input;
     // A copy keeps the timestamp of its original.
     this.storedAt = this.envelope !== undefined && message.fields.exchange === '' ? undefined : this.publishedAt;
     this.count = !message.fields.redelivered ? 1 : this.returns > 0 ? this.returns + 1 : SUSPECT;
@@ -73,7 +73,7 @@ export class RabbitReceiver implements Receiver<RabbitDelivery> {
   readonly #host: ReceiverHost<RabbitDelivery>;
   readonly #inOrder: boolean;
   readonly #mailbox = new Mailbox<RabbitDelivery>();
-  readonly #taps: Tap[] = [];
+  readonly #inputs: Input[] = [];
   #state: 'opening' | 'open' | 'over' = 'opening';
 
   private constructor(
@@ -106,7 +106,7 @@ export class RabbitReceiver implements Receiver<RabbitDelivery> {
     signal: AbortSignal,
   ): Promise<RabbitReceiver> {
     // The broker gives up on a connection after two silent heartbeats, and that is all the lease there is.
-    const heartbeatSeconds = Math.min(Math.max(Math.ceil(options.leaseMs / 2000), LEAST_HEARTBEAT_SECONDS), 65_535);
+    const heartbeatSeconds = Math.min(Math.max(Math.ceil(options.leaseMs / 2000), MIN_HEARTBEAT_SECONDS), 65_535);
     const connection = await dial(config, { purpose: `${route.group} on ${route.source}`, heartbeatSeconds }, signal);
     const receiver = new RabbitReceiver(config.label, connection, host, route, options.sweep);
     try {
@@ -120,43 +120,43 @@ export class RabbitReceiver implements Receiver<RabbitDelivery> {
   }
 
   async receive(max: number, signal: AbortSignal): Promise<RabbitDelivery[]> {
-    if (this.#state === 'open' && !signal.aborted) for (const tap of this.#taps) this.#tune(tap, max);
+    if (this.#state === 'open' && !signal.aborted) for (const input of this.#inputs) this.#tune(input, max);
     return handOver(await this.#mailbox.take(max, signal));
   }
 
   async halt(signal: AbortSignal): Promise<RabbitDelivery[]> {
     if (this.#inOrder) return [];
-    await abortable(Promise.all(this.#taps.map(({ feed }) => feed.setPrefetch(0))), signal);
+    await abortable(Promise.all(this.#inputs.map(({ reader }) => reader.setPrefetch(0))), signal);
     return handOver(this.#mailbox.extract());
   }
 
   async ack(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
     if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    for (const { tap, tag } of deliveries) tap.feed.ack(tag);
+    for (const { input, tag } of deliveries) input.reader.ack(tag);
     return allEnd(deliveries, DONE);
   }
 
   async release(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
     if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    for (const { tap, tag } of deliveries) tap.feed.reject(tag, true);
+    for (const { input, tag } of deliveries) input.reader.reject(tag, true);
     return allEnd(deliveries, DONE);
   }
 
   async reject(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
     if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    return deliveries.map(({ tap, tag }) => {
-      if (!tap.deadLetters) {
-        const message = `The adopted queue "${tap.feed.queue}" might drop a rejected message, so this one stays in it.`;
+    return deliveries.map(({ input, tag }) => {
+      if (!input.deadLetters) {
+        const message = `The adopted queue "${input.reader.queue}" might drop a rejected message, so this one stays in it.`;
         return { status: 'refused', cause: new RedeliverError('UNSUPPORTED', message) };
       }
-      tap.feed.reject(tag, false);
+      input.reader.reject(tag, false);
       return DONE;
     });
   }
 
   async close(signal: AbortSignal): Promise<void> {
     this.#state = 'over';
-    const finished = Promise.allSettled(this.#taps.map(({ feed }) => feed.finish()));
+    const finished = Promise.allSettled(this.#inputs.map(({ reader }) => reader.finish()));
     await abortable(finished, signal).catch(() => {});
     await this.#connection.close(signal);
   }
@@ -167,39 +167,41 @@ export class RabbitReceiver implements Receiver<RabbitDelivery> {
     const others = sweep ? (await findWaitQueues(this.#connection, route)).map(({ queue }) => queue) : [];
     // An ordered group has an inbox only if it was once unordered.
     if (inbox !== main && (!this.#inOrder || (await exists(inbox)))) others.unshift(inbox);
-    if (!sweep && (await exists(marks))) this.marks = marksOn(publishing, marks, () => this.#flush());
+    if (!sweep && (await exists(marks))) this.marks = crashMarkers(publishing, marks, () => this.#flush());
 
     for (const queue of [...others, main]) {
       const adopted = queue === route.names.queue || queue === route.names.retry;
-      const tap = await this.#tap(queue, queue !== main, !adopted);
-      await tap.feed.setPrefetch(this.#inOrder ? ORDERED_PREFETCH : tap.tuner.next(0, concurrency, performance.now()));
+      const input = await this.#input(queue, queue !== main, !adopted);
+      await input.reader.setPrefetch(
+        this.#inOrder ? ORDERED_PREFETCH : input.tuner.next(0, concurrency, performance.now()),
+      );
     }
     if (this.#state === 'over') throw new Error('the connection was closed');
     this.#state = 'open';
   }
 
-  async #tap(queue: string, holdsRetries: boolean, deadLetters: boolean): Promise<Tap> {
-    const feed = new Feed(await this.#connection.channel(this.#break), queue, {
+  async #input(queue: string, holdsRetries: boolean, deadLetters: boolean): Promise<Input> {
+    const reader = new QueueReader(await this.#connection.channel(this.#break), queue, {
       delivered: (message) => {
-        tap.buffered++;
-        this.#mailbox.push(new RabbitDelivery(message, tap), holdsRetries);
+        input.buffered++;
+        this.#mailbox.push(new RabbitDelivery(message, input), holdsRetries);
       },
       cancelled: () =>
         this.#break(new RedeliverError('BROKER_ERROR', `RabbitMQ cancelled the consumer of "${queue}".`)),
     });
-    const tap: Tap = { feed, tuner: new PrefetchTuner(), deadLetters, buffered: 0 };
-    this.#taps.push(tap);
-    return tap;
+    const input: Input = { reader, tuner: new PrefetchTuner(), deadLetters, buffered: 0 };
+    this.#inputs.push(input);
+    return input;
   }
 
-  #tune({ feed, tuner, buffered }: Tap, max: number): void {
+  #tune({ reader, tuner, buffered }: Input, max: number): void {
     if (this.#inOrder) return;
-    const prefetch = tuner.next(feed.prefetch, feed.unsettled - buffered + max, performance.now());
-    if (prefetch !== feed.prefetch) feed.setPrefetch(prefetch).catch(this.#break);
+    const prefetch = tuner.next(reader.prefetch, reader.unsettled - buffered + max, performance.now());
+    if (prefetch !== reader.prefetch) reader.setPrefetch(prefetch).catch(this.#break);
   }
 
   #flush(): Promise<unknown> {
-    return Promise.all(this.#taps.map(({ feed }) => feed.flush()));
+    return Promise.all(this.#inputs.map(({ reader }) => reader.flush()));
   }
 
   readonly #break = (cause: unknown): void => {
@@ -211,6 +213,6 @@ export class RabbitReceiver implements Receiver<RabbitDelivery> {
 }
 
 function handOver(deliveries: RabbitDelivery[]): RabbitDelivery[] {
-  for (const { tap } of deliveries) tap.buffered--;
+  for (const { input } of deliveries) input.buffered--;
   return deliveries;
 }
