@@ -2,11 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { provision } from '@redeliver/core';
 import { bind } from '@redeliver/core/driver';
 import { describe, expect } from 'vitest';
-import { openCursor } from '../../../packages/sqs/src/dead-letters.ts';
+import { crashMarkersIn } from '../../../packages/sqs/src/consume/crash-markers.ts';
+import { openCursor } from '../../../packages/sqs/src/dead-letters/cursor.ts';
+import type { Letter } from '../../../packages/sqs/src/dead-letters/letter.ts';
 import { sqsDriverOf } from '../../../packages/sqs/src/driver.ts';
-import type { Letter } from '../../../packages/sqs/src/letter.ts';
-import { marksIn } from '../../../packages/sqs/src/marks.ts';
-import type { Notes } from '../../../packages/sqs/src/notes.ts';
+import type { SideQueue } from '../../../packages/sqs/src/protocol/side-queue.ts';
 import { numbered } from '../fixture.ts';
 import { bare, it } from './fixture.ts';
 import { type Rule, refusal } from './front.ts';
@@ -185,8 +185,8 @@ describe.concurrent('the dead-letter cursor', () => {
 it("counts a message's uncleared marks among many others", async ({ base: name, connect }) => {
   const { broker } = await connect();
   await provision(broker, { source: name, group: 'g' });
-  const marks = marksIn(
-    (await sqsDriverOf(broker).notesOf(bind(broker, { source: name, group: 'g' }).route, signal)) as Notes,
+  const marks = crashMarkersIn(
+    (await sqsDriverOf(broker).sideQueueOf(bind(broker, { source: name, group: 'g' }).route, signal)) as SideQueue,
   );
   const delivery = (receipt: string) => ({ receipt }) as Parameters<typeof marks.add>[0];
   const add = (fingerprint: string, receipt: string) => marks.add(delivery(receipt), fingerprint, signal);

@@ -1,25 +1,25 @@
 import { type Broker, createBroker, type Driver, invalid, type Route } from '@redeliver/core/driver';
-import { depthOf } from './attributes.ts';
 import { Connection } from './connection.ts';
-import { openCursor } from './dead-letters.ts';
+import { crashMarkersIn } from './consume/crash-markers.ts';
+import { receiverOf } from './consume/receiver.ts';
+import { openCursor } from './dead-letters/cursor.ts';
 import { unlessOutOfReach } from './errors.ts';
-import { inspect } from './inspect.ts';
-import { marksIn } from './marks.ts';
-import { isFifo, queueAt, queuesOf } from './names.ts';
-import { Notes } from './notes.ts';
 import { type Settings, type SqsOptions, settingsOf } from './options.ts';
-import { planOf } from './plan.ts';
-import { provision } from './provision.ts';
-import { SqsQueue } from './queue.ts';
-import { receiverOf } from './receiver.ts';
+import { depthOf } from './protocol/attributes.ts';
+import { SqsQueue } from './protocol/queue.ts';
+import { SideQueue } from './protocol/side-queue.ts';
 import { entryOf, sendAll } from './sender.ts';
-import type { Topology } from './topology.ts';
+import { inspect } from './topology/inspect.ts';
+import { isFifo, queueAt, queuesOf } from './topology/names.ts';
+import { planOf } from './topology/plan.ts';
+import { provision } from './topology/provision.ts';
+import type { Topology } from './topology/topology.ts';
 import { FIFO_RULES, STANDARD_RULES } from './wire.ts';
 
 export interface SqsDriver extends Driver {
   topologyOf(route: Route): Topology;
   /** None if their queue is missing, or out of this role's reach. */
-  notesOf(route: Route, signal: AbortSignal): Promise<Notes | undefined>;
+  sideQueueOf(route: Route, signal: AbortSignal): Promise<SideQueue | undefined>;
 }
 
 const drivers = new WeakMap<Broker, SqsDriver>();
@@ -53,14 +53,14 @@ function driverOf(settings: Settings): SqsDriver {
     return { route, native, queue: queueNamed(names.queue), deadLetters: queueNamed(names.deadLetters), marks };
   }
 
-  async function notesOf(route: Route, signal: AbortSignal): Promise<Notes | undefined> {
+  async function sideQueueOf(route: Route, signal: AbortSignal): Promise<SideQueue | undefined> {
     const { marks } = topologyOf(route);
-    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new Notes(marks) : undefined;
+    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new SideQueue(marks) : undefined;
   }
 
   return {
     topologyOf,
-    notesOf,
+    sideQueueOf,
     name: 'sqs',
     secrets: settings.secrets,
     plan: (route) => planOf(route, native),
@@ -84,8 +84,8 @@ function driverOf(settings: Settings): SqsDriver {
 
     async open(route, options, _, signal) {
       const { queue } = topologyOf(route);
-      const [, notes] = await Promise.all([queue.url(signal), notesOf(route, signal)]);
-      return receiverOf({ route, queue, settings, marks: notes && marksIn(notes) }, options);
+      const [, notes] = await Promise.all([queue.url(signal), sideQueueOf(route, signal)]);
+      return receiverOf({ route, queue, settings, marks: notes && crashMarkersIn(notes) }, options);
     },
 
     openDeadLetters: (route, purpose, signal) => openCursor(topologyOf(route), purpose, signal),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { allEnd, chunks, hasCode, type Outgoing, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
-import { BATCH, MAX_BYTES, MAX_DELAY_SECONDS } from './limits.ts';
-import type { Entry, SqsQueue } from './queue.ts';
+import { BATCH, MAX_BYTES, MAX_DELAY_SECONDS } from './protocol/limits.ts';
+import type { Entry, SqsQueue } from './protocol/queue.ts';
 import { encode, sizeOf } from './wire.ts';
 
 const CONCURRENT_REQUESTS = 50;

@@ -2,7 +2,7 @@ import type { Message } from '@aws-sdk/client-sqs';
 import type { HeaderValue } from '@redeliver/core/driver';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Entry } from './queue.ts';
+import type { Entry } from './protocol/queue.ts';
 import { encode, FIFO_RULES, Received, STANDARD_RULES } from './wire.ts';
 
 const stored = ({ MessageBody, MessageAttributes, MessageGroupId }: Entry): Message => ({

@@ -9,8 +9,8 @@ import {
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
-import { MAX_ATTRIBUTES } from './limits.ts';
-import type { Entry } from './queue.ts';
+import { MAX_ATTRIBUTES } from './protocol/limits.ts';
+import type { Entry } from './protocol/queue.ts';
 
 /** On a dead letter that was sent to the back of its queue: what SQS had recorded about the original. */
 export const ORIGIN_ATTRIBUTE = 'redeliver-origin';

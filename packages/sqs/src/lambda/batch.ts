@@ -1,5 +1,5 @@
 import { Changes, type Result } from '@redeliver/core/driver';
-import type { SqsDelivery } from '../settler.ts';
+import type { SqsDelivery } from '../consume/settler.ts';
 
 /** One invocation's records, and what has become of each. */
 export class Batch {

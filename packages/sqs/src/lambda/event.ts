@@ -1,7 +1,7 @@
 import type { Message, MessageAttributeValue } from '@aws-sdk/client-sqs';
 import { invalid, RedeliverError } from '@redeliver/core/driver';
-import { nameOf } from '../names.ts';
-import { SqsDelivery } from '../settler.ts';
+import { SqsDelivery } from '../consume/settler.ts';
+import { nameOf } from '../topology/names.ts';
 
 /** The parts of Lambda's `SQSRecord` that are read. */
 export interface SqsRecord {

@@ -1,9 +1,9 @@
 import { type Broker, type ConsumeOptions, consume, RedeliverError, type Subscription } from '@redeliver/core';
 import { assertSafe, bind, createBroker, Lazy, notProvisioned, oneOf, toMs, unreachable } from '@redeliver/core/driver';
+import { Rejections } from '../consume/rejections.ts';
+import { Settler } from '../consume/settler.ts';
 import { sqsDriverOf } from '../driver.ts';
-import { BATCH } from '../limits.ts';
-import { Rejections } from '../rejections.ts';
-import { Settler } from '../settler.ts';
+import { BATCH } from '../protocol/limits.ts';
 import { Batch } from './batch.ts';
 import { deliveriesOf, type SqsEvent } from './event.ts';
 import { driverFor, type Setup } from './invocation.ts';
@@ -40,7 +40,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
   const setups = new Lazy<Setup>(async () => {
     await assertSafe(binding);
     const notes = await binding.link.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
-      driver.notesOf(binding.route, signal),
+      driver.sideQueueOf(binding.route, signal),
     );
     if (queue.fifo && marks && !notes) {
       throw notProvisioned(`Queue "${marks.name}", which counts FIFO attempts for Lambda,`);

@@ -1,19 +1,19 @@
 import { allEnd, DONE, type Driver, type Receiver, type Result } from '@redeliver/core/driver';
-import { BATCH } from '../limits.ts';
-import { marksIn } from '../marks.ts';
-import type { Notes } from '../notes.ts';
-import type { SqsQueue } from '../queue.ts';
-import { HOLD_MS } from '../receiver.ts';
-import type { Rejections } from '../rejections.ts';
-import { Settler, type SqsDelivery } from '../settler.ts';
+import { crashMarkersIn } from '../consume/crash-markers.ts';
+import { HOLD_MS } from '../consume/receiver.ts';
+import type { Rejections } from '../consume/rejections.ts';
+import { Settler, type SqsDelivery } from '../consume/settler.ts';
+import { BATCH } from '../protocol/limits.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
+import type { SideQueue } from '../protocol/side-queue.ts';
 import type { Batch } from './batch.ts';
-import { Parking } from './parking.ts';
+import { FifoAttempts } from './fifo-attempts.ts';
 
 /** What outlives an invocation. */
 export interface Setup {
   readonly driver: Driver;
   readonly queue: SqsQueue;
-  readonly notes: Notes | undefined;
+  readonly notes: SideQueue | undefined;
   /** In native mode. */
   readonly rejections: Rejections | undefined;
   /** Whether Lambda will leave in the queue what the handler reports. */
@@ -24,7 +24,7 @@ export interface Setup {
 export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Driver {
   const receiver = receiverFor(setup, batch);
   const { driver, queue, notes } = setup;
-  const parts = queue.fifo && notes ? keepingPlace(setup, batch, receiver, new Parking(notes)) : { receiver };
+  const parts = queue.fifo && notes ? keepingPlace(setup, batch, receiver, new FifoAttempts(notes)) : { receiver };
   return {
     ...driver,
     ...parts,
@@ -77,7 +77,7 @@ function receiverFor({ queue, notes, rejections, reports }: Setup, batch: Batch)
     defer: native || (copies && reports) ? defer : undefined,
     release,
     reject: native ? reject : undefined,
-    marks: notes && marksIn(notes),
+    marks: notes && crashMarkersIn(notes),
     close: async () => {},
   };
 }
@@ -87,7 +87,7 @@ function keepingPlace(
   { driver, queue }: Setup,
   batch: Batch,
   plain: Receiver<SqsDelivery>,
-  parking: Parking,
+  attempts: FifoAttempts,
 ): { receiver: Receiver<SqsDelivery>; send: Driver['send'] } {
   let current: SqsDelivery | undefined;
   let unread: SqsDelivery | undefined;
@@ -97,7 +97,7 @@ function keepingPlace(
       const [copy] = copies;
       if (to.kind !== 'inbox' || !current || !copy) return driver.send(to, copies, signal);
       dueAt = Date.now() + copy.waitMs;
-      await parking.park(current, copy, signal);
+      await attempts.park(current, copy, signal);
       return allEnd(copies, DONE);
     },
     receiver: {
@@ -106,13 +106,13 @@ function keepingPlace(
         // After a failure to read the notes, the record is still this receiver's.
         unread ??= (await plain.receive(max, signal))[0];
         if (!unread) return [];
-        const restored = await parking.restore(unread, signal);
+        const restored = await attempts.restore(unread, signal);
         [current, unread] = [unread, undefined];
         return [restored];
       },
       async ack(all, signal) {
         const [delivery] = all as [SqsDelivery];
-        if (dueAt === undefined) return parking.forget(delivery, signal).then(() => plain.ack(all, signal));
+        if (dueAt === undefined) return attempts.forget(delivery, signal).then(() => plain.ack(all, signal));
         return batch.settle(all, 'stays', new Settler(queue).defer([{ delivery, waitMs: dueAt - Date.now() }], signal));
       },
     },

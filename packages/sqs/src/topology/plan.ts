@@ -1,12 +1,12 @@
 import { type BrokerPlan, invalid, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
-import { iamPolicy, permissionsOf, terraform } from './formats.ts';
 import {
   MAX_ATTRIBUTES,
   MAX_BYTES,
   MAX_RECEIVE_COUNT,
   MAX_RETENTION_SECONDS,
   MAX_VISIBILITY_SECONDS,
-} from './limits.ts';
+} from '../protocol/limits.ts';
+import { iamPolicy, permissionsOf, terraform } from './formats.ts';
 import { isFifo, isUrl, nameOf, queuesOf } from './names.ts';
 
 const HOUR_MS = 3_600_000;

@@ -1,7 +1,7 @@
 import type { Finding, Resource, Route } from '@redeliver/core/driver';
-import type { RedrivePolicy } from './attributes.ts';
+import type { RedrivePolicy } from '../protocol/attributes.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
 import { GROUP_TAG, ROLE_TAG } from './names.ts';
-import type { SqsQueue } from './queue.ts';
 
 /** A route, and the queues that it has on one broker. */
 export interface Topology {

@@ -15,7 +15,7 @@ const MOST_PAGES = 100;
  * standard one neither repeats nor samples. A body is `<topic> <text>`, and each has a group of its own, so that
  * hiding one blocks no other.
  */
-export class Notes {
+export class SideQueue {
   readonly #queue: SqsQueue;
 
   constructor(queue: SqsQueue) {

@@ -1,6 +1,6 @@
 import { fixed, plan, type Subscription } from '@redeliver/core';
 import { expect, it } from 'vitest';
-import { sqs } from './driver.ts';
+import { sqs } from '../driver.ts';
 
 const planFor = (subscription: Partial<Subscription>, mode?: 'native') =>
   plan(sqs({ url: 'sqs://key:secret@r?endpoint=http://127.0.0.1:1', mode }), {

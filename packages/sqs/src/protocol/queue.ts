@@ -16,9 +16,9 @@ import {
   TagQueueCommand,
 } from '@aws-sdk/client-sqs';
 import { allEnd, DONE, LOST, RedeliverError, type Result, resultOf } from '@redeliver/core/driver';
-import type { Connection } from './connection.ts';
-import { classify } from './errors.ts';
-import { isFifo, isUrl, nameOf } from './names.ts';
+import type { Connection } from '../connection.ts';
+import { classify } from '../errors.ts';
+import { isFifo, isUrl, nameOf } from '../topology/names.ts';
 
 export type Attributes = Partial<Record<QueueAttributeName, string>>;
 export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;

@@ -1,8 +1,8 @@
 import { allEnd, chunks, type ForeignFailure, type Result, resultOf, sharedController } from '@redeliver/core/driver';
 import pMap from 'p-map';
+import { BATCH } from '../protocol/limits.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
 import { Letter } from './letter.ts';
-import { BATCH } from './limits.ts';
-import type { SqsQueue } from './queue.ts';
 
 const CONCURRENT_REQUESTS = 16;
 const CONCURRENT_RELEASES = 4;
@@ -17,7 +17,7 @@ const RENEW_EVERY_MS = 3000;
  * The page is renewed. Letters that are set aside are not: each is hidden until about when the pass should end, and again
  * if it comes back sooner. So the work stays linear, and most of a long pass's letters return without being released.
  */
-export class Hand {
+export class HeldLetters {
   /** In the order received. */
   readonly page = new Set<Letter>();
   /** By message id, without the bodies. */

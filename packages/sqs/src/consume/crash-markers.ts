@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Delivery, Marks } from '@redeliver/core/driver';
-import type { Notes } from './notes.ts';
+import type { SideQueue } from '../protocol/side-queue.ts';
 
 /** A stored format: its version, and which delivery the mark is for. */
 const markFor = (receipt: string): string => `1 ${createHash('sha256').update(receipt).digest('base64url')}`;
 
 /** A mark is a note whose topic is the fingerprint. */
-export function marksIn(notes: Notes): Marks<Delivery & { readonly receipt: string }> {
+export function crashMarkersIn(notes: SideQueue): Marks<Delivery & { readonly receipt: string }> {
   return {
     async add({ receipt }, fingerprint, signal) {
       const mark = markFor(receipt);

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { type ForeignFailure, hasCode, type LetterCursor, type Result } from '@redeliver/core/driver';
-import { depthOf, redrivePolicyOf } from './attributes.ts';
-import { unlessOutOfReach } from './errors.ts';
-import { Hand } from './hand.ts';
+import { unlessOutOfReach } from '../errors.ts';
+import { depthOf, redrivePolicyOf } from '../protocol/attributes.ts';
+import { BATCH } from '../protocol/limits.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
+import { sendAll } from '../sender.ts';
+import type { Topology } from '../topology/topology.ts';
+import { HeldLetters } from './held-letters.ts';
 import type { Letter } from './letter.ts';
-import { BATCH } from './limits.ts';
-import type { SqsQueue } from './queue.ts';
-import { sendAll } from './sender.ts';
-import type { Topology } from './topology.ts';
 
 /** SQS lets about 120,000 messages of a queue be invisible at once. */
 const MOST_ASIDE = 100_000;
@@ -27,10 +27,10 @@ export async function openCursor(
     queue.attributes(signal).catch(unlessOutOfReach),
   ]);
   const own: ForeignFailure = { source: route.source, attempts: redrivePolicyOf(source ?? {})?.maxReceiveCount };
-  const hand = new Hand(deadLetters, (name) => (name === queue.name ? own : { source: name }));
+  const held = new HeldLetters(deadLetters, (name) => (name === queue.name ? own : { source: name }));
   const { total } = depthOf(attributes);
   const risky = deadLetters.fifo && purpose === 'read' && total > MOST_TO_TURN_FOR_READING;
-  return new Cursor(deadLetters, hand, { openedAt: at, total, mostAside, mayRotate: !native && !risky });
+  return new Cursor(deadLetters, held, { openedAt: at, total, mostAside, mayRotate: !native && !risky });
 }
 
 interface Pass {
@@ -49,7 +49,7 @@ interface Pass {
 class Cursor implements LetterCursor<Letter> {
   partial: string | undefined;
   readonly #queue: SqsQueue;
-  readonly #hand: Hand;
+  readonly #held: HeldLetters;
   readonly #pass: Pass;
   readonly #returned = new Set<string | undefined>();
   /** Starts the deduplication id of each of our copies, by which we know them again. */
@@ -64,9 +64,9 @@ class Cursor implements LetterCursor<Letter> {
   /** The page's letters that were returned. */
   #fresh = new Set<Letter>();
 
-  constructor(queue: SqsQueue, hand: Hand, pass: Pass) {
+  constructor(queue: SqsQueue, held: HeldLetters, pass: Pass) {
     this.#queue = queue;
-    this.#hand = hand;
+    this.#held = held;
     this.#pass = pass;
   }
 
@@ -75,16 +75,16 @@ class Cursor implements LetterCursor<Letter> {
     for (;;) {
       const letters = await this.#search(max, signal);
       if (letters.length > 0) return letters;
-      const blocked = this.#full || (fifo && this.#hand.aside.size > 0 && this.#missing > 0);
+      const blocked = this.#full || (fifo && this.#held.aside.size > 0 && this.#missing > 0);
       if (!blocked || this.#rotating || !this.#pass.mayRotate) return this.#end(blocked, signal);
       // A group must go round from its first letter.
-      if (fifo) await this.#hand.release('all', signal);
+      if (fifo) await this.#held.release('all', signal);
       this.#rotating = true;
     }
   }
 
   async remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
-    const results = await this.#hand.remove(letters, signal);
+    const results = await this.#held.remove(letters, signal);
     this.#removed += results.filter((result) => result.status === 'done').length;
     return results;
   }
@@ -97,14 +97,14 @@ class Cursor implements LetterCursor<Letter> {
       // A group that has not begun to go round is in order as it is.
       const turning = (letter: Letter): boolean => this.#turning.has(letter.group);
       do await this.#putBack(turning, signal);
-      while (this.#turning.size > 0 && !this.#full && (await this.#hand.draw(Infinity, signal)).length > 0);
+      while (this.#turning.size > 0 && !this.#full && (await this.#held.draw(Infinity, signal)).length > 0);
     } finally {
-      await this.#hand.release('all', signal).finally(() => this.#hand.close());
+      await this.#held.release('all', signal).finally(() => this.#held.close());
     }
   }
 
   get #full(): boolean {
-    return this.#hand.aside.size >= this.#pass.mostAside;
+    return this.#held.aside.size >= this.#pass.mostAside;
   }
 
   get #missing(): number {
@@ -121,8 +121,8 @@ class Cursor implements LetterCursor<Letter> {
     for (let unwanted = 0, quietSince = Date.now(); ; ) {
       await this.#putBack(rotates, signal);
       if (this.#full && (fifo || !this.#rotating)) return [];
-      this.#hand.ahead = this.#missing / (this.#returned.size + 1);
-      const page = await this.#hand.draw(max, signal);
+      this.#held.ahead = this.#missing / (this.#returned.size + 1);
+      const page = await this.#held.draw(max, signal);
       const isNew = (letter: Letter): boolean =>
         !this.#returned.has(letter.id) && Boolean(this.#returned.add(letter.id));
       const fresh = page.filter((letter) => wasThere(letter) && isNew(letter));
@@ -139,8 +139,8 @@ class Cursor implements LetterCursor<Letter> {
 
   /** Empties the page. */
   async #putBack(rotates: (letter: Letter) => boolean, signal: AbortSignal): Promise<void> {
-    const hand = this.#hand;
-    const rotating = [...hand.page].filter((letter) => {
+    const held = this.#held;
+    const rotating = [...held.page].filter((letter) => {
       if (letter.message.Attributes?.MessageDeduplicationId?.startsWith(this.#run)) {
         this.#turning.delete(letter.group);
         this.#turned.add(letter.group);
@@ -148,12 +148,12 @@ class Cursor implements LetterCursor<Letter> {
       return rotates(letter);
     });
     if (rotating.length > 0) await this.#rotate(rotating, signal);
-    for (const letter of hand.page) {
-      const spare = this.#rotating && !this.#queue.fifo && !hand.aside.has(letter.message.MessageId);
-      if (!spare) hand.setAside(letter);
+    for (const letter of held.page) {
+      const spare = this.#rotating && !this.#queue.fifo && !held.aside.has(letter.message.MessageId);
+      if (!spare) held.setAside(letter);
     }
     // Past the cap, the copies that come round must not fill what room is left.
-    await hand.release('page', signal);
+    await held.release('page', signal);
   }
 
   async #rotate(letters: readonly Letter[], signal: AbortSignal): Promise<void> {
@@ -168,7 +168,7 @@ class Cursor implements LetterCursor<Letter> {
     for (const [index, letter] of uncopied.entries()) if (sent[index]?.status === 'done') this.#copied.add(letter);
     const copied = letters.filter((letter) => this.#copied.has(letter));
     if (fifo) for (const letter of copied) this.#turning.add(letter.group);
-    for (const result of [...sent, ...(await this.#hand.remove(copied, signal))]) {
+    for (const result of [...sent, ...(await this.#held.remove(copied, signal))]) {
       if (result.status !== 'failed') continue;
       if (!hasCode(result.cause, 'ACCESS_DENIED')) throw result.cause;
       this.#rotating = this.#pass.mayRotate = false;

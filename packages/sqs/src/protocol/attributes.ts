@@ -1,4 +1,4 @@
-import { nameOf } from './names.ts';
+import { nameOf } from '../topology/names.ts';
 import type { Attributes } from './queue.ts';
 
 export interface RedrivePolicy {

@@ -1,6 +1,6 @@
 import type { Outgoing } from '@redeliver/core/driver';
-import type { Notes } from '../notes.ts';
-import type { SqsDelivery } from '../settler.ts';
+import type { SqsDelivery } from '../consume/settler.ts';
+import type { SideQueue } from '../protocol/side-queue.ts';
 
 /** A stored format: `1 <receive count> <envelope>`, on the topic `retry-<message id>`. */
 const NOTE = /^1 (\d+) (.+)$/;
@@ -11,12 +11,12 @@ const topicOf = (delivery: SqsDelivery): string => `retry-${delivery.id}`;
  * A FIFO retry must keep its place, so it cannot be a copy. Lambda keeps no memory of it either, and its receive count
  * has also risen behind every failing message ahead of it. So the envelope that a copy would carry waits in a note.
  */
-export class Parking {
-  readonly #notes: Notes;
+export class FifoAttempts {
+  readonly #notes: SideQueue;
   /** The note that was found, by receipt. */
   readonly #noted = new Map<string, string>();
 
-  constructor(notes: Notes) {
+  constructor(notes: SideQueue) {
     this.#notes = notes;
   }
 

@@ -1,9 +1,9 @@
 import type { Message } from '@aws-sdk/client-sqs';
 import type { ForeignFailure, StoredLetter } from '@redeliver/core/driver';
-import { MAX_ATTRIBUTES, MAX_BYTES } from './limits.ts';
-import { nameOf } from './names.ts';
-import type { Entry } from './queue.ts';
-import { attributeOf, ORIGIN_ATTRIBUTE, Received, sizeOf } from './wire.ts';
+import { MAX_ATTRIBUTES, MAX_BYTES } from '../protocol/limits.ts';
+import type { Entry } from '../protocol/queue.ts';
+import { nameOf } from '../topology/names.ts';
+import { attributeOf, ORIGIN_ATTRIBUTE, Received, sizeOf } from '../wire.ts';
 
 /** A stored format: `1 <message id> <sent at> <source queue's ARN, or ->`. */
 const ORIGIN = /^1 (\S+) (\d+) (\S+)$/;

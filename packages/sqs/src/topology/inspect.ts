@@ -9,11 +9,11 @@ import {
   notChecked,
   PROVISION,
 } from '@redeliver/core/driver';
-import { redrivePolicyOf, retentionMsOf } from './attributes.ts';
-import { unlessMissing, unlessOutOfReach } from './errors.ts';
-import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from './limits.ts';
+import { unlessMissing, unlessOutOfReach } from '../errors.ts';
+import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
+import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
+import type { Attributes, SqsQueue } from '../protocol/queue.ts';
 import { maxReceiveCountOf, orderingMismatch } from './plan.ts';
-import type { Attributes, SqsQueue } from './queue.ts';
 import { redrivesElsewhere, type Topology, taken } from './topology.ts';
 
 /** A message's age starts again when core sends a copy, which it does after this many waits in place. */

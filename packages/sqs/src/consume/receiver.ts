@@ -6,9 +6,9 @@ import {
   sharedController,
   withDeadline,
 } from '@redeliver/core/driver';
-import { BATCH, MAX_VISIBILITY_SECONDS } from './limits.ts';
-import type { Settings } from './options.ts';
-import type { SqsQueue } from './queue.ts';
+import type { Settings } from '../options.ts';
+import { BATCH, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
 import { Rejections } from './rejections.ts';
 import { Settler, SqsDelivery } from './settler.ts';
 
@@ -16,7 +16,7 @@ import { Settler, SqsDelivery } from './settler.ts';
 export const HOLD_MS = 1500;
 const MOST_CALLS = 64;
 const POLL_GRACE_MS = 10_000;
-/** A note must be visible again before the message that it blames. See `Notes`. */
+/** A note must be visible again before the message that it blames. See `SideQueue`. */
 const SHORTEST_LEASE_SECONDS = 2;
 /** Polls grow by a second for each of these without a message, so that a consumer that was just busy stops quickly. */
 const IDLE_STEP_MS = 10_000;

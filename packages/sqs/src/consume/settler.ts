@@ -1,8 +1,8 @@
 import type { Message } from '@aws-sdk/client-sqs';
 import { LOST, RedeliverError, type Result } from '@redeliver/core/driver';
-import { MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from './limits.ts';
-import type { Hiding, SqsQueue } from './queue.ts';
-import { Received } from './wire.ts';
+import { MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
+import type { Hiding, SqsQueue } from '../protocol/queue.ts';
+import { Received } from '../wire.ts';
 
 /** Leaves room for the time that a request takes, since SQS checks its 12 hours when the request arrives. */
 const MARGIN_SECONDS = 60;

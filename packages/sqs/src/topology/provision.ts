@@ -1,10 +1,10 @@
 import { missingAdopted, pollUntil, type Resource, refusal, refuseErrors } from '@redeliver/core/driver';
-import { redrivePolicyOf, retentionMsOf } from './attributes.ts';
-import { unlessMissing, unlessOutOfReach } from './errors.ts';
-import { MAX_RETENTION_SECONDS } from './limits.ts';
+import { unlessMissing, unlessOutOfReach } from '../errors.ts';
+import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
+import { MAX_RETENTION_SECONDS } from '../protocol/limits.ts';
+import type { Attributes, SqsQueue } from '../protocol/queue.ts';
 import { GROUP_TAG } from './names.ts';
 import { resourcesOf } from './plan.ts';
-import type { Attributes, SqsQueue } from './queue.ts';
 import { redrivesElsewhere, type Topology, tagsFor, taken } from './topology.ts';
 
 const absent = ({ name }: SqsQueue): Error => refusal(missingAdopted(`Queue "${name}"`));

@@ -1,4 +1,4 @@
-import type { Received } from './wire.ts';
+import type { Received } from '../wire.ts';
 
 /** SQS never says that it has moved a message, so the oldest are forgotten. That costs only another run. */
 const REMEMBERED = 100_000;
