@@ -1,5 +1,5 @@
 // What the hand-tuned loops share, and what a peer is given where it has no limit on concurrency.
-import { Queue } from '@redeliver/core/driver';
+import { Queue } from '@redeliver/core/internal';
 import type { Job } from './contender.ts';
 import { CONCURRENCY } from './workloads.ts';
 

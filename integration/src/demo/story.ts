@@ -9,7 +9,7 @@ import {
   publish,
   RetryableError,
 } from '@redeliver/core';
-import { Changes } from '@redeliver/core/driver';
+import { Condition } from '@redeliver/core/internal';
 
 export type Tell = (kind: 'step' | 'ok' | 'retry' | 'dead', text: string) => void;
 
@@ -49,7 +49,7 @@ export async function playStory(broker: Broker, tell: Tell): Promise<string[]> {
   });
 
   const endings: string[] = [];
-  const changes = new Changes();
+  const changes = new Condition();
   const end = (kind: 'ok' | 'dead', id: string, how: string): void => {
     tell(kind, `${orderOf.get(id)}  ${how}`);
     endings.push(`${orderOf.get(id)} ${how}`);

@@ -1,5 +1,5 @@
 import { type Mechanism, type Plan, plan } from '@redeliver/core';
-import { formatMs } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import { kafka } from '@redeliver/kafka';
 import { pulsar } from '@redeliver/pulsar';
 import { rabbitmq } from '@redeliver/rabbitmq';

@@ -3,7 +3,7 @@ import { openSync, writeSync } from 'node:fs';
 import { connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Broker, consume, type Subscription } from '@redeliver/core';
-import { bind } from '@redeliver/core/driver';
+import { bind } from '@redeliver/core/internal';
 import { failBatchesInPart } from './partial.ts';
 import { POLICY, seeded, work } from './workload.ts';
 
@@ -33,7 +33,7 @@ process.on('message', async (command: Command) => {
   await broker.close();
   process.exit();
 });
-failBatchesInPart(bind(broker, subscription).link.driver, seeded(seed), () => last === 'fail in part');
+failBatchesInPart(bind(broker, subscription).runtime.driver, seeded(seed), () => last === 'fail in part');
 
 const log = openSync(file, 'a');
 for (;;) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { connect } from 'node:net';
 import type { Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
-import { pollUntil } from '@redeliver/core/driver';
+import { pollUntil } from '@redeliver/core/internal';
 import { kafka } from '@redeliver/kafka';
 import kafkajs, { type IHeaders } from 'kafkajs';
 import { Bare } from './bare.ts';

@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import type { Harness } from '@redeliver/conformance';
 import { plan, type Subscription } from '@redeliver/core';
-import { pollUntil } from '@redeliver/core/driver';
+import { pollUntil } from '@redeliver/core/internal';
 import { rocketmq } from '@redeliver/rocketmq';
 import { bareRocketMq, type Native, type Stored } from './bare.ts';
 import { watchHidden } from './hidden.ts';

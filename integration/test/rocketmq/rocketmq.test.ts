@@ -1,7 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { deflateSync, gzipSync } from 'node:zlib';
 import { counts, deadLetters, definePolicy, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
-import { bind } from '@redeliver/core/driver';
+import { bind } from '@redeliver/core/internal';
 import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, inject, it, vi } from 'vitest';
@@ -227,8 +227,8 @@ it('asks on a new socket when an idle one has only just timed out', async ({ onT
   const subscription = unique();
   await provision(fresh, subscription);
   // The driver itself, since core would hide one failure by repeating the call.
-  const { link, route } = bind(fresh, subscription);
+  const { runtime, route } = bind(fresh, subscription);
   expect(sockets.filter((socket) => socket.timeout && socket.emit('timeout'))).toHaveLength(2);
-  const cursor = await link.driver.openDeadLetters(route, 'read', signal);
+  const cursor = await runtime.driver.openDeadLetters(route, 'read', signal);
   expect(await cursor.next(1, signal)).toEqual([]);
 });

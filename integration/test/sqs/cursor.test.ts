@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { provision } from '@redeliver/core';
-import { bind } from '@redeliver/core/driver';
+import { bind } from '@redeliver/core/internal';
 import { describe, expect } from 'vitest';
 import { crashMarkersIn } from '../../../packages/sqs/src/consume/crash-markers.ts';
 import { openCursor } from '../../../packages/sqs/src/dead-letters/cursor.ts';

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { type DeadLetter, fromExportLine, toExportLine } from '@redeliver/core';
-import { FailureGroups, type FailureKind } from '@redeliver/core/driver';
+import { FailureGroups, type FailureKind } from '@redeliver/core/internal';
 
 export const MAX_LETTERS = 250_000;
 const MAX_WHOLE_BYTES = 64 * 2 ** 20;

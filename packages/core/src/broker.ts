@@ -2,7 +2,7 @@ import { type Clock, systemClock } from './clock.ts';
 import type { Driver } from './contract/driver.ts';
 import { sharedController, withDeadline } from './deadline.ts';
 import type { RedeliverError } from './errors.ts';
-import { brokerClosed } from './kit/troubles.ts';
+import { brokerClosed } from './kit/driver-errors.ts';
 import type { Observer } from './observer.ts';
 import { invalid } from './options.ts';
 import { publicError, type Scrub, scrubber } from './secrets.ts';
@@ -17,7 +17,7 @@ export interface Broker extends AsyncDisposable {
 const CLOSE_TIMEOUT_MS = 3000;
 
 /** Core's side of a broker: the driver, and the work that must end before the driver closes. */
-export class Link {
+export class BrokerRuntime {
   readonly driver: Driver;
   readonly clock: Clock;
   readonly scrub: Scrub;
@@ -83,22 +83,24 @@ export class Link {
 }
 
 // A registered symbol, so that a driver and a program may have different copies of core.
-const LINK = Symbol.for('redeliver.link');
+const RUNTIME = Symbol.for('redeliver.link');
 
 /** Wraps a driver for users. The driver, with its credentials, is reachable only through a closure. */
 export function createBroker(driver: Driver): Broker {
-  const link = new Link(driver);
-  const close = (): Promise<void> => link.close();
-  return Object.defineProperty({ name: driver.name, close, [Symbol.asyncDispose]: close }, LINK, { value: () => link });
+  const runtime = new BrokerRuntime(driver);
+  const close = (): Promise<void> => runtime.close();
+  return Object.defineProperty({ name: driver.name, close, [Symbol.asyncDispose]: close }, RUNTIME, {
+    value: () => runtime,
+  });
 }
 
-export function linkOf(broker: Broker): Link {
-  const open = (broker as { [LINK]?: () => Link } | undefined)?.[LINK];
+export function runtimeOf(broker: Broker): BrokerRuntime {
+  const open = (broker as { [RUNTIME]?: () => BrokerRuntime } | undefined)?.[RUNTIME];
   // The value is not quoted: a URL passed by mistake may hold a password.
   return open?.() ?? invalid('The broker', 'what a driver returns, such as rabbitmq(url)', typeof broker);
 }
 
 /** Gives a broker its one observer, or takes that away. */
 export function observe(broker: Broker, observer: Observer | undefined): void {
-  linkOf(broker).observer = observer;
+  runtimeOf(broker).observer = observer;
 }

@@ -1,8 +1,10 @@
 /** All of core's time goes through this, so that a test broker can play hours in milliseconds. */
 export interface Clock {
-  /** Epoch milliseconds. */
+  /** Epoch milliseconds, for due times and for times that are stored. It jumps when the machine's clock is set. */
   now(): number;
-  /** Calls back once, and returns the function that cancels that. */
+  /** Milliseconds from any origin, for durations. It never jumps. */
+  monotonic(): number;
+  /** Calls back once, after that much monotonic time, and returns the function that cancels that. */
   after(delayMs: number, callback: () => void): () => void;
 }
 
@@ -10,15 +12,18 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => Date.now(),
+  monotonic: () => performance.now(),
   after(delayMs, callback) {
-    const due = Date.now() + delayMs;
-    // Node's timers overflow after 24 days, and can fire a millisecond before the wall clock agrees.
-    const wait = (): NodeJS.Timeout => setTimeout(check, Math.max(0, Math.min(due - Date.now(), LONGEST_TIMER_MS)));
+    const due = performance.now() + delayMs;
+    // Node's timers overflow after 24 days, and can fire up to a millisecond early.
+    const wait = (leftMs: number): NodeJS.Timeout =>
+      setTimeout(check, Math.max(0, Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS)));
     const check = (): void => {
-      if (Date.now() >= due) callback();
-      else timer = wait();
+      const leftMs = due - performance.now();
+      if (leftMs > 0) timer = wait(leftMs);
+      else callback();
     };
-    let timer = wait();
+    let timer = wait(delayMs);
     return () => clearTimeout(timer);
   },
 };

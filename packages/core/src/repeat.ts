@@ -1,5 +1,5 @@
 import { reconnectDelayMs, sleep, systemClock } from './clock.ts';
-import { isTransient } from './kit/troubles.ts';
+import { isTransient } from './kit/driver-errors.ts';
 
 const TRIES = 3;
 /** A failure that takes this long is a silent broker or a wrong address, which the caller should hear of now. */

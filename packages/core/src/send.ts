@@ -1,9 +1,9 @@
-import type { Link } from './broker.ts';
+import type { BrokerRuntime } from './broker.ts';
 import { chunks } from './chunks.ts';
 import { reconnectDelayMs, sleep, systemClock } from './clock.ts';
 import type { Destination, Outgoing } from './contract/driver.ts';
 import { allEnd, type Result } from './contract/result.ts';
-import { resultOf } from './kit/troubles.ts';
+import { resultOf } from './kit/driver-errors.ts';
 
 /** The longest that one batch of sends or settlements may take before it counts as failed. */
 export const BATCH_TIMEOUT_MS = 30_000;
@@ -13,16 +13,16 @@ export const PATIENCE_MS = 30_000;
 
 /** A call that has a result for each item, also when it throws. */
 export async function callForEach(
-  link: Link,
+  runtime: BrokerRuntime,
   items: readonly unknown[],
   signal: AbortSignal | undefined,
   call: (signal: AbortSignal) => Promise<Result[]>,
   timeoutMs = BATCH_TIMEOUT_MS,
 ): Promise<Result[]> {
   try {
-    const results = await link.call(timeoutMs, signal, call);
+    const results = await runtime.call(timeoutMs, signal, call);
     if (results.length === items.length) return results;
-    throw new Error(`The ${link.driver.name} driver gave ${results.length} results for ${items.length} items.`);
+    throw new Error(`The ${runtime.driver.name} driver gave ${results.length} results for ${items.length} items.`);
   } catch (cause) {
     const result = resultOf(cause);
     // One message may be to blame, so a whole call is never a refusal of each.
@@ -32,7 +32,7 @@ export async function callForEach(
 
 /** Calls again with the items that failed for a passing reason, until `giveUpAt`. `call` must not reject. */
 export async function repeatTransient<T>(
-  link: Link,
+  runtime: BrokerRuntime,
   items: readonly T[],
   giveUpAt: number,
   call: (items: T[], timeoutMs: number) => Promise<Result[]>,
@@ -47,11 +47,11 @@ export async function repeatTransient<T>(
     pending = pending.filter((index, at) => {
       const result = tried[at] as Result;
       results[index] = result;
-      if (result.status === 'done') link.reached = true;
+      if (result.status === 'done') runtime.reached = true;
       return result.status === 'failed' && result.transient;
     });
     const delayMs = reconnectDelayMs(failures);
-    const wrongAddress = !link.reached && failures >= 4;
+    const wrongAddress = !runtime.reached && failures >= 4;
     if (pending.length === 0 || wrongAddress || Date.now() + delayMs >= giveUpAt) break;
     await sleep(systemClock, delayMs);
   }
@@ -66,19 +66,19 @@ export const MAX_SEND_BYTES = 16 * 2 ** 20;
  * sends no more, and it never rejects.
  */
 export async function sendPatiently(
-  link: Link,
+  runtime: BrokerRuntime,
   to: Destination,
   messages: readonly Outgoing[],
   since = Date.now(),
 ): Promise<Result[]> {
-  const count = link.driver.rules(to).maxPerSend ?? MAX_MESSAGES;
+  const count = runtime.driver.rules(to).maxPerSend ?? MAX_MESSAGES;
   const send = (some: Outgoing[], timeoutMs: number): Promise<Result[]> =>
-    callForEach(link, some, undefined, (signal) => link.driver.send(to, some, signal), timeoutMs);
+    callForEach(runtime, some, undefined, (signal) => runtime.driver.send(to, some, signal), timeoutMs);
   const results: Result[] = [];
   let outage: Result | undefined;
   for (const part of chunks(messages, { count, bytes: MAX_SEND_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
     const giveUpAt = (results.length === 0 ? since : Date.now()) + PATIENCE_MS;
-    const sent = outage ? allEnd(part, outage) : await repeatTransient(link, part, giveUpAt, send);
+    const sent = outage ? allEnd(part, outage) : await repeatTransient(runtime, part, giveUpAt, send);
     outage = sent.find((result) => result.status === 'failed');
     results.push(...sent);
   }

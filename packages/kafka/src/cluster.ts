@@ -1,4 +1,4 @@
-import { brokerClosed, hasCode } from '@redeliver/core/driver';
+import { brokerClosed, hasCode } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from './errors.ts';
 import type { Settings } from './options.ts';

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { abortable, accessDenied, formatMs, RedeliverError, unreachable } from '@redeliver/core/driver';
+import { abortable, accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import type { ISocketFactory } from 'kafkajs';
 import type { Settings } from './options.ts';
 import {

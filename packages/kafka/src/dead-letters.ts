@@ -2,10 +2,10 @@ import {
   abortable,
   type ForeignFailure,
   type LetterCursor,
-  Queue,
   type Route,
   type StoredLetter,
 } from '@redeliver/core/driver';
+import { Queue } from '@redeliver/core/internal';
 import type { Cluster } from './cluster.ts';
 import { foreignFailure } from './letters/foreign.ts';
 import { Removals } from './letters/removals.ts';

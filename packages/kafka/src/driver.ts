@@ -2,12 +2,12 @@ import {
   abortable,
   type Destination,
   type Driver,
-  groupBy,
   type Outgoing,
   type ReceiverHost,
   type Result,
   tierFor,
 } from '@redeliver/core/driver';
+import { groupBy } from '@redeliver/core/internal';
 import { Cluster } from './cluster.ts';
 import { count } from './count.ts';
 import { openDeadLetters } from './dead-letters.ts';

@@ -1,4 +1,5 @@
-import { accessDenied, hasCode, notProvisioned, RedeliverError, tooLarge } from '@redeliver/core/driver';
+import { accessDenied, notProvisioned, RedeliverError, tooLarge } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import { errorOf } from './protocol/internals.ts';
 
 export const UNKNOWN_TOPIC = 3;

@@ -1,15 +1,12 @@
+import { type Finding, missing, notChecked, type Route } from '@redeliver/core/driver';
 import {
   checkRetention,
-  type Finding,
   formatMs,
   hasCode,
-  missing,
   missingAdopted,
-  notChecked,
   PROVISION,
-  type Route,
   SHORTEST_TIER_MS,
-} from '@redeliver/core/driver';
+} from '@redeliver/core/internal';
 import type { Cluster, Led } from './cluster.ts';
 import { groupNamed, topicNamed } from './errors.ts';
 import { commitsOf } from './offsets.ts';

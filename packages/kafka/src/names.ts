@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { invalid, type Route } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 
 /** A subscription's topics. Their names are a stored format. */
 export interface Topics {

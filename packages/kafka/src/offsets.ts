@@ -1,4 +1,4 @@
-import { groupBy, pollUntil } from '@redeliver/core/driver';
+import { groupBy, pollUntil } from '@redeliver/core/internal';
 import { type Cluster, type Led, leaderOf } from './cluster.ts';
 import type { Connection } from './connection.ts';
 import { check, groupNamed, isPassing, topicNamed } from './errors.ts';

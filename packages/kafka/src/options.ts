@@ -1,4 +1,5 @@
-import { checkKeys, invalid, oneOf, parseBrokerUrl, RedeliverError, toInteger } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
+import { checkKeys, invalid, oneOf, parseBrokerUrl, toInteger } from '@redeliver/core/internal';
 import type { KafkaConfig, SASLOptions } from 'kafkajs';
 import type { Address } from './protocol/internals.ts';
 

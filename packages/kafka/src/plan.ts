@@ -1,4 +1,5 @@
-import { type BrokerPlan, invalid, RedeliverError, type Resource, type Route, show } from '@redeliver/core/driver';
+import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { invalid, show } from '@redeliver/core/internal';
 import { topicsOf } from './names.ts';
 import type { Settings } from './options.ts';
 

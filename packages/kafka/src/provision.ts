@@ -1,4 +1,5 @@
-import { missingAdopted, type Route, refusal } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { missingAdopted, refusal } from '@redeliver/core/internal';
 import type { Cluster } from './cluster.ts';
 import { check, isPassing, topicNamed, typeOf, typeOfCode } from './errors.ts';
 import { isExpelled, isRebalancing } from './group/member.ts';

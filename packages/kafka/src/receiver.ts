@@ -10,9 +10,9 @@ import {
   RedeliverError,
   type Result,
   type Route,
-  SHORTEST_TIER_MS,
   systemClock,
 } from '@redeliver/core/driver';
+import { SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import type { Cluster } from './cluster.ts';
 import type { Holding } from './group/holding.ts';
 import type { KafkaDelivery } from './group/partition.ts';

@@ -1,4 +1,5 @@
-import { allEnd, asBuffer, chunks, DONE, groupBy, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { allEnd, DONE, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { asBuffer, chunks, groupBy } from '@redeliver/core/internal';
 import { type Cluster, type Led, leaderOf } from './cluster.ts';
 import { errorFor, topicNamed } from './errors.ts';
 import { partitionFor } from './partitioner.ts';

@@ -3,10 +3,10 @@ import {
   type Headers,
   type HeaderValue,
   type Key,
-  textOrBytes,
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
+import { textOrBytes } from '@redeliver/core/internal';
 import { headersOf, headerText, keyOf, type NewRecord, type StoredRecord } from './protocol/records.ts';
 import type { TopicPartition } from './protocol/requests.ts';
 import type { Bytes } from './protocol/varints.ts';

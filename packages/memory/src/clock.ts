@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as wait } from 'node:timers/promises';
-import { type Clock, handlersRunning, systemClock } from '@redeliver/core/driver';
+import { type Clock, systemClock } from '@redeliver/core/driver';
+import { handlersRunning } from '@redeliver/core/internal';
 import Heap from 'tinyqueue';
 
 interface Timer {
@@ -31,6 +32,10 @@ export class VirtualClock implements Clock {
 
   now(): number {
     return (this.#frozenAt ?? Date.now()) + this.#skippedMs;
+  }
+
+  monotonic(): number {
+    return this.now();
   }
 
   after(delayMs: number, callback: () => void): () => void {

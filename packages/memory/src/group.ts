@@ -1,4 +1,5 @@
-import { Changes, type Clock, Queue, type Wire } from '@redeliver/core/driver';
+import type { Clock, Wire } from '@redeliver/core/driver';
+import { Condition, Queue } from '@redeliver/core/internal';
 
 /** A stored message. */
 export interface Entry extends Wire {
@@ -21,7 +22,7 @@ export class Group {
   /** Letters that a redrive or a purge has in hand. */
   readonly taken = new Set<Entry>();
   readonly marks = new Map<string, number>();
-  readonly changes = new Changes();
+  readonly changes = new Condition();
   /** With ordering, only the first of these receives. */
   readonly receivers = new Set<object>();
   inFlight = 0;

@@ -1,13 +1,5 @@
-import {
-  type Broker,
-  checkKeys,
-  createBroker,
-  type Driver,
-  type Duration,
-  oneOf,
-  toInteger,
-  toMs,
-} from '@redeliver/core/driver';
+import { type Broker, createBroker, type Driver } from '@redeliver/core/driver';
+import { checkKeys, type Duration, oneOf, toInteger, toMs } from '@redeliver/core/internal';
 import { VirtualClock } from './clock.ts';
 import { type DriverSettings, MemoryDriver } from './driver.ts';
 import type { Faults } from './faults.ts';

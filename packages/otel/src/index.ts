@@ -1,6 +1,6 @@
 import { type MeterProvider, metrics, type TracerProvider, trace } from '@opentelemetry/api';
 import type { Broker, Subscription } from '@redeliver/core';
-import { checkKeys, observe } from '@redeliver/core/driver';
+import { checkKeys, observe } from '@redeliver/core/internal';
 import { SCOPE } from './attributes.ts';
 import { addGauges } from './gauges.ts';
 import { createObserver } from './observer.ts';

@@ -9,7 +9,7 @@ import {
   trace,
 } from '@opentelemetry/api';
 import type { ErrorInfo, RedeliverError } from '@redeliver/core';
-import type { Observer } from '@redeliver/core/driver';
+import type { Observer } from '@redeliver/core/internal';
 import { destination, operation } from './attributes.ts';
 import { contextOf, headersOf } from './propagation.ts';
 

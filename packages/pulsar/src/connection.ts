@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { abortable, formatMs, Lazy, RedeliverError, sleep, systemClock, withDeadline } from '@redeliver/core/driver';
+import { abortable, RedeliverError, sleep, systemClock } from '@redeliver/core/driver';
+import { formatMs, Lazy, withDeadline } from '@redeliver/core/internal';
 import type Pulsar from 'pulsar-client';
 import { classify, isBusy } from './errors.ts';
 import type { Settings } from './options.ts';

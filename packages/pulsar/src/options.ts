@@ -1,4 +1,5 @@
-import { checkKeys, invalid, oneOf, parseBrokerUrl, RedeliverError } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
+import { checkKeys, invalid, oneOf, parseBrokerUrl } from '@redeliver/core/internal';
 import type { Client, ClientConfig, ConsumerConfig, ProducerConfig } from 'pulsar-client';
 
 const CONFIG_KEYS = [

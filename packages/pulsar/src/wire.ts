@@ -1,5 +1,4 @@
 import {
-  asBuffer,
   ENVELOPE_HEADER,
   type Headers,
   type HeaderValue,
@@ -8,6 +7,7 @@ import {
   type Wire,
   type WireRules,
 } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
 import type { Message, MessageId, ProducerMessage } from 'pulsar-client';
 import { formatPosition, type Position, parsePosition } from './protocol/position.ts';
 import type { TopicSubscription } from './topology/names.ts';

@@ -5,7 +5,6 @@ import {
   type Destination,
   type Driver,
   type Finding,
-  Lazy,
   type LetterCursor,
   type Outgoing,
   type ReceiveOptions,
@@ -15,6 +14,7 @@ import {
   type Route,
   type WireRules,
 } from '@redeliver/core/driver';
+import { Lazy } from '@redeliver/core/internal';
 import { type Connection, dial } from './connection.ts';
 import { type RabbitDelivery, RabbitReceiver } from './consume/receiver.ts';
 import { Cursor } from './dead-letters/cursor.ts';

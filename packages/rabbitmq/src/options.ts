@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { checkKeys, type Duration, invalid, parseBrokerUrl, toInteger, toMs } from '@redeliver/core/driver';
+import { checkKeys, type Duration, invalid, parseBrokerUrl, toInteger, toMs } from '@redeliver/core/internal';
 import type { Options, SocketOptions } from 'amqplib';
 
 export interface RabbitMqOptions {

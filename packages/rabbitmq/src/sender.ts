@@ -2,11 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   abortable,
   allEnd,
-  asBuffer,
-  chunks,
   type Destination,
-  hasCode,
-  Lazy,
   notProvisioned,
   type Outgoing,
   type Result,
@@ -14,6 +10,7 @@ import {
   tierFor,
   tooLarge,
 } from '@redeliver/core/driver';
+import { asBuffer, chunks, hasCode, Lazy } from '@redeliver/core/internal';
 import { type Connection, closeChannel } from './connection.ts';
 import { classify, sizeLimitIn } from './errors.ts';
 import { Confirms, type Publication } from './protocol/confirms.ts';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Destination, WireRules } from '@redeliver/core/driver';
-import { asBuffer, ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
+import { ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
 import type { Message, Options } from 'amqplib';
 import { binaryText, headerBytes } from './protocol/amqplib-internals.ts';
 import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './protocol/field-table.ts';

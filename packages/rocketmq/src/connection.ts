@@ -11,7 +11,7 @@ import {
   type MethodDefinition,
   type ServiceError,
 } from '@grpc/grpc-js';
-import { hasCode } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import { callError, statusError } from './errors.ts';
 import { type Address, type Config, showAddress, type Tls } from './options.ts';
 import { methods, model, requests } from './protocol/stubs.ts';

@@ -1,6 +1,7 @@
 import { type ConnectionOptions, createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { ChannelOptions } from '@grpc/grpc-js';
-import { checkKeys, invalid, parseBrokerUrl, RedeliverError, toInteger } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
+import { checkKeys, invalid, parseBrokerUrl, toInteger } from '@redeliver/core/internal';
 
 export interface Credentials {
   readonly accessKey: string;

@@ -1,15 +1,13 @@
 import {
-  chunks,
   type Destination,
   DONE,
-  groupBy,
-  hasCode,
   type Outgoing,
   type Result,
   type Route,
   resultOf,
   type Wire,
 } from '@redeliver/core/driver';
+import { chunks, groupBy, hasCode } from '@redeliver/core/internal';
 import { WaitRecorder } from './consume/wait-recorder.ts';
 import { LONGEST_PARK_MS, TICK_MS } from './protocol/limits.ts';
 import { type Notes, writeNote } from './protocol/notes.ts';

@@ -1,4 +1,5 @@
-import { type Broker, createBroker, type Driver, invalid, type Route } from '@redeliver/core/driver';
+import { type Broker, createBroker, type Driver, type Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { crashMarkersIn } from './consume/crash-markers.ts';
 import { receiverOf } from './consume/receiver.ts';

@@ -1,4 +1,5 @@
-import { accessDenied, hasCode, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 
 const DENIED =
   /AccessDenied|Credentials|Token|Signature|InvalidSecurity|UnrecognizedClient|NotAuthorized|^Kms(?!Throttled)/;

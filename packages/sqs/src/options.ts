@@ -1,5 +1,6 @@
 import type { SQSClient, SQSClientConfig } from '@aws-sdk/client-sqs';
-import { checkKeys, type Duration, invalid, oneOf, parseBrokerUrl, RedeliverError, toMs } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
+import { checkKeys, type Duration, invalid, oneOf, parseBrokerUrl, toMs } from '@redeliver/core/internal';
 
 export interface SqsOptions {
   /** `sqs://[key:secret@]region?endpoint=…&mode=…&longPoll=…`. The other options win over it. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { allEnd, chunks, hasCode, type Outgoing, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { allEnd, type Outgoing, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
+import { chunks, hasCode } from '@redeliver/core/internal';
 import { BATCH, MAX_BYTES, MAX_DELAY_SECONDS } from './protocol/limits.ts';
 import type { Entry, SqsQueue } from './protocol/queue.ts';
 import { encode, sizeOf } from './wire.ts';

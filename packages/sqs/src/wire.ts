@@ -1,14 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, randomUUID } from 'node:crypto';
 import type { Message, MessageAttributeValue } from '@aws-sdk/client-sqs';
-import {
-  asBuffer,
-  ENVELOPE_HEADER,
-  type Headers,
-  type HeaderValue,
-  type Wire,
-  type WireRules,
-} from '@redeliver/core/driver';
+import { ENVELOPE_HEADER, type Headers, type HeaderValue, type Wire, type WireRules } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
 import { MAX_ATTRIBUTES } from './protocol/limits.ts';
 import type { Entry } from './protocol/queue.ts';
 

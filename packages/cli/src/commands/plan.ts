@@ -1,5 +1,5 @@
 import { type Mechanism, type Plan, plan } from '@redeliver/core';
-import { formatMs } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import { type Command, Option } from 'commander';
 import { jsonOption, type OutputFlags } from '../flags.ts';
 import type { Session } from '../session.ts';

@@ -1,5 +1,5 @@
 import type { Summary } from '@redeliver/core';
-import { formatMs } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import type { Command } from 'commander';
 import { selectionOf } from '../filters.ts';
 import { jsonOption, wholeNumber } from '../flags.ts';

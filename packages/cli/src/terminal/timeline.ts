@@ -1,5 +1,5 @@
 import type { Timeline } from '@redeliver/core';
-import { formatMs } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import { indent, table } from './table.ts';
 import { counted } from './text.ts';
 

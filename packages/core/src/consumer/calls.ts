@@ -26,7 +26,7 @@ export class Calls {
   #rounds = 0;
 
   constructor(session: Session) {
-    const { receiver, link, route } = session;
+    const { receiver, runtime, route } = session;
     this.#session = session;
     const byDelivery = (method: 'ack' | 'release' | 'reject'): ((job: Job) => Promise<Result>) => {
       const call = receiver[method]?.bind(receiver);
@@ -46,7 +46,7 @@ export class Calls {
     this.defer = this.#settling(
       defer &&
         ((jobs, signal) => {
-          const now = link.clock.now();
+          const now = runtime.clock.now();
           return defer(
             jobs.map(({ delivery, dueAt }) => ({ delivery, waitMs: Math.max(0, dueAt - now) })),
             signal,
@@ -54,7 +54,9 @@ export class Calls {
         }),
     );
     const sender = (kind: 'inbox' | 'dead-letters'): ((copy: Outgoing) => Promise<Result>) =>
-      this.#batched(COPY_BATCHING, (copies: Outgoing[], signal) => link.driver.send({ kind, route }, copies, signal));
+      this.#batched(COPY_BATCHING, (copies: Outgoing[], signal) =>
+        runtime.driver.send({ kind, route }, copies, signal),
+      );
     this.#send = { inbox: sender('inbox'), 'dead-letters': sender('dead-letters') };
   }
 
@@ -62,19 +64,19 @@ export class Calls {
     return this.#persist(job, (again) => {
       // Time has passed since the first try. It stays the same object, by which a driver knows a repeat.
       if (again && copy.waitMs > 0)
-        Object.assign(copy, { waitMs: Math.max(0, job.dueAt - this.#session.link.clock.now()) });
+        Object.assign(copy, { waitMs: Math.max(0, job.dueAt - this.#session.runtime.clock.now()) });
       return this.#send[kind](copy);
     });
   }
 
   /** Reports the trouble, and waits for the next try. Stuck jobs share one wait, so that their batches stay full. */
   backOff(job: Job, cause: unknown): Promise<void> {
-    const { link, ended, scheduler } = this.#session;
+    const { runtime, ended, scheduler } = this.#session;
     if (this.stuck.size === 0) this.#rounds = 0;
     if (job.phase !== 'ended') this.stuck.add(job);
     if (!this.#nextTry) {
       this.#session.report(cause);
-      this.#nextTry = sleep(link.clock, reconnectDelayMs(++this.#rounds), ended).then(() => {
+      this.#nextTry = sleep(runtime.clock, reconnectDelayMs(++this.#rounds), ended).then(() => {
         this.#nextTry = undefined;
       });
     }
@@ -93,8 +95,8 @@ export class Calls {
   }
 
   #batched<T>(batching: Batching, call: Call<T>): (item: T) => Promise<Result> {
-    const { link, ended } = this.#session;
-    return batched(batching, (items: T[]) => callForEach(link, items, ended, (signal) => call(items, signal)));
+    const { runtime, ended } = this.#session;
+    return batched(batching, (items: T[]) => callForEach(runtime, items, ended, (signal) => call(items, signal)));
   }
 
   #settling(call: Call<Job> | undefined): (job: Job) => Promise<Result> {

@@ -40,9 +40,14 @@ class RunningConsumer implements Consumer {
 
   constructor(bindings: Binding[], options: ConsumeOptions<unknown>, sweep: boolean) {
     const settings = toSettings(options);
-    for (const { link } of bindings) link.assertOpen();
-    this.#unregister = bindings.map(({ link }) => link.beforeClose(() => this.stop()));
-    this.#scheduler = new Scheduler(settings, (bindings[0] as Binding).link.clock, invokerFor(options), this.#events);
+    for (const { runtime } of bindings) runtime.assertOpen();
+    this.#unregister = bindings.map(({ runtime }) => runtime.beforeClose(() => this.stop()));
+    this.#scheduler = new Scheduler(
+      settings,
+      (bindings[0] as Binding).runtime.clock,
+      invokerFor(options),
+      this.#events,
+    );
     const shared = { scheduler: this.#scheduler, events: this.#events, redact: options.redact, sweep };
     this.#feeds = bindings.map((binding) => new Feed(binding, settings, shared));
   }

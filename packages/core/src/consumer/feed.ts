@@ -38,7 +38,7 @@ export class Feed implements Connectivity {
   }
 
   async open(): Promise<void> {
-    const { link, route } = this.#binding;
+    const { runtime, route } = this.#binding;
     const { concurrency, batchSize, leaseMs } = this.#settings;
     let session: Session | undefined;
     let brokenEarly: { cause: unknown } | undefined;
@@ -52,19 +52,19 @@ export class Feed implements Connectivity {
       },
     };
     const options = { concurrency: concurrency * batchSize, leaseMs, sweep: this.#shared.sweep };
-    const receiver = await link.call(ADMIN_TIMEOUT_MS, this.#shared.scheduler.stopping, async (signal) => {
-      const opened = await link.driver.open(route, options, host, signal);
+    const receiver = await runtime.call(ADMIN_TIMEOUT_MS, this.#shared.scheduler.stopping, async (signal) => {
+      const opened = await runtime.driver.open(route, options, host, signal);
       if (signal.aborted || brokenEarly) await closeQuietly(opened);
       if (brokenEarly) throw brokenEarly.cause;
       return opened;
     });
     session = new Session(this.#binding, receiver, this.#shared);
-    this.#current = { session, intake: new Intake(session, this), openedAt: link.clock.now() };
+    this.#current = { session, intake: new Intake(session, this), openedAt: runtime.clock.now() };
     if (brokenEarly) host.broken(brokenEarly.cause);
   }
 
   async #reopen(cause: unknown): Promise<void> {
-    const { clock } = this.#binding.link;
+    const { clock } = this.#binding.runtime;
     const { stopping } = this.#shared.scheduler;
     if (clock.now() - (this.#current?.openedAt ?? 0) > STEADY_MS) this.#failures = 0;
     const closed = this.#closeSession();
@@ -83,19 +83,19 @@ export class Feed implements Connectivity {
   }
 
   down(cause: unknown): void {
-    const { link } = this.#binding;
+    const { runtime } = this.#binding;
     const { events } = this.#shared;
-    const error = publicError(cause, link.scrub);
+    const error = publicError(cause, runtime.scrub);
     events.report(error);
     if (!this.#connected) return;
     this.#connected = false;
-    events.emit('disconnected', { broker: link.driver.name, error });
+    events.emit('disconnected', { broker: runtime.driver.name, error });
   }
 
   up(): void {
     if (this.#connected) return;
     this.#connected = true;
-    this.#shared.events.emit('reconnected', { broker: this.#binding.link.driver.name });
+    this.#shared.events.emit('reconnected', { broker: this.#binding.runtime.driver.name });
   }
 
   async #closeSession(): Promise<void> {

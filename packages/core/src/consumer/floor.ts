@@ -1,5 +1,5 @@
 import type { Clock } from '../clock.ts';
-import { Changes } from '../kit/changes.ts';
+import { Condition } from '../kit/condition.ts';
 
 /** A consumer, as the others in its process see it. */
 export interface Neighbour {
@@ -15,7 +15,7 @@ const HOLD_NEIGHBOURS_MS = 30_000;
 /** Lets one consumer at a time have the whole process, since a crash takes every consumer in it down. */
 export class Floor {
   readonly neighbours = new Set<Neighbour>();
-  readonly changes = new Changes();
+  readonly changes = new Condition();
   readonly #clock: Clock;
   #holder: Neighbour | undefined;
   #cancelHold: (() => void) | undefined;

@@ -100,7 +100,7 @@ export class Intake {
     } catch (cause) {
       if (!signal.aborted) {
         this.#connectivity.down(cause);
-        await sleep(session.link.clock, reconnectDelayMs(++this.#failures), signal);
+        await sleep(session.runtime.clock, reconnectDelayMs(++this.#failures), signal);
       }
     }
     this.#open--;
@@ -120,13 +120,15 @@ export class Intake {
 
   async #halt(): Promise<void> {
     const session = this.#session;
-    const { receiver, link, ended, scheduler } = session;
+    const { receiver, runtime, ended, scheduler } = session;
     this.#state = 'halting';
     this.#receiving.abort();
     // An open poll may still bring messages, and those must be given back, not stranded.
     await scheduler.changes.until(() => this.#open === 0, ended);
     try {
-      session.accept(await link.call(BATCH_TIMEOUT_MS, ended, async (signal) => (await receiver.halt?.(signal)) ?? []));
+      session.accept(
+        await runtime.call(BATCH_TIMEOUT_MS, ended, async (signal) => (await receiver.halt?.(signal)) ?? []),
+      );
     } catch (cause) {
       session.report(cause);
     }

@@ -64,7 +64,7 @@ export class Isolation {
 /** Trouble with marks costs the diagnosis. It must not stall the consumer too. */
 async function tryTo<T>(session: Session, call: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
   try {
-    return await session.link.call(BATCH_TIMEOUT_MS, session.ended, call);
+    return await session.runtime.call(BATCH_TIMEOUT_MS, session.ended, call);
   } catch (cause) {
     session.report(cause);
     return undefined;

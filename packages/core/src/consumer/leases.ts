@@ -7,12 +7,18 @@ import type { Session } from './session.ts';
 
 /** Renews the lease of every job in a session, until it ends. A job whose lease has run out is lost. */
 export function keepLeases(session: Session, lease: NonNullable<Receiver['lease']>): void {
-  const { link, ended } = session;
+  const { runtime, ended } = session;
   const { durationMs } = lease;
   const renew = batched(session.limits.settle, async (jobs: Job[]) => {
-    const askedAt = link.clock.now();
+    const askedAt = runtime.clock.now();
     const deliveries = jobs.map((job) => job.delivery);
-    const results = await callForEach(link, jobs, ended, (signal) => lease.renew(deliveries, signal), durationMs / 2);
+    const results = await callForEach(
+      runtime,
+      jobs,
+      ended,
+      (signal) => lease.renew(deliveries, signal),
+      durationMs / 2,
+    );
     const lost = new Set<Job>();
     for (const [index, job] of jobs.entries()) {
       const result = results[index] as Result;
@@ -26,7 +32,7 @@ export function keepLeases(session: Session, lease: NonNullable<Receiver['lease'
   });
 
   const tick = (): void => {
-    const now = link.clock.now();
+    const now = runtime.clock.now();
     // An outcome is still worth sending after the lease has run out: the broker may not have noticed.
     const expired = (job: Job): boolean => job.phase !== 'settling' && now - job.leasedAt >= durationMs;
     let anyExpired = false;
@@ -34,9 +40,9 @@ export function keepLeases(session: Session, lease: NonNullable<Receiver['lease'
       if (expired(job)) anyExpired = true;
       else if (now - job.leasedAt >= durationMs / 3) job.call ??= renew(job);
     }
-    cancel = link.clock.after(durationMs / 6, tick);
+    cancel = runtime.clock.after(durationMs / 6, tick);
     if (anyExpired) session.lose(expired);
   };
-  let cancel = link.clock.after(durationMs / 6, tick);
+  let cancel = runtime.clock.after(durationMs / 6, tick);
   ended.addEventListener('abort', () => cancel());
 }

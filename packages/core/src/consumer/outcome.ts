@@ -16,8 +16,8 @@ export function metShutdown(outcome: Outcome): boolean {
 /** Asks the policy about a failed run, and sets its decision in motion. */
 export function settleFailure(job: Job, error: unknown): void {
   const { session, attempts: attempt } = job;
-  const { settler, events, link, route } = session;
-  const now = link.clock.now();
+  const { settler, events, runtime, route } = session;
+  const now = runtime.clock.now();
   const decision = decide(session.policy, { error, attempt, elapsedMs: now - job.since, random: Math.random() });
   if (decision.action === 'discard') {
     void settler.discard(job, error);
@@ -31,10 +31,10 @@ export function settleFailure(job: Job, error: unknown): void {
   const { delayMs, problem } = decision;
   if (problem) session.report(problem);
   // The clock rounds down, so without the extra millisecond a retry could start a fraction of one early.
-  job.dueAt = delayMs && now + delayMs + (link.driver.clock ? 0 : 1);
+  job.dueAt = delayMs && now + delayMs + (runtime.driver.clock ? 0 : 1);
   const announce = (held: boolean): void => {
     if (!held) return;
-    link.observer?.moved(route, job.identified(), { kind: 'retry' });
+    runtime.observer?.moved(route, job.identified(), { kind: 'retry' });
     if (events.wants('retry')) events.emit('retry', { id: job.id, attempt, error, delayMs, dueAt: now + delayMs });
   };
   if (!job.pinned) {
@@ -48,8 +48,8 @@ export function settleFailure(job: Job, error: unknown): void {
 }
 
 /** An error as it may leave the process. If `redact` fails, only the name may: the rest is what it was meant to remove. */
-export function reportable({ redact, events, link }: Session, thrown: unknown): ErrorInfo {
-  const error = describe(thrown, link.scrub);
+export function reportable({ redact, events, runtime }: Session, thrown: unknown): ErrorInfo {
+  const error = describe(thrown, runtime.scrub);
   if (!redact) return error;
   const { name } = error;
   try {

@@ -54,9 +54,9 @@ export class Run {
         this.#cutShort({ error }, error);
       });
     }
-    const { link, route, sweep } = (this.jobs[0] as Job).session;
-    if (link.observer && !sweep)
-      this.#observed = link.observer.process(route, messages, () => this.#call(invoke, messages));
+    const { runtime, route, sweep } = (this.jobs[0] as Job).session;
+    if (runtime.observer && !sweep)
+      this.#observed = runtime.observer.process(route, messages, () => this.#call(invoke, messages));
     else this.#call(invoke, messages);
   }
 

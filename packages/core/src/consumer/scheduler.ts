@@ -1,7 +1,7 @@
 import type { Clock } from '../clock.ts';
 import { sharedController } from '../deadline.ts';
 import { RedeliverError } from '../errors.ts';
-import { Changes } from '../kit/changes.ts';
+import { Condition } from '../kit/condition.ts';
 import { Pace } from '../pace.ts';
 import { Breaker } from './breaker.ts';
 import type { Events } from './events.ts';
@@ -19,7 +19,7 @@ import { MOMENT_MS, Throughput } from './throughput.ts';
 export class Scheduler {
   readonly sessions = new Set<Session>();
   readonly lineup: Lineup;
-  readonly changes = new Changes();
+  readonly changes = new Condition();
   /** Runs whose messages the broker has all taken back. They keep their slots until they end. */
   readonly orphans = new Set<Run>();
   /** Calls of the handler. */

@@ -1,4 +1,4 @@
-import type { Link } from '../broker.ts';
+import type { BrokerRuntime } from '../broker.ts';
 import { systemClock } from '../clock.ts';
 import type { Delivery, Receiver, ReceiverLimits } from '../contract/receiver.ts';
 import type { Route } from '../contract/topology.ts';
@@ -28,7 +28,7 @@ export interface Shared {
 
 /** One open receiver, and the jobs that it has handed over. */
 export class Session implements Shared {
-  readonly link: Link;
+  readonly runtime: BrokerRuntime;
   readonly route: Route;
   readonly policy: Policy;
   readonly receiver: Receiver;
@@ -46,8 +46,8 @@ export class Session implements Shared {
   readonly ended: AbortSignal = this.#ended.signal;
   #advancing = false;
 
-  constructor({ link, route, policy }: Binding, receiver: Receiver, { scheduler, events, redact, sweep }: Shared) {
-    this.link = link;
+  constructor({ runtime, route, policy }: Binding, receiver: Receiver, { scheduler, events, redact, sweep }: Shared) {
+    this.runtime = runtime;
     this.route = route;
     this.policy = policy;
     this.receiver = receiver;
@@ -65,7 +65,7 @@ export class Session implements Shared {
 
   accept(deliveries: readonly Delivery[]): void {
     if (this.ended.aborted) return;
-    const now = this.link.clock.now();
+    const now = this.runtime.clock.now();
     for (const delivery of deliveries) {
       const job = new Job(this, delivery, now);
       this.jobs.add(job);
@@ -79,7 +79,7 @@ export class Session implements Shared {
   /** Puts a job in line again: for its retry in memory, or because its key's turn has come. */
   schedule(job: Job): void {
     if (this.#sheds(job)) this.#giveBack(job);
-    else this.#line(job, this.link.clock.now());
+    else this.#line(job, this.runtime.clock.now());
     this.#advanceSoon();
   }
 
@@ -123,7 +123,7 @@ export class Session implements Shared {
     const { giveBack } = this.limits;
     if (job.revoked || giveBack === 'close') this.end(job);
     else if (giveBack !== 'never') void this.settler.giveBack(job);
-    else if (job.pinned || job.suspect || job.dueAt > this.link.clock.now()) this.end(job);
+    else if (job.pinned || job.suspect || job.dueAt > this.runtime.clock.now()) this.end(job);
     else this.scheduler.lineup.overdue.push(job);
   }
 
@@ -186,7 +186,7 @@ export class Session implements Shared {
   }
 
   report(cause: unknown): void {
-    if (!this.ended.aborted) this.events.report(publicError(cause, this.link.scrub));
+    if (!this.ended.aborted) this.events.report(publicError(cause, this.runtime.scrub));
   }
 
   /** Whatever it still holds is left to the broker. */

@@ -66,11 +66,11 @@ export class Settler {
   }
 
   async #ackAll(all: Job[]): Promise<void> {
-    const { link, receiver, ended } = this.#session;
+    const { runtime, receiver, ended } = this.#session;
     const jobs = all.filter((job) => job.phase !== 'ended');
     const deliveries = jobs.map((job) => job.delivery);
     if (jobs.length === 0) return;
-    const results = await callForEach(link, jobs, ended, (signal) => receiver.ack(deliveries, signal));
+    const results = await callForEach(runtime, jobs, ended, (signal) => receiver.ack(deliveries, signal));
     let index = 0;
     for (const job of jobs) {
       const result = results[index++] as Result;
@@ -93,8 +93,8 @@ export class Settler {
   async discard(job: Job, error: unknown): Promise<void> {
     this.#begin(job);
     if (!this.#finish(job, await this.#calls.ack(job))) return;
-    const { link, route, events } = this.#session;
-    link.observer?.moved(route, job.identified(), { kind: 'discard' });
+    const { runtime, route, events } = this.#session;
+    runtime.observer?.moved(route, job.identified(), { kind: 'discard' });
     events.emit('discard', { id: job.id, attempt: job.attempts, error });
   }
 
@@ -123,15 +123,15 @@ export class Settler {
 
   /** Returns a job without spending an attempt. */
   async giveBack(job: Job): Promise<void> {
-    const { limits, link, route } = this.#session;
+    const { limits, runtime, route } = this.#session;
     this.#begin(job);
     if (limits.giveBack === 'copy') {
-      let result = await this.#copyToInbox(job, Math.max(0, job.dueAt - link.clock.now()));
+      let result = await this.#copyToInbox(job, Math.max(0, job.dueAt - runtime.clock.now()));
       if (result.status === 'refused' && job.attempts === 0) {
         result = await this.#calls.send(
           job,
           'inbox',
-          packBare(job.content, link.driver.rules({ kind: 'inbox', route })),
+          packBare(job.content, runtime.driver.rules({ kind: 'inbox', route })),
         );
       }
       if (result.status !== 'refused') return void (await this.#ackOriginal(job, result));
@@ -141,7 +141,7 @@ export class Settler {
   }
 
   async deadLetter(job: Job, reason: Reason, error: ErrorInfo, after?: () => Promise<void>): Promise<void> {
-    const { link, route, events } = this.#session;
+    const { runtime, route, events } = this.#session;
     this.#begin(job);
     const failure: Failure = {
       reason,
@@ -150,7 +150,7 @@ export class Settler {
       source: route.source,
       group: route.group,
       publishedAt: Math.floor(job.since),
-      failedAt: link.clock.now(),
+      failedAt: runtime.clock.now(),
       redrives: job.redrives,
     };
     let result = await this.#moveToDeadLetters(job, failure);
@@ -160,15 +160,19 @@ export class Settler {
     }
     if (result.status === 'done') await after?.();
     if (!this.#finish(job, result)) return;
-    link.observer?.moved(route, job.identified(), { kind: 'dead-letter', failure });
+    runtime.observer?.moved(route, job.identified(), { kind: 'dead-letter', failure });
     events.emit('dead-letter', { id: job.id, failure });
   }
 
   async #moveToDeadLetters(job: Job, failure: Failure): Promise<Result> {
-    const { link, route, limits } = this.#session;
+    const { runtime, route, limits } = this.#session;
     let refusal = limits.native ? await this.#calls.reject(job) : undefined;
     if (refusal && refusal.status !== 'refused') return refusal;
-    for (const form of deadLetterForms(job.identified(), link.driver.rules({ kind: 'dead-letters', route }), failure)) {
+    for (const form of deadLetterForms(
+      job.identified(),
+      runtime.driver.rules({ kind: 'dead-letters', route }),
+      failure,
+    )) {
       const result = await this.#calls.send(job, 'dead-letters', form);
       if (result.status !== 'refused') return result.status === 'done' ? this.#calls.ack(job) : result;
       refusal = result;
@@ -178,8 +182,8 @@ export class Settler {
   }
 
   #copyToInbox(job: Job, waitMs: number): Promise<Result> {
-    const { link, route } = this.#session;
-    const rules = link.driver.rules({ kind: 'inbox', route });
+    const { runtime, route } = this.#session;
+    const rules = runtime.driver.rules({ kind: 'inbox', route });
     return this.#calls.send(job, 'inbox', pack(job.identified(), rules, inboxState(route, job), waitMs));
   }
 

@@ -18,7 +18,7 @@ export async function watchCanaries(
   waitMs: number,
   signal: AbortSignal | undefined,
 ): Promise<string[]> {
-  const { clock } = binding.link;
+  const { clock } = binding.runtime;
   const redrives = new Map(sent.map(({ id, failure }) => [id, failure.redrives]));
   const isBack = ({ id, failure }: DeadLetter): boolean =>
     failure.redrives > (redrives.get(id) ?? Number.POSITIVE_INFINITY);

@@ -31,7 +31,7 @@ export interface DeadLetters {
 const FIRST_PAGE = 100;
 
 function listing(binding: Binding, owner: string, options: ReadOptions): Listing {
-  const { matches, limit, signal } = toSelection(owner, options, binding.link.clock.now());
+  const { matches, limit, signal } = toSelection(owner, options, binding.runtime.clock.now());
   const result = {
     partial: undefined as string | undefined,
     async *[Symbol.asyncIterator](): AsyncGenerator<DeadLetter> {
@@ -64,7 +64,7 @@ function listing(binding: Binding, owner: string, options: ReadOptions): Listing
 /** It needs no policy. */
 export function deadLetters(broker: Broker, subscription: Subscription): DeadLetters {
   const binding = bind(broker, subscription);
-  const { clock } = binding.link;
+  const { clock } = binding.runtime;
   return {
     list: (options = {}) => listing(binding, 'list()', options),
     async count(options = {}) {

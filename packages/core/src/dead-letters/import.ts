@@ -29,7 +29,7 @@ export async function importLetters(
     if (tally.stopped) return;
     const results = tally.dryRun ? undefined : await store(binding, batch);
     tally.moved += batch.filter(
-      ({ id }, at) => !results || tally.check(binding.link, id, results[at] as Result),
+      ({ id }, at) => !results || tally.check(binding.runtime, id, results[at] as Result),
     ).length;
     tally.scanned += batch.length;
     tally.report();

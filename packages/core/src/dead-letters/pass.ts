@@ -1,7 +1,7 @@
 import { reconnectDelayMs, sleep, systemClock } from '../clock.ts';
 import type { LetterCursor, StoredLetter } from '../contract/letters.ts';
 import type { Result } from '../contract/result.ts';
-import { resultOf } from '../kit/troubles.ts';
+import { resultOf } from '../kit/driver-errors.ts';
 import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import { ADMIN_TIMEOUT_MS, ask } from '../topology/provision.ts';
@@ -26,16 +26,16 @@ export class Pass {
   #closing: Promise<void> | undefined;
 
   static async open(binding: Binding, purpose: 'read' | 'remove', signal: AbortSignal | undefined): Promise<Pass> {
-    const { link, route } = binding;
-    const cursor = await ask(link, signal, (limited) => link.driver.openDeadLetters(route, purpose, limited));
-    link.reached = true;
+    const { runtime, route } = binding;
+    const cursor = await ask(runtime, signal, (limited) => runtime.driver.openDeadLetters(route, purpose, limited));
+    runtime.reached = true;
     return new Pass(binding, cursor);
   }
 
   private constructor(binding: Binding, cursor: LetterCursor) {
     this.#binding = binding;
     this.#cursor = cursor;
-    this.#unregister = binding.link.beforeClose(() => this.close());
+    this.#unregister = binding.runtime.beforeClose(() => this.close());
   }
 
   get partial(): string | undefined {
@@ -44,11 +44,11 @@ export class Pass {
 
   /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
   async next(max: number): Promise<DeadLetter[] | undefined> {
-    const { link } = this.#binding;
+    const { runtime } = this.#binding;
     // The broker was closed under it, and a closed cursor could look like one at its end.
-    if (this.#closing) throw link.closedError();
+    if (this.#closing) throw runtime.closedError();
     const kept = [...this.#unremoved];
-    if (kept.length > 0) await link.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.keep(kept, signal));
+    if (kept.length > 0) await runtime.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.keep(kept, signal));
     const stored = await this.#read(max);
     this.scanned += stored.length;
     this.#unremoved = new Set(stored);
@@ -64,7 +64,9 @@ export class Pass {
   async #read(max: number): Promise<StoredLetter[]> {
     for (let failures = 1; ; failures++) {
       try {
-        return await this.#binding.link.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.next(max, signal));
+        return await this.#binding.runtime.call(ADMIN_TIMEOUT_MS, undefined, (signal) =>
+          this.#cursor.next(max, signal),
+        );
       } catch (cause) {
         const result = resultOf(cause);
         if (failures === READ_TRIES || result.status !== 'failed' || !result.transient) throw cause;
@@ -76,17 +78,17 @@ export class Pass {
 
   /** Of the current page. */
   async remove(letters: readonly DeadLetter[]): Promise<Result[]> {
-    const { link } = this.#binding;
+    const { runtime } = this.#binding;
     const stored = letters.map((letter) => this.#page.get(letter) as StoredLetter);
-    const results = await repeatTransient(link, stored, Date.now() + PATIENCE_MS, (some, timeoutMs) =>
-      callForEach(link, some, undefined, (signal) => this.#cursor.remove(some, signal), timeoutMs),
+    const results = await repeatTransient(runtime, stored, Date.now() + PATIENCE_MS, (some, timeoutMs) =>
+      callForEach(runtime, some, undefined, (signal) => this.#cursor.remove(some, signal), timeoutMs),
     );
     for (const [index, each] of stored.entries()) if (results[index]?.status === 'done') this.#unremoved.delete(each);
     return results;
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#binding.link
+    this.#closing ??= this.#binding.runtime
       .call(CLOSE_TIMEOUT_MS, undefined, (signal) => this.#cursor.close(signal))
       .finally(this.#unregister);
     return this.#closing;

@@ -26,7 +26,7 @@ export interface PurgeResult extends Omit<Moved, 'moved'> {
 const LONGEST_DEFAULT_WATCH_MS = 15 * 60_000;
 
 export async function redrive(binding: Binding, options: RedriveOptions): Promise<RedriveResult> {
-  const startedAt = binding.link.clock.now();
+  const startedAt = binding.runtime.clock.now();
   const selection = toSelection('redrive()', options, startedAt, [...MOVE_KEYS, 'canary', 'canaryWait']);
   const canaries = options.canary === undefined ? 0 : toInteger('canary', options.canary, 1);
   const waitMs = toMs(
@@ -56,7 +56,7 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
 }
 
 export async function purge(binding: Binding, options: ReadOptions & MoveOptions): Promise<PurgeResult> {
-  const selection = toSelection('purge()', options, binding.link.clock.now(), MOVE_KEYS);
+  const selection = toSelection('purge()', options, binding.runtime.clock.now(), MOVE_KEYS);
   const tally = new Tally(options);
   const { moved: purged, ...rest } = tally.result(await takeLetters(binding, selection, tally));
   return { purged, ...rest };

@@ -9,13 +9,13 @@ import type { DeadLetter } from './letter.ts';
 
 /** Sends each item in the first of its forms that the broker does not refuse. */
 export async function sendFirstThatFits<T>(
-  { link, route }: Binding,
+  { runtime, route }: Binding,
   kind: 'inbox' | 'dead-letters',
   items: readonly T[],
   formsOf: (item: T, rules: WireRules) => Iterator<Outgoing>,
 ): Promise<Result[]> {
   const to: Destination = { kind, route };
-  const rules = link.driver.rules(to);
+  const rules = runtime.driver.rules(to);
   const results = new Array<Result>(items.length);
   const forms = items.map((item) => formsOf(item, rules));
   for (let pending = [...forms.keys()]; pending.length > 0; ) {
@@ -24,7 +24,7 @@ export async function sendFirstThatFits<T>(
       const form = (forms[index] as Iterator<Outgoing>).next();
       return !form.done && round.push(form.value);
     });
-    const tried = await sendPatiently(link, to, round);
+    const tried = await sendPatiently(runtime, to, round);
     pending = pending.filter((index, at) => {
       results[index] = tried[at] as Result;
       return tried[at]?.status === 'refused';
@@ -36,7 +36,7 @@ export async function sendFirstThatFits<T>(
 /** Gives letters to their group alone, with a fresh budget. */
 export async function sendToInbox(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
   const { source, group } = binding.route;
-  const since = binding.link.clock.now();
+  const since = binding.runtime.clock.now();
   function* forms(content: Content, rules: WireRules, redrives: number): Generator<Outgoing> {
     yield pack(content, rules, { source, group, attempts: 0, since, redrives });
     yield packBare(content, rules);
@@ -46,7 +46,7 @@ export async function sendToInbox(binding: Binding, letters: readonly DeadLetter
   );
   for (const [index, { content, failure }] of letters.entries()) {
     if (results[index]?.status === 'done')
-      binding.link.observer?.moved(binding.route, content, { kind: 'redrive', failure });
+      binding.runtime.observer?.moved(binding.route, content, { kind: 'redrive', failure });
   }
   return results;
 }

@@ -19,13 +19,15 @@ export async function takeLetters(
   tally: Tally,
   store?: Store,
 ): Promise<boolean> {
-  const { link } = binding;
+  const { runtime } = binding;
   const take = async (pass: Pass, letters: DeadLetter[]): Promise<number> => {
     if (tally.dryRun) return letters.length;
     const stored = await store?.(letters);
-    const safe = stored ? letters.filter(({ id }, index) => tally.check(link, id, stored[index] as Result)) : letters;
+    const safe = stored
+      ? letters.filter(({ id }, index) => tally.check(runtime, id, stored[index] as Result))
+      : letters;
     const removed = await pass.remove(safe);
-    return safe.filter(({ id }, index) => tally.check(link, id, removed[index] as Result)).length;
+    return safe.filter(({ id }, index) => tally.check(runtime, id, removed[index] as Result)).length;
   };
 
   const takeAll = async (pass: Pass): Promise<boolean> => {

@@ -1,4 +1,4 @@
-import type { Link } from '../broker.ts';
+import type { BrokerRuntime } from '../broker.ts';
 import { sleep, systemClock } from '../clock.ts';
 import type { Result } from '../contract/result.ts';
 import type { RedeliverError } from '../errors.ts';
@@ -78,13 +78,13 @@ export class Tally {
   }
 
   /** Returns whether the result is `done`, and counts a failure if not. */
-  check(link: Link, id: string, result: Result): boolean {
+  check(runtime: BrokerRuntime, id: string, result: Result): boolean {
     if (result.status === 'done') return true;
     this.failed++;
     if (result.status === 'failed') this.blocked = true;
     if (this.#failures.length === MAX_FAILURES) return false;
     const cause = 'cause' in result ? result.cause : 'it took the message back before it could be removed';
-    this.#failures.push({ id, error: publicError(cause, link.scrub) });
+    this.#failures.push({ id, error: publicError(cause, runtime.scrub) });
     return false;
   }
 

@@ -1,11 +1,11 @@
-import { Changes } from './changes.ts';
+import { Condition } from './condition.ts';
 import { Queue } from './queue.ts';
 
 /** Turns a client that pushes into a `receive` that pulls. */
 export class Mailbox<T> {
   readonly #retries = new Queue<T>();
   readonly #backlog = new Queue<T>();
-  readonly #changes = new Changes();
+  readonly #changes = new Condition();
 
   get size(): number {
     return this.#retries.size + this.#backlog.size;

@@ -58,7 +58,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const tally = new Tally(options);
   const from = place(options.from, subscription);
   const to = place(options.to, subscription);
-  if (from.link === to.link && from.route.source === to.route.source) throw circular();
+  if (from.runtime === to.runtime && from.route.source === to.route.source) throw circular();
   const compared = differences(from.plan, to.plan);
   if (tally.dryRun) {
     const parts = await held(from, signal);

@@ -43,10 +43,10 @@ interface Move {
 function* formsOf(
   { job, content }: Move,
   rules: WireRules,
-  { link, route }: Binding,
+  { runtime, route }: Binding,
   sweep: string,
 ): Generator<Outgoing> {
-  const waitMs = route.ordering === 'key' ? 0 : Math.max(0, job.dueAt - link.clock.now());
+  const waitMs = route.ordering === 'key' ? 0 : Math.max(0, job.dueAt - runtime.clock.now());
   yield pack(content, rules, inboxState(route, job, sweep), waitMs);
   if (job.attempts === 0) yield packBare(job.content, rules);
 }
@@ -57,7 +57,7 @@ function* formsOf(
  */
 export async function sweep(from: Binding, to: Binding, tally: Tally, options: SweepOptions): Promise<number> {
   const token = randomBytes(8).toString('hex');
-  const startedAt = from.link.clock.now();
+  const startedAt = from.runtime.clock.now();
   // Neither clocks nor counts are exact, so a message has arrived since the start only if both say so.
   const backlog = options.follow ? Number.POSITIVE_INFINITY : (await countsOf(from)).backlog;
   const isNew = (job: Job): boolean => tally.scanned >= backlog && job.since >= startedAt;
@@ -74,7 +74,7 @@ export async function sweep(from: Binding, to: Binding, tally: Tally, options: S
     const results = tally.stopped
       ? []
       : await sendFirstThatFits(to, 'inbox', moves, (move, rules) => formsOf(move, rules, to, token));
-    const stored = results.map((result, index) => tally.check(to.link, (moves[index] as Move).job.id, result));
+    const stored = results.map((result, index) => tally.check(to.runtime, (moves[index] as Move).job.id, result));
     tally.scanned += results.length;
     tally.moved += stored.filter(Boolean).length;
     retries += moves.filter(({ job }, index) => stored[index] && job.attempts > 0).length;

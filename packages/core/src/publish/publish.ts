@@ -1,5 +1,5 @@
 import { batched } from '../batcher.ts';
-import { type Broker, type Link, linkOf } from '../broker.ts';
+import { type Broker, type BrokerRuntime, runtimeOf } from '../broker.ts';
 import type { Destination, Outgoing } from '../contract/driver.ts';
 import type { Result } from '../contract/result.ts';
 import type { Content } from '../contract/wire.ts';
@@ -40,12 +40,12 @@ const LARGE_CALL = 100;
  * Calls that overlap share requests, one after another, so their order is kept. Where the source keeps none, a large call
  * goes beside the others.
  */
-function publisherTo(link: Link, to: Destination): Publisher {
+function publisherTo(runtime: BrokerRuntime, to: Destination): Publisher {
   // A call that has queued is not given up on for that, as long as the broker has been taking messages meanwhile.
   let movedAt = 0;
   const sendAll = async (calls: Call[]): Promise<Result[][]> => {
     const messages = calls.flatMap((call) => call.messages);
-    const results = await sendPatiently(link, to, messages, Math.max(movedAt, (calls.at(-1) as Call).at));
+    const results = await sendPatiently(runtime, to, messages, Math.max(movedAt, (calls.at(-1) as Call).at));
     if (results.at(-1)?.status !== 'failed') movedAt = Date.now();
     let next = 0;
     return calls.map(({ messages: { length } }) => {
@@ -54,7 +54,7 @@ function publisherTo(link: Link, to: Destination): Publisher {
     });
   };
   const together = batched({ size: 5000, concurrent: 1 }, sendAll);
-  if (!link.driver.rules(to).unordered) return together;
+  if (!runtime.driver.rules(to).unordered) return together;
   // Only one, since calls that queue through an outage must fail together, and not each after a timeout of its own.
   let overtaking = false;
   return async (call) => {
@@ -66,12 +66,12 @@ function publisherTo(link: Link, to: Destination): Publisher {
   };
 }
 
-const publishers = new WeakMap<Link, Map<string, Publisher>>();
+const publishers = new WeakMap<BrokerRuntime, Map<string, Publisher>>();
 
-function publisherFor(link: Link, source: string): Publisher {
-  const bySource = publishers.get(link) ?? new Map<string, Publisher>();
-  publishers.set(link, bySource);
-  const publisher = bySource.get(source) ?? publisherTo(link, { kind: 'source', source: toName('source', source) });
+function publisherFor(runtime: BrokerRuntime, source: string): Publisher {
+  const bySource = publishers.get(runtime) ?? new Map<string, Publisher>();
+  publishers.set(runtime, bySource);
+  const publisher = bySource.get(source) ?? publisherTo(runtime, { kind: 'source', source: toName('source', source) });
   bySource.set(source, publisher);
   return publisher;
 }
@@ -85,19 +85,19 @@ export async function publish(
   source: string,
   messages: NewMessage | readonly NewMessage[],
 ): Promise<void> {
-  const link = linkOf(broker);
+  const runtime = runtimeOf(broker);
   const contents = Array.isArray(messages) ? messages.map(toContent) : [toContent(messages as NewMessage)];
-  if (!link.observer) return send(link, source, contents);
-  return link.observer.publish(source, contents, (observed) => send(link, source, observed));
+  if (!runtime.observer) return send(runtime, source, contents);
+  return runtime.observer.publish(source, contents, (observed) => send(runtime, source, observed));
 }
 
-async function send(link: Link, source: string, contents: Content[]): Promise<void> {
-  const publisher = publisherFor(link, source);
-  const rules = link.driver.rules({ kind: 'source', source });
+async function send(runtime: BrokerRuntime, source: string, contents: Content[]): Promise<void> {
+  const publisher = publisherFor(runtime, source);
+  const rules = runtime.driver.rules({ kind: 'source', source });
   const outgoing = contents.map((content) => pack(content, rules));
 
   let sent: Promise<Result[]>;
-  const finished = link.beforeClose(() => sent);
+  const finished = runtime.beforeClose(() => sent);
   sent = publisher({ messages: outgoing, at: Date.now() });
   const results = await sent;
   finished();
@@ -107,7 +107,7 @@ async function send(link: Link, source: string, contents: Content[]): Promise<vo
   const failed = results.flatMap((result, index) => {
     if (result.status === 'done') return [];
     const cause = 'cause' in result ? result.cause : result.status;
-    const error = errors.get(cause) ?? publicError(cause, link.scrub);
+    const error = errors.get(cause) ?? publicError(cause, runtime.scrub);
     errors.set(cause, error);
     return [{ index, error }];
   });

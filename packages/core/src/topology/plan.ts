@@ -1,4 +1,4 @@
-import { type Broker, type Link, linkOf } from '../broker.ts';
+import { type Broker, type BrokerRuntime, runtimeOf } from '../broker.ts';
 import type { BrokerPlan, Route } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
 import { formatMs } from '../options.ts';
@@ -18,21 +18,21 @@ export interface Plan extends BrokerPlan {
 
 /** A subscription on one broker, which that broker has agreed to honour. */
 export interface Binding {
-  readonly link: Link;
+  readonly runtime: BrokerRuntime;
   readonly route: Route;
   readonly policy: Policy;
   readonly plan: Plan;
 }
 
 export function bind(broker: Broker, subscription: Subscription): Binding {
-  const link = linkOf(broker);
+  const runtime = runtimeOf(broker);
   checkSubscription(subscription);
   const policy = definePolicy(subscription.policy);
   const route = toRoute(subscription, policy);
-  const brokerPlan = link.driver.plan(route);
+  const brokerPlan = runtime.driver.plan(route);
   const timelines = timelinesOf(policy, brokerPlan.latenessMs);
   const plan: Plan = {
-    broker: link.driver.name,
+    broker: runtime.driver.name,
     source: route.source,
     group: route.group,
     ordered: route.ordering === 'key',
@@ -41,7 +41,7 @@ export function bind(broker: Broker, subscription: Subscription): Binding {
     ...brokerPlan,
   };
   checkWaits(plan, route);
-  return { link, route, policy, plan };
+  return { runtime, route, policy, plan };
 }
 
 function checkWaits({ broker, ordered, worstMs, limits }: Plan, { longestWaitMs }: Route): void {

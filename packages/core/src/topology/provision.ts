@@ -1,4 +1,4 @@
-import type { Broker, Link } from '../broker.ts';
+import type { Broker, BrokerRuntime } from '../broker.ts';
 import type { Counts, Finding } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
 import { checkKeys, toSignal } from '../options.ts';
@@ -20,20 +20,20 @@ function signalOf(options: CallOptions): AbortSignal | undefined {
 
 /** An administrative call that is safe to repeat. */
 export function ask<T>(
-  link: Link,
+  runtime: BrokerRuntime,
   signal: AbortSignal | undefined,
   call: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  return repeatDropped(() => link.call(ADMIN_TIMEOUT_MS, signal, call), signal);
+  return repeatDropped(() => runtime.call(ADMIN_TIMEOUT_MS, signal, call), signal);
 }
 
-async function inspect({ link, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
-  const findings = await ask(link, signal, (limited) => link.driver.inspect(route, limited));
-  link.reached = true;
+async function inspect({ runtime, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
+  const findings = await ask(runtime, signal, (limited) => runtime.driver.inspect(route, limited));
+  runtime.reached = true;
   return findings.map((finding) => ({
     ...finding,
-    problem: link.scrub(finding.problem),
-    fix: link.scrub(finding.fix),
+    problem: runtime.scrub(finding.problem),
+    fix: runtime.scrub(finding.fix),
   }));
 }
 
@@ -50,8 +50,8 @@ export async function assertSafe(binding: Binding, signal?: AbortSignal): Promis
 /** Creates what the plan needs and is missing, and resolves to the plan once `consume` would accept the result. */
 export async function provision(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Plan> {
   const binding = bind(broker, subscription);
-  const { link, route, plan } = binding;
-  await ask(link, signalOf(options), (signal) => link.driver.provision(route, signal));
+  const { runtime, route, plan } = binding;
+  await ask(runtime, signalOf(options), (signal) => runtime.driver.provision(route, signal));
   await assertSafe(binding, options.signal);
   return plan;
 }
@@ -70,6 +70,6 @@ export async function counts(broker: Broker, subscription: Subscription, options
   return countsOf(bind(broker, subscription), signalOf(options));
 }
 
-export function countsOf({ link, route }: Binding, signal?: AbortSignal): Promise<Counts> {
-  return ask(link, signal, (limited) => link.driver.count(route, limited));
+export function countsOf({ runtime, route }: Binding, signal?: AbortSignal): Promise<Counts> {
+  return ask(runtime, signal, (limited) => runtime.driver.count(route, limited));
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '@redeliver/core/driver';
+import { groupBy } from '@redeliver/core/internal';
 import kafkajs from 'kafkajs';
 import type { TopicPartition } from '../protocol/requests.ts';
 

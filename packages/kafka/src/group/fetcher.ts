@@ -1,4 +1,5 @@
-import { type Changes, groupBy, reconnectDelayMs, sleep, systemClock } from '@redeliver/core/driver';
+import { sleep, systemClock } from '@redeliver/core/driver';
+import { type Condition, groupBy, reconnectDelayMs } from '@redeliver/core/internal';
 import { type Cluster, type Led, leaderOf, locate } from '../cluster.ts';
 import type { Connection } from '../connection.ts';
 import { check, isPassing, topicNamed, typeOf } from '../errors.ts';
@@ -7,7 +8,7 @@ import type { Partition } from './partition.ts';
 
 export interface FetcherHost {
   /** Notified when records arrive, and when they are handed out. */
-  readonly changes: Changes;
+  readonly changes: Condition;
   fetched(): void;
   warn(cause: unknown): void;
   /** The partitions are not what they were when they were assigned. */

@@ -1,4 +1,5 @@
-import { type Delivery, Queue } from '@redeliver/core/driver';
+import type { Delivery } from '@redeliver/core/driver';
+import { Queue } from '@redeliver/core/internal';
 import type { Extent } from '../offsets.ts';
 import { type Batches, detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Place } from '../wire.ts';

@@ -1,14 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import {
   abortable,
-  Changes,
   type ReceiveOptions,
   type ReceiverHost,
   type Route,
   sleep,
   systemClock,
-  withDeadline,
 } from '@redeliver/core/driver';
+import { Condition, withDeadline } from '@redeliver/core/internal';
 import type { Cluster, Led } from '../cluster.ts';
 import { patiently } from '../offsets.ts';
 import { Fetcher } from './fetcher.ts';
@@ -30,7 +29,7 @@ const shapeOf = (topics: Map<string, Led[]>): string =>
 
 /** One consumer's life in its group: join, hold a share until the group rebalances, drain, commit, and join again. */
 export class Session {
-  readonly changes = new Changes();
+  readonly changes = new Condition();
   /** The partitions that it holds, also while it drains them. */
   holding: Holding | undefined;
   /** Whether it has joined, and may hand out records. */

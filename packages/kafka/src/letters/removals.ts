@@ -1,4 +1,5 @@
-import { chunks, DONE, groupBy, RedeliverError, type Result } from '@redeliver/core/driver';
+import { DONE, RedeliverError, type Result } from '@redeliver/core/driver';
+import { chunks, groupBy } from '@redeliver/core/internal';
 import { type Cluster, leaderOf } from '../cluster.ts';
 import { check, topicNamed } from '../errors.ts';
 import type { Topics } from '../names.ts';

@@ -1,5 +1,5 @@
 // The requests that kafkajs writes and reads for the driver, with the fields that the driver uses.
-import { groupBy } from '@redeliver/core/driver';
+import { groupBy } from '@redeliver/core/internal';
 
 interface Outcome {
   readonly errorCode: number;

@@ -1,4 +1,4 @@
-import { hasCode } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { check, topicNamed } from '../errors.ts';
 import { Encoder } from './internals.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Marks, sleep, systemClock, withDeadline } from '@redeliver/core/driver';
+import { type Marks, sleep, systemClock } from '@redeliver/core/driver';
+import { withDeadline } from '@redeliver/core/internal';
 import type { Journal, JournalRecord } from '../protocol/journal.ts';
 import { HighWaterMark } from '../protocol/position.ts';
 import type { HeldRecord, PulsarDelivery } from './delivery.ts';

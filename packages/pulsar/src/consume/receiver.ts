@@ -2,7 +2,6 @@ import {
   abortable,
   allEnd,
   DONE,
-  Mailbox,
   type ReceiveOptions,
   type Receiver,
   type ReceiverHost,
@@ -13,6 +12,7 @@ import {
   systemClock,
   unreachable,
 } from '@redeliver/core/driver';
+import { Mailbox } from '@redeliver/core/internal';
 import type { Consumer, InitialPosition } from 'pulsar-client';
 import type { Connection } from '../connection.ts';
 import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';

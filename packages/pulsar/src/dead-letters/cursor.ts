@@ -1,4 +1,5 @@
-import { allEnd, DONE, type LetterCursor, Queue, type Result, type Route, unreachable } from '@redeliver/core/driver';
+import { allEnd, DONE, type LetterCursor, type Result, type Route, unreachable } from '@redeliver/core/driver';
+import { Queue } from '@redeliver/core/internal';
 import type { Consumer, Message } from 'pulsar-client';
 import type { Connection } from '../connection.ts';
 import type { Backlog } from '../protocol/admin.ts';

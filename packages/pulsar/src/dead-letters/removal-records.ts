@@ -1,4 +1,4 @@
-import { hasCode } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { Journal } from '../protocol/journal.ts';
 import type { TopicSubscription } from '../topology/names.ts';

@@ -1,4 +1,5 @@
-import { hasCode, notProvisioned, RedeliverError } from '@redeliver/core/driver';
+import { notProvisioned, RedeliverError } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { describe, type TopicSubscription } from '../topology/names.ts';
 import { AdminHttp, type Answer } from './http.ts';

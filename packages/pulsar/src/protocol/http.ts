@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import { accessDenied, RedeliverError, unreachable, withDeadline } from '@redeliver/core/driver';
+import { accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
+import { withDeadline } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { tlsOptions } from './tls.ts';
 

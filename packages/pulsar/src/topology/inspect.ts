@@ -1,14 +1,5 @@
-import {
-  checkRetention,
-  type Finding,
-  formatMs,
-  hasCode,
-  missing,
-  missingAdopted,
-  missingMarks,
-  notChecked,
-  type Route,
-} from '@redeliver/core/driver';
+import { type Finding, missing, notChecked, type Route } from '@redeliver/core/driver';
+import { checkRetention, formatMs, hasCode, missingAdopted, missingMarks } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { usesNacks } from '../consume/nacks.ts';
 import { ASK_EARLY_MS, BROKER_EARLY_MS, HOLD_MS } from '../consume/timing.ts';

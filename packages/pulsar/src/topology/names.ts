@@ -1,4 +1,5 @@
-import { invalid, RedeliverError, type Route } from '@redeliver/core/driver';
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 
 /** A subscription, and the full name of its topic. */
 export interface TopicSubscription {

@@ -1,4 +1,5 @@
-import { type BrokerPlan, formatMs, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
 import { NACK_LATENESS_MS, usesNacks } from '../consume/nacks.ts';
 import { HOLD_MS } from '../consume/timing.ts';
 import type { Settings } from '../options.ts';

@@ -1,4 +1,5 @@
-import { missingAdopted, type Route, refuseErrors } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { missingAdopted, refuseErrors } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { usesNacks } from '../consume/nacks.ts';
 import { takenByAnother } from './inspect.ts';

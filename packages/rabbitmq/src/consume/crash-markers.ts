@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { abortable, type Delivery, type Lazy, type Marks } from '@redeliver/core/driver';
+import { abortable, type Delivery, type Marks } from '@redeliver/core/driver';
+import type { Lazy } from '@redeliver/core/internal';
 import type { Channel, Message } from 'amqplib';
 import { type Connection, closeChannel } from '../connection.ts';
 

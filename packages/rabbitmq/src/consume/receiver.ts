@@ -3,9 +3,7 @@ import {
   allEnd,
   type Delivery,
   DONE,
-  type Lazy,
   LOST,
-  Mailbox,
   type Marks,
   type ReceiveOptions,
   type Receiver,
@@ -14,8 +12,8 @@ import {
   RedeliverError,
   type Result,
   type Route,
-  SHORTEST_TIER_MS,
 } from '@redeliver/core/driver';
+import { type Lazy, Mailbox, SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import type { Message } from 'amqplib';
 import { type Connection, dial } from '../connection.ts';
 import { classify } from '../errors.ts';

@@ -1,16 +1,14 @@
 import {
   abortable,
   allEnd,
-  Changes,
   DONE,
   type LetterCursor,
   LOST,
-  pollUntil,
-  Queue,
   RedeliverError,
   type Result,
   type Route,
 } from '@redeliver/core/driver';
+import { Condition, pollUntil, Queue } from '@redeliver/core/internal';
 import { type Connection, dial } from '../connection.ts';
 import { classify } from '../errors.ts';
 import type { Config } from '../options.ts';
@@ -44,7 +42,7 @@ export class Cursor implements LetterCursor<Letter> {
   readonly #queue: string;
   readonly #readers: QueueReader[] = [];
   readonly #unread = new Queue<Letter>();
-  readonly #changes = new Changes();
+  readonly #changes = new Condition();
   /** Letters that the queue would soon drop for having been delivered too often. */
   #worn: Letter[] = [];
   #returnLimit = Number.POSITIVE_INFINITY;

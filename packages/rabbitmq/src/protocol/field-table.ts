@@ -1,4 +1,5 @@
-import { asBuffer, type Headers, type HeaderValue, textOrBytes } from '@redeliver/core/driver';
+import type { Headers, HeaderValue } from '@redeliver/core/driver';
+import { asBuffer, textOrBytes } from '@redeliver/core/internal';
 
 // A field is a value as amqplib encodes it: plain where amqplib would guess its type, else `{ '!': type, value }`.
 // 64-bit numbers that a double would round are decimal text.

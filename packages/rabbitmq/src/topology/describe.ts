@@ -1,4 +1,5 @@
-import { ladderUpTo, type Route } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { ladderUpTo } from '@redeliver/core/internal';
 import type { Channel, Replies } from 'amqplib';
 import type { Connection } from '../connection.ts';
 import { ACCESS_REFUSED, NOT_FOUND, PRECONDITION_FAILED, replyCode } from '../errors.ts';

@@ -1,4 +1,5 @@
-import { type Finding, formatMs, PROVISION, type Resource, type Route, show } from '@redeliver/core/driver';
+import type { Finding, Resource, Route } from '@redeliver/core/driver';
+import { formatMs, PROVISION, show } from '@redeliver/core/internal';
 import { returnLimit, type Settings } from './describe.ts';
 import { bindingKeys } from './plan.ts';
 

@@ -1,12 +1,5 @@
-import {
-  type Finding,
-  missing,
-  missingAdopted,
-  missingMarks,
-  notChecked,
-  type Resource,
-  type Route,
-} from '@redeliver/core/driver';
+import { type Finding, missing, notChecked, type Resource, type Route } from '@redeliver/core/driver';
+import { missingAdopted, missingMarks } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { ACCESS_REFUSED, replyCode } from '../errors.ts';
 import { describeExchange, describeQueue, findQueue, hasExchange } from './describe.ts';

@@ -1,4 +1,5 @@
-import { invalid, ladderUpTo, RedeliverError, type Route } from '@redeliver/core/driver';
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { invalid, ladderUpTo } from '@redeliver/core/internal';
 import { isShortText } from '../protocol/field-table.ts';
 
 /** A route's queues. These names are a stored format. */

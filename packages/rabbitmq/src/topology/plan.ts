@@ -1,4 +1,5 @@
-import { type BrokerPlan, formatMs, type Resource, type Route, SHORTEST_TIER_MS } from '@redeliver/core/driver';
+import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
+import { formatMs, SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import { MAX_MARKERS } from '../consume/crash-markers.ts';
 import { ORDERED_PREFETCH } from '../consume/receiver.ts';
 import type { Config } from '../options.ts';

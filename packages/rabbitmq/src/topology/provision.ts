@@ -1,4 +1,5 @@
-import { missingAdopted, type Route, refusal } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { missingAdopted, refusal } from '@redeliver/core/internal';
 import type { Channel } from 'amqplib';
 import type { Connection } from '../connection.ts';
 import { PRECONDITION_FAILED, replyCode } from '../errors.ts';

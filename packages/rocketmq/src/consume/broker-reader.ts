@@ -1,4 +1,5 @@
-import { DONE, groupBy, notProvisioned, type Result, type Route, resultOf } from '@redeliver/core/driver';
+import { DONE, notProvisioned, type Result, type Route, resultOf } from '@redeliver/core/driver';
+import { groupBy } from '@redeliver/core/internal';
 import type { Admin, Master } from '../protocol/admin.ts';
 import { POLL_MS } from '../protocol/limits.ts';
 import { type LogRecord, readRecords, wireOf } from '../protocol/records.ts';

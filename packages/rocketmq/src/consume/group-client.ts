@@ -1,4 +1,5 @@
-import { allEnd, DONE, LOST, type Result, type Route, refuseErrors, resultOf } from '@redeliver/core/driver';
+import { allEnd, DONE, LOST, type Result, type Route, resultOf } from '@redeliver/core/driver';
+import { refuseErrors } from '@redeliver/core/internal';
 import { EXPIRED, statusError } from '../errors.ts';
 import { POLL_MS } from '../protocol/limits.ts';
 import type { Proxies } from '../protocol/proxies.ts';

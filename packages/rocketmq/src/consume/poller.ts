@@ -1,4 +1,5 @@
-import { Changes, Mailbox, reconnectDelayMs, sharedController, sleep, systemClock } from '@redeliver/core/driver';
+import { sleep, systemClock } from '@redeliver/core/driver';
+import { Condition, Mailbox, reconnectDelayMs, sharedController } from '@redeliver/core/internal';
 import type { Leased } from './delivery.ts';
 import type { GroupClient, PollTarget, Reader } from './group-client.ts';
 
@@ -31,7 +32,7 @@ export class Poller {
   readonly #warn: (cause: unknown) => void;
   readonly #targets = new Map<string, TargetState>();
   readonly #mailbox = new Mailbox<Leased>();
-  readonly #changes = new Changes();
+  readonly #changes = new Condition();
   /** Aborts what only waits, such as the pause after a failure. */
   #running = sharedController();
   /** Polls and renewals that may still put something in the mailbox. */

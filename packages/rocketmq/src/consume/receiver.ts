@@ -1,5 +1,4 @@
 import {
-  hasCode,
   type Marks,
   type ReceiveOptions,
   type Receiver,
@@ -8,8 +7,8 @@ import {
   RedeliverError,
   type Result,
   type Route,
-  sharedController,
 } from '@redeliver/core/driver';
+import { hasCode, sharedController } from '@redeliver/core/internal';
 import type { Admin } from '../protocol/admin.ts';
 import {
   LONGEST_PARK_MS,

@@ -1,4 +1,5 @@
-import { Lazy, type Route } from '@redeliver/core/driver';
+import type { Route } from '@redeliver/core/driver';
+import { Lazy } from '@redeliver/core/internal';
 import { type Connection, newClientId } from '../connection.ts';
 import type { Proxies } from '../protocol/proxies.ts';
 import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';

@@ -2,13 +2,13 @@ import {
   allEnd,
   DONE,
   type ForeignFailure,
-  groupBy,
   type LetterCursor,
   notProvisioned,
   type Result,
   type Route,
   type StoredLetter,
 } from '@redeliver/core/driver';
+import { groupBy } from '@redeliver/core/internal';
 import type { Admin } from '../protocol/admin.ts';
 import { type LogRecord, wireOf } from '../protocol/records.ts';
 import type { Sender } from '../sender.ts';

@@ -1,4 +1,5 @@
-import { accessDenied, brokerClosed, hasCode, pollUntil, RedeliverError } from '@redeliver/core/driver';
+import { accessDenied, RedeliverError } from '@redeliver/core/driver';
+import { brokerClosed, hasCode, pollUntil } from '@redeliver/core/internal';
 import { type Address, type Config, parseAddress, showAddress } from '../options.ts';
 import { MAX_FETCH } from './limits.ts';
 import type { TopicType } from './proxies.ts';

@@ -1,5 +1,5 @@
 import { unzipSync } from 'node:zlib';
-import { asBuffer } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
 import { decompress as unzstd } from 'fzstd';
 import { decompressFrameSync as unlz4 } from 'lz4-napi';
 import { MAX_BODY_BYTES } from './limits.ts';

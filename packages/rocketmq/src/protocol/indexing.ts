@@ -1,4 +1,5 @@
-import { abortable, batched, hasCode, pollUntil, type Route, withDeadline } from '@redeliver/core/driver';
+import { abortable, type Route } from '@redeliver/core/driver';
+import { batched, hasCode, pollUntil, withDeadline } from '@redeliver/core/internal';
 import { topicsOf } from '../topology/names.ts';
 import type { Admin, CommitLog, Master } from './admin.ts';
 

@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { brokerClosed, hasCode } from '@redeliver/core/driver';
+import { brokerClosed, hasCode } from '@redeliver/core/internal';
 import { Connection } from '../connection.ts';
 import type { Config } from '../options.ts';
 import { methods, model, requests } from './stubs.ts';

@@ -1,6 +1,7 @@
 // SendMessage, without the stubs: they copy each body three times, and took two thirds of a publisher's time.
 import { randomUUID } from 'node:crypto';
-import { asBuffer, ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
+import { ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
 import protobuf, { type Writer } from 'protobufjs/minimal.js';
 import type { UnaryMethod } from '../connection.ts';
 import { isCompressed, keyFieldsOf } from '../wire.ts';

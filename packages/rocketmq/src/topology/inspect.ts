@@ -1,16 +1,12 @@
 import {
   checkDeliveryLimit,
-  checkRetention,
   type Finding,
-  hasCode,
   missing,
-  missingAdopted,
-  missingMarks,
   notChecked,
-  PROVISION,
   RedeliverError,
   type Route,
 } from '@redeliver/core/driver';
+import { checkRetention, hasCode, missingAdopted, missingMarks, PROVISION } from '@redeliver/core/internal';
 import { type GroupSettings, Registration } from '../consume/registration.ts';
 import type { Admin } from '../protocol/admin.ts';
 import { LONGEST_PARK_MS } from '../protocol/limits.ts';

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { invalid, RedeliverError, type Route } from '@redeliver/core/driver';
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 
 const LONGEST_TOPIC = 127;
 const LONGEST_GROUP = 120;

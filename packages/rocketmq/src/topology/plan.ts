@@ -1,4 +1,5 @@
-import { type BrokerPlan, invalid, type Resource, type Route } from '@redeliver/core/driver';
+import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_MS } from '../protocol/limits.ts';
 import type { TopicType } from '../protocol/proxies.ts';
 import { isTag } from '../wire.ts';

@@ -1,4 +1,5 @@
-import { missingAdopted, pollUntil, RedeliverError, type Route, refusal, refuseErrors } from '@redeliver/core/driver';
+import { RedeliverError, type Route } from '@redeliver/core/driver';
+import { missingAdopted, pollUntil, refusal, refuseErrors } from '@redeliver/core/internal';
 import type { Admin, Master, TopicQueue } from '../protocol/admin.ts';
 import type { Proxies } from '../protocol/proxies.ts';
 import { checkOrderly, checkRetryTopic, checkType, readGroup } from './inspect.ts';

@@ -1,11 +1,5 @@
-import {
-  type Marks,
-  type ReceiveOptions,
-  type Receiver,
-  type Route,
-  sharedController,
-  withDeadline,
-} from '@redeliver/core/driver';
+import type { Marks, ReceiveOptions, Receiver, Route } from '@redeliver/core/driver';
+import { sharedController, withDeadline } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { BATCH, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';

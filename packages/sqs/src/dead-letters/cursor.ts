@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type ForeignFailure, hasCode, type LetterCursor, type Result } from '@redeliver/core/driver';
+import type { ForeignFailure, LetterCursor, Result } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
 import { unlessOutOfReach } from '../errors.ts';
 import { depthOf, redrivePolicyOf } from '../protocol/attributes.ts';
 import { BATCH } from '../protocol/limits.ts';

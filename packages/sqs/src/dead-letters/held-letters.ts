@@ -1,4 +1,5 @@
-import { allEnd, chunks, type ForeignFailure, type Result, resultOf, sharedController } from '@redeliver/core/driver';
+import { allEnd, type ForeignFailure, type Result, resultOf } from '@redeliver/core/driver';
+import { chunks, sharedController } from '@redeliver/core/internal';
 import pMap from 'p-map';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';

@@ -1,9 +1,10 @@
-import { Changes, type Result } from '@redeliver/core/driver';
+import type { Result } from '@redeliver/core/driver';
+import { Condition } from '@redeliver/core/internal';
 import type { SqsDelivery } from '../consume/settler.ts';
 
 /** One invocation's records, and what has become of each. */
 export class Batch {
-  readonly changes = new Changes();
+  readonly changes = new Condition();
   /** Not yet handed to core. */
   readonly waiting: SqsDelivery[];
   /** With core, by receipt. */

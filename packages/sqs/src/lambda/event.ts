@@ -1,5 +1,6 @@
 import type { Message, MessageAttributeValue } from '@aws-sdk/client-sqs';
-import { invalid, RedeliverError } from '@redeliver/core/driver';
+import { RedeliverError } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 import { SqsDelivery } from '../consume/settler.ts';
 import { nameOf } from '../topology/names.ts';
 

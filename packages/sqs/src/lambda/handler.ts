@@ -1,5 +1,6 @@
 import { type Broker, type ConsumeOptions, consume, RedeliverError, type Subscription } from '@redeliver/core';
-import { assertSafe, bind, createBroker, Lazy, notProvisioned, oneOf, toMs, unreachable } from '@redeliver/core/driver';
+import { createBroker, notProvisioned, unreachable } from '@redeliver/core/driver';
+import { assertSafe, bind, Lazy, oneOf, toMs } from '@redeliver/core/internal';
 import { Rejections } from '../consume/rejections.ts';
 import { Settler } from '../consume/settler.ts';
 import { sqsDriverOf } from '../driver.ts';
@@ -39,7 +40,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
 
   const setups = new Lazy<Setup>(async () => {
     await assertSafe(binding);
-    const notes = await binding.link.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
+    const notes = await binding.runtime.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
       driver.sideQueueOf(binding.route, signal),
     );
     if (queue.fifo && marks && !notes) {

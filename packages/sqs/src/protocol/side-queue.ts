@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Message } from '@aws-sdk/client-sqs';
-import { pollUntil, type Result } from '@redeliver/core/driver';
+import type { Result } from '@redeliver/core/driver';
+import { pollUntil } from '@redeliver/core/internal';
 import { BATCH } from './limits.ts';
 import type { SqsQueue } from './queue.ts';
 

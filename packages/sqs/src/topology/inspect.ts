@@ -1,14 +1,5 @@
-import {
-  checkDeliveryLimit,
-  checkRetention,
-  type Finding,
-  formatMs,
-  hasCode,
-  missing,
-  missingMarks,
-  notChecked,
-  PROVISION,
-} from '@redeliver/core/driver';
+import { checkDeliveryLimit, type Finding, missing, notChecked } from '@redeliver/core/driver';
+import { checkRetention, formatMs, hasCode, missingMarks, PROVISION } from '@redeliver/core/internal';
 import { unlessMissing, unlessOutOfReach } from '../errors.ts';
 import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
 import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';

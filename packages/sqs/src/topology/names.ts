@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Destination, invalid, type Route } from '@redeliver/core/driver';
+import type { Destination, Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 
 // These names and tags are a stored format.
 

@@ -1,4 +1,5 @@
-import { type BrokerPlan, invalid, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
+import { invalid } from '@redeliver/core/internal';
 import {
   MAX_ATTRIBUTES,
   MAX_BYTES,

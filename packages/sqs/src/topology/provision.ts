@@ -1,4 +1,5 @@
-import { missingAdopted, pollUntil, type Resource, refusal, refuseErrors } from '@redeliver/core/driver';
+import type { Resource } from '@redeliver/core/driver';
+import { missingAdopted, pollUntil, refusal, refuseErrors } from '@redeliver/core/internal';
 import { unlessMissing, unlessOutOfReach } from '../errors.ts';
 import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
 import { MAX_RETENTION_SECONDS } from '../protocol/limits.ts';

@@ -1,7 +1,7 @@
 import type { Clock } from '../clock.ts';
 
 /** Lets any number of tasks wait for a condition that others bring about. */
-export class Changes {
+export class Condition {
   readonly #waiting = new Set<() => void>();
 
   /** Has every waiter check its condition again. */

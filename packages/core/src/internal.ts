@@ -1,0 +1,25 @@
+// Shared by Redeliver's own packages. It may change in any release.
+export { batched } from './batcher.ts';
+export { observe } from './broker.ts';
+export { asBuffer, textOrBytes } from './bytes.ts';
+export { type ChunkLimits, chunks } from './chunks.ts';
+export { reconnectDelayMs } from './clock.ts';
+export { handlersRunning } from './consumer/floor.ts';
+export { FailureGroups, type FailureKind } from './dead-letters/groups.ts';
+export { sharedController, withDeadline } from './deadline.ts';
+export { Condition } from './kit/condition.ts';
+export { brokerClosed } from './kit/driver-errors.ts';
+export { checkRetention, missingMarks, PROVISION } from './kit/findings.ts';
+export { groupBy } from './kit/group-by.ts';
+export { hasCode } from './kit/has-code.ts';
+export { Lazy } from './kit/lazy.ts';
+export { Mailbox } from './kit/mailbox.ts';
+export { pollUntil } from './kit/poll.ts';
+export { Queue } from './kit/queue.ts';
+export { missingAdopted, refusal, refuseErrors } from './kit/refusals.ts';
+export type { Move, Observer } from './observer.ts';
+export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
+export { bind } from './topology/plan.ts';
+export { assertSafe } from './topology/provision.ts';
+export { ladderUpTo, SHORTEST_TIER_MS } from './topology/tiers.ts';
+export { type BrokerUrl, parseBrokerUrl, type UrlShape } from './url.ts';
