@@ -3,6 +3,7 @@ export { type Broker, createBroker } from './broker.ts';
 export { type Clock, sleep, systemClock } from './clock.ts';
 export type { Destination, Driver, Outgoing } from './contract/driver.ts';
 export type { ForeignFailure, LetterCursor, StoredLetter } from './contract/letters.ts';
+export type { Expiry, Lock, Replies, ReplyBox, RetryCursor, StoredRetry } from './contract/operations.ts';
 export type { Delivery, Marks, ReceiveOptions, Receiver, ReceiverHost, ReceiverLimits } from './contract/receiver.ts';
 export { allEnd, type Batching, DONE, LOST, type Result } from './contract/result.ts';
 export type { BrokerPlan, Counts, Finding, Mechanism, Names, Resource, Route } from './contract/topology.ts';

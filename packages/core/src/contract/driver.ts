@@ -1,5 +1,6 @@
 import type { Clock } from '../clock.ts';
 import type { LetterCursor } from './letters.ts';
+import type { Expiry, Lock, Replies, RetryCursor } from './operations.ts';
 import type { ReceiveOptions, Receiver, ReceiverHost } from './receiver.ts';
 import type { Result } from './result.ts';
 import type { BrokerPlan, Counts, Finding, Route } from './topology.ts';
@@ -43,7 +44,7 @@ export interface Driver {
   provision(route: Route, signal: AbortSignal): Promise<void>;
   /** Compares the plan with the live broker, changing nothing. What it lacks the rights to check is a warning. */
   inspect(route: Route, signal: AbortSignal): Promise<Finding[]>;
-  /** Must not depend on the route's policy, which operators' tools do not know. Nor must `openDeadLetters`. */
+  /** Must not depend on the route's policy, which operators' tools do not know. Nor must any operation below. */
   count(route: Route, signal: AbortSignal): Promise<Counts>;
 
   /** Pure and cheap. Throws `INVALID_NAME` for a source that the broker cannot have. */
@@ -57,8 +58,24 @@ export interface Driver {
 
   /** Resolves once it is receiving. Retries that an older or newer policy parked must reach it too. */
   open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver>;
-  /** With `'read'`, core removes nothing. */
+
+  /**
+   * With `'read'` neither core nor the driver sends, deletes or uses up anything: where going on would need that, the
+   * cursor ends as `partial`. With `'remove'` core holds the lock.
+   */
   openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor>;
+  /** `purpose` is as above. Without it, core reports all of `count().waiting` as out of reach. */
+  openRetries?(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<RetryCursor>;
+  /**
+   * One try: `undefined` if another holder has it, which may be this same driver object. Core waits and tries again.
+   * What it needs on the broker it creates on demand, with no more rights than `openDeadLetters` needs.
+   */
+  lock?(route: Route, signal: AbortSignal): Promise<Lock | undefined>;
+  readonly replies?: Replies;
+  /** The group's connected consumers, without our own cursors and locks. `undefined` if the broker does not tell. */
+  consumers?(route: Route, signal: AbortSignal): Promise<number | undefined>;
+  /** `undefined` if dead letters stay until they are removed. Consumers call it too, at start and every few hours. */
+  expiry?(route: Route, signal: AbortSignal): Promise<Expiry | undefined>;
 
   /**
    * Called after receivers and cursors have closed. It leaves nothing that keeps the process alive, also with the

@@ -1,7 +1,10 @@
 import type { Result } from './result.ts';
 import type { Wire } from './wire.ts';
 
-/** What a broker or another library wrote on a dead letter. Core uses it where there is no failure of our own. */
+/**
+ * What the broker or its own client wrote on a dead letter. Core uses it where there is no failure of our own. What
+ * frameworks such as Spring and NServiceBus write, core reads by itself from `headers`.
+ */
 export interface ForeignFailure {
   /**
    * Where it failed, as the route would name it. Core leaves alone a letter whose `source` or `group` is another's, so
@@ -16,6 +19,8 @@ export interface ForeignFailure {
 export interface StoredLetter extends Wire {
   /** When it reached the dead-letter queue, or failing that when it was first stored, in epoch milliseconds. */
   readonly storedAt: number | undefined;
+  /** When the broker's retention began for this copy, if that is not `storedAt`. */
+  readonly retainedSince?: number | undefined;
   readonly foreign?: ForeignFailure | undefined;
 }
 
@@ -34,7 +39,10 @@ export interface LetterCursor<L extends StoredLetter = StoredLetter> {
   remove(letters: readonly L[], signal: AbortSignal): Promise<Result[]>;
   /** They stay in the queue, and this cursor does not return them again. */
   keep(letters: readonly L[], signal: AbortSignal): Promise<void>;
-  /** After the end: why letters may have been missed, such as another reader holding some. */
+  /**
+   * After the end: why letters may have been missed, such as another reader holding some. `undefined` is a promise that
+   * none was, so it must not rest on an approximate count.
+   */
   readonly partial: string | undefined;
   /** Every letter that was not removed is visible to the next cursor when this resolves. */
   close(signal: AbortSignal): Promise<void>;

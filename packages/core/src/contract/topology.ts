@@ -40,6 +40,8 @@ export interface Resource {
   readonly role: 'source' | 'queue' | 'retry' | 'dead-letters' | 'marks';
   /** Named by the user, and left as it is. */
   readonly adopted: boolean;
+  /** Other subscriptions use it too, although it is not adopted. */
+  readonly shared?: boolean;
   readonly settings: Readonly<Record<string, string | number | boolean>>;
 }
 
@@ -62,6 +64,8 @@ export interface BrokerPlan {
   readonly crashIsolation: Mechanism;
   /** How long after its due time a retry starts, at p99, on a consumer with a free slot. */
   readonly latenessMs: number;
+  /** The broker's counts are estimates that lag, so one zero proves nothing. */
+  readonly approximateCounts?: boolean;
   readonly limits: {
     /** The longest single wait. */
     readonly waitMs: number;
@@ -88,11 +92,16 @@ export interface Finding {
   readonly fix: string;
 }
 
-/** As exact as the broker can say. */
+/** As exact as the broker can say. A lookup that fails is an error, and never a zero. */
 export interface Counts {
-  /** Not yet settled, and not known to be waiting. */
+  /** Not yet settled, and not known to be waiting. That includes what consumers hold. */
   readonly backlog: number;
   /** Retries that the broker holds. Where it cannot tell them from deliveries in flight, those too. */
   readonly waiting: number;
   readonly deadLetters: number;
+  /**
+   * Why a figure may be too low at this moment, as a whole sentence under that figure's name: a consumer or a reader is
+   * connected, say, and the broker does not count what it holds. Left out when nothing can be missing.
+   */
+  readonly partial?: { readonly [figure in 'backlog' | 'waiting' | 'deadLetters']?: string | undefined } | undefined;
 }
