@@ -19,7 +19,9 @@ export interface RunOptions {
 
 export type BrokerOptions<Name extends BrokerName, Extra extends string = never> = RunOptions &
   OwnOptions<Name> & {
-    /** Merged over the broker's main configuration file. */
+    /** How many nodes form the broker, from 1 to 9. SQS has only one. Default 1. */
+    readonly nodes?: number;
+    /** Merged over each node's main configuration file. */
     readonly settings?: SettingsOption<PortName<Name> | NoInfer<Extra>>;
     /** More files for the broker's folder, such as certificates, by relative path. */
     readonly files?: Readonly<Record<string, string | Uint8Array>>;
@@ -36,13 +38,14 @@ export function checkOptions(name: BrokerName, options: BrokerOptions<BrokerName
     'detached',
     'durable',
     'startTimeoutMs',
+    'nodes',
     'settings',
     'files',
     'ports',
     'image',
     ...description.options,
   ];
-  const { startTimeoutMs = 1, files = {}, ports = [] } = options;
+  const { startTimeoutMs = 1, files = {}, ports = [], nodes = 1 } = options;
 
   for (const option of Object.keys(options)) {
     if (!known.includes(option)) refuse(`${name} has no option ${inspect(option)}. Choose from ${known.join(', ')}.`);
@@ -50,6 +53,10 @@ export function checkOptions(name: BrokerName, options: BrokerOptions<BrokerName
   if (typeof startTimeoutMs !== 'number' || !(startTimeoutMs > 0)) {
     refuse(`startTimeoutMs is ${inspect(startTimeoutMs)}. Give a number of milliseconds above 0.`);
   }
+  if (!Number.isInteger(nodes) || nodes < 1 || nodes > 9) {
+    refuse(`nodes is ${inspect(nodes)}. Give a whole number from 1 to 9.`);
+  }
+  if (nodes > 1 && !description.shared) refuse(`${name} cannot run as a cluster. Leave out nodes.`);
   for (const path of Object.keys(files)) {
     if (isAbsolute(path) || normalize(path).startsWith('..')) {
       refuse(`The file ${inspect(path)} is outside the broker's folder. Give a relative path without "..".`);

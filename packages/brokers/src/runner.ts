@@ -10,17 +10,19 @@ export type RunnerName = 'process' | 'container';
 /** Plain JSON by which another process can find a detached broker. */
 export type BrokerHandle =
   | { readonly runner: 'process'; readonly pid: number; readonly dir: string }
-  | { readonly runner: 'container'; readonly id: string };
+  | { readonly runner: 'container'; readonly id: string }
+  | { readonly runner: 'cluster'; readonly parts: readonly BrokerHandle[] };
 
 export interface Order {
   readonly name: BrokerName;
-  readonly ports: Site['ports'];
+  /** The ports to open to this machine, or the instance that has opened them and whose loopback this one shares. */
+  readonly network: { readonly ports: readonly number[] } | { readonly of: Instance };
   readonly image: string | undefined;
   readonly detached: boolean;
-  launch(site: Site): Launch;
+  launch(place: Pick<Site, 'dir' | 'bind'>): Launch;
 }
 
-/** One broker's files and data, and the process or container that serves them. Calls never overlap. */
+/** One node's files and data, and the process or container that serves them. Calls never overlap. */
 export interface Instance {
   readonly launch: Launch;
   handle(): BrokerHandle;
@@ -31,6 +33,8 @@ export interface Instance {
   output(): Promise<string>;
   /** Resolves once the broker is gone, killing it if it outlasts `graceMs`. Its data stays. */
   halt(graceMs: number): Promise<void>;
+  /** Suspends or resumes it, if it runs. */
+  signal(signal: 'SIGSTOP' | 'SIGCONT'): Promise<void>;
   /** Lets a broker that was ordered as `detached` outlive this process from now on. */
   detach(): void;
   /** Kills the broker and deletes its data. */

@@ -20,6 +20,9 @@ it.each([
   ['kafka', { runner: 'docker' }, "runner is 'docker'"],
   ['kafka', { startTimeoutMs: Number.NaN }, 'startTimeoutMs is NaN'],
   ['kafka', { files: { 'a/../../b': '' } }, "outside the broker's folder"],
+  ['kafka', { nodes: '3' }, "nodes is '3'"],
+  ['kafka', { nodes: 0 }, 'nodes is 0'],
+  ['sqs', { nodes: 2 }, 'cannot run as a cluster'],
   ['kafka', { ports: ['controller'] }, 'other than plaintext, controller'],
 ])('refuses %s with %o', async (name, options, text) => {
   await expect(startBroker(name, { runner: 'process', ...options })).rejects.toMatchObject(

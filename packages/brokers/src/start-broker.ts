@@ -27,6 +27,6 @@ export async function startBrokers(names: readonly BrokerName[], options: RunOpt
     throw failure.reason;
   }
   // Only now, so that an interrupted start leaves no broker whose handle nobody has.
-  if (options.detached) for (const { detach } of started) detach();
+  if (options.detached) for (const instance of started.flatMap(({ instances }) => instances)) instance.detach();
   return started.map(({ broker }) => broker);
 }

@@ -11,6 +11,9 @@ export function java(...opens: string[]): string {
   ].join(' ');
 }
 
+/** Several JVMs on one machine start much sooner without the optimising compiler. */
+export const quickStart = '-XX:TieredStopAtLevel=1';
+
 /** A Java properties file. Values may span lines, as a PEM certificate does. */
 export function properties(settings: Settings): string {
   const escaped = (value: string) =>

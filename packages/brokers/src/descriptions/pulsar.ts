@@ -1,6 +1,6 @@
-import { createHmac, randomBytes } from 'node:crypto';
-import type { Description } from '../description.ts';
-import { java, log4j, properties } from './jvm.ts';
+import { createHmac } from 'node:crypto';
+import { type Description, hosts, type Settings, type Site } from '../description.ts';
+import { java, log4j, properties, quickStart } from './jvm.ts';
 
 export interface PulsarOptions {
   /** Makes the broker and its admin API refuse clients that lack `broker.token`, a superuser's JWT. */
@@ -16,9 +16,18 @@ const opens = [
   'jdk.management/com.sun.management.internal',
 ];
 
-/** Pulsar standalone: a broker, a bookie and their metadata in one JVM. Settings go into standalone.conf. */
-export const pulsar: Description<'pulsar' | 'admin', PulsarOptions> = {
-  ports: ['pulsar', 'admin'],
+const jvm = `${java(...opens)} -Dio.netty.tryReflectionSetAccessible=true -Dotel.sdk.disabled=true`;
+const standalone = `org.apache.pulsar.PulsarStandaloneStarter --config broker.conf \\
+  --no-functions-worker --no-stream-storage --bookkeeper-dir "$PWD/ledgers"`;
+
+type Port = 'pulsar' | 'admin' | 'zookeeper';
+
+/**
+ * Pulsar standalone: a broker, a bookie and their metadata in one JVM. In a cluster each node is a broker, and ZooKeeper
+ * and one bookie are shared. Settings go into broker.conf.
+ */
+export const pulsar: Description<Port, PulsarOptions> = {
+  ports: ['pulsar', 'admin', 'zookeeper'],
   options: ['tokenAuth'],
   download: {
     bom: `org.apache.pulsar:pulsar:${version}`,
@@ -31,64 +40,118 @@ export const pulsar: Description<'pulsar' | 'admin', PulsarOptions> = {
   },
   programs: ['java'],
   image: { name: `apachepulsar/pulsar:${version}`, jars: '/pulsar/lib/*' },
+  url: (nodes) => `pulsar://${hosts(nodes, 'pulsar')}?admin=http://${hosts(nodes, 'admin')}`,
+  token: ({ secret }, { tokenAuth }) => (tokenAuth ? superuser(secret).token : undefined),
+  nodeName: ({ ports }) => `127.0.0.1:${ports.admin}`,
 
-  launch({ bind, ports }, settings, { tokenAuth }) {
-    const auth = tokenAuth ? superuser() : undefined;
-    const admin = `http://127.0.0.1:${ports.admin}`;
-    return {
+  shared: {
+    ports: ['zookeeper'],
+    launch: (site, settings) => ({
       files: {
-        'standalone.conf': properties({
-          clusterName: 'standalone',
-          bindAddress: bind,
-          advertisedAddress: '127.0.0.1',
-          brokerServicePort: ports.pulsar,
-          webServicePort: ports.admin,
-          webSocketServiceEnabled: false,
-          loadManagerClassName: 'org.apache.pulsar.broker.loadbalance.NoopLoadManager',
-          loadBalancerEnabled: false,
-          managedLedgerDefaultEnsembleSize: 1,
-          managedLedgerDefaultWriteQuorum: 1,
-          managedLedgerDefaultAckQuorum: 1,
-          managedLedgerCacheSizeMB: 64,
-          // The rest is for the bookie.
-          listeningInterface: process.platform === 'darwin' && bind === '127.0.0.1' ? 'lo0' : 'lo',
-          allowLoopback: true,
-          // Without this, one message just under 5 MiB puts the broker into an endless write loop.
-          nettyMaxFrameSizeBytes: 5_253_120,
-          ledgerStorageClass: 'org.apache.bookkeeper.bookie.storage.ldb.DbLedgerStorage',
-          dbStorage_writeCacheMaxSizeMb: 32,
-          dbStorage_readAheadCacheMaxSizeMb: 32,
-          dbStorage_rocksDB_blockCacheSize: 8 << 20,
-          journalSyncData: false,
-          diskUsageThreshold: 0.99,
-          diskUsageWarnThreshold: 0.99,
-          ...auth?.settings,
-          ...settings,
+        ...files(site, settings),
+        'zookeeper.conf': properties({
+          dataDir: `${site.dir}/zookeeper`,
+          clientPort: site.ports.zookeeper,
+          clientPortAddress: '127.0.0.1',
+          'admin.enableServer': false,
+          forceSync: 'no',
         }),
-        'log4j2.properties': log4j(),
       },
       script: `
-        exec ${java(...opens)} -Dio.netty.tryReflectionSetAccessible=true -Dotel.sdk.disabled=true \\
-          org.apache.pulsar.PulsarStandaloneStarter --config standalone.conf --no-functions-worker --no-stream-storage \\
-          --metadata-dir "$PWD/metadata" --bookkeeper-dir "$PWD/ledgers"`,
-      url: `pulsar://127.0.0.1:${ports.pulsar}?admin=${admin}`,
-      token: auth?.token,
-      // The broker announces itself before it has made its namespaces, of which this one is the last.
-      ready: () =>
-        fetch(`${admin}/admin/v2/namespaces/pulsar/system`, {
-          method: 'HEAD',
-          headers: auth && { authorization: `Bearer ${auth.token}` },
-          signal: AbortSignal.timeout(5000),
-        }).then(
-          (response) => response.ok,
-          () => false,
-        ),
+        ${java()} ${quickStart} org.apache.zookeeper.server.ZooKeeperServerMain zookeeper.conf &
+        exec ${jvm} ${quickStart} ${standalone} --no-broker --metadata-url zk:127.0.0.1:${site.ports.zookeeper}`,
+      ready: (output) => output.includes('New bookie'),
+    }),
+  },
+
+  launch(site, settings, { tokenAuth }, { nodes, secret }) {
+    const auth = tokenAuth ? superuser(secret) : undefined;
+    const admin = (method: string, path: string, body?: object) =>
+      fetch(`http://127.0.0.1:${site.ports.admin}/admin/v2/${path}`, {
+        method,
+        headers: { 'content-type': 'application/json', ...(auth && { authorization: `Bearer ${auth.token}` }) },
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(5000),
+      }).then(
+        ({ ok, status }) => ok || status === 409,
+        () => false,
+      );
+    if (nodes.length === 1) {
+      return {
+        files: files(site, { ...auth?.settings, ...settings }),
+        script: `exec ${jvm} ${standalone} --metadata-dir "$PWD/metadata"`,
+        // The broker announces itself before it has made its namespaces, of which this one is the last.
+        ready: () => admin('HEAD', 'namespaces/pulsar/system'),
+      };
+    }
+    return {
+      files: files(site, { ...inCluster(site), ...auth?.settings, ...settings }),
+      script: `exec ${jvm} ${quickStart} org.apache.pulsar.PulsarBrokerStarter --broker-conf broker.conf`,
+      // Unlike the standalone, a plain broker does not make its cluster, tenant and namespace.
+      ready: async () =>
+        (await admin('GET', 'brokers/ready')) &&
+        (await admin('PUT', 'clusters/standalone', {
+          serviceUrl: `http://${hosts(nodes, 'admin')}`,
+          brokerServiceUrl: `pulsar://${hosts(nodes, 'pulsar')}`,
+        })) &&
+        (await admin('PUT', 'tenants/public', { allowedClusters: ['standalone'] })) &&
+        (await admin('PUT', 'namespaces/public/default', { replication_clusters: ['standalone'] })),
     };
   },
 };
 
-function superuser() {
-  const key = randomBytes(32);
+function inCluster({ ports }: Site<Port>): Settings {
+  const store = `zk:127.0.0.1:${ports.zookeeper}`;
+  return {
+    metadataStoreUrl: store,
+    configurationMetadataStoreUrl: store,
+    bookkeeperMetadataServiceUri: `metadata-store:${store}`,
+    // A dead broker keeps its topics for this long, which is 30 s on a stock cluster.
+    metadataStoreSessionTimeoutMillis: 15_000,
+    loadManagerClassName: 'org.apache.pulsar.broker.loadbalance.impl.ModularLoadManagerImpl',
+    // An idle cluster would put every topic on one broker.
+    loadBalancerLoadPlacementStrategy: 'org.apache.pulsar.broker.loadbalance.impl.RoundRobinBrokerSelector',
+  };
+}
+
+function files({ bind, ports }: Site<Port>, settings: Settings): Record<string, string> {
+  return {
+    'broker.conf': properties({
+      clusterName: 'standalone',
+      bindAddress: bind,
+      advertisedAddress: '127.0.0.1',
+      brokerServicePort: ports.pulsar,
+      webServicePort: ports.admin,
+      webSocketServiceEnabled: false,
+      loadManagerClassName: 'org.apache.pulsar.broker.loadbalance.NoopLoadManager',
+      loadBalancerEnabled: false,
+      managedLedgerDefaultEnsembleSize: 1,
+      managedLedgerDefaultWriteQuorum: 1,
+      managedLedgerDefaultAckQuorum: 1,
+      managedLedgerCacheSizeMB: 64,
+      // The rest is for the bookie.
+      listeningInterface: process.platform === 'darwin' && bind === '127.0.0.1' ? 'lo0' : 'lo',
+      allowLoopback: true,
+      // Without this, one message just under 5 MiB puts the broker into an endless write loop.
+      nettyMaxFrameSizeBytes: 5_253_120,
+      ledgerStorageClass: 'org.apache.bookkeeper.bookie.storage.ldb.DbLedgerStorage',
+      dbStorage_writeCacheMaxSizeMb: 32,
+      dbStorage_readAheadCacheMaxSizeMb: 32,
+      dbStorage_rocksDB_blockCacheSize: 8 << 20,
+      journalSyncData: false,
+      diskUsageThreshold: 0.99,
+      diskUsageWarnThreshold: 0.99,
+      ...settings,
+    }),
+    'log4j2.properties': log4j({
+      'logger.ready.name': 'org.apache.pulsar.metadata.bookkeeper.BKCluster',
+      'logger.ready.level': 'info',
+    }),
+  };
+}
+
+function superuser(secret: string) {
+  const key = Buffer.from(secret);
   const claims = [{ alg: 'HS256' }, { sub: 'admin' }]
     .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
     .join('.');

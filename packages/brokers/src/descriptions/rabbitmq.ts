@@ -1,16 +1,30 @@
-import type { Description } from '../description.ts';
+import { type Description, hosts } from '../description.ts';
 
 const version = '4.2.5';
 
-/** One node with no plugins. Settings go into rabbitmq.conf. */
+const nodeName = (node: number) => `rabbit${node === 0 ? '' : node + 1}@localhost`;
+
+/** Nodes with no plugins. Settings go into rabbitmq.conf. */
 export const rabbitmq: Description<'amqp' | 'distribution' | 'epmd'> = {
   ports: ['amqp', 'distribution', 'epmd'],
   options: [],
   download: { conda: [`rabbitmq-server=${version}`] },
   programs: [],
   image: { name: `rabbitmq:${version}`, user: 'rabbitmq' },
+  url: (nodes) => `amqp://guest:guest@${hosts(nodes, 'amqp')}`,
+  nodeName: ({ node }) => nodeName(node),
+  // Nodes find each other through one port mapper, which must outlive each of them.
+  shared: {
+    ports: ['epmd'],
+    launch: ({ ports }) => ({
+      files: {},
+      script: `exec epmd -d -address 127.0.0.1 -port ${ports.epmd}`,
+      ready: (output) => output.includes('epmd running'),
+    }),
+  },
 
-  launch({ bind, ports }, settings) {
+  launch({ bind, ports, node }, settings, _, { nodes, secret }) {
+    const clustered = nodes.length > 1;
     const config = {
       'listeners.tcp.1': `${bind}:${ports.amqp}`,
       'distribution.listener.interface': '127.0.0.1',
@@ -19,6 +33,10 @@ export const rabbitmq: Description<'amqp' | 'distribution' | 'epmd'> = {
       'log.console': true,
       'log.console.level': 'warning',
       'log.file': false,
+      ...(clustered && {
+        'cluster_formation.peer_discovery_backend': 'classic_config',
+        ...Object.fromEntries(nodes.map((_, at) => [`cluster_formation.classic_config.nodes.${at + 1}`, nodeName(at)])),
+      }),
       ...settings,
     };
     return {
@@ -31,14 +49,16 @@ export const rabbitmq: Description<'amqp' | 'distribution' | 'epmd'> = {
       script: `
         export HOME="$PWD" RABBITMQ_MNESIA_BASE="$PWD/data" RABBITMQ_LOG_BASE="$PWD/logs"
         export RABBITMQ_CONFIG_FILE="$PWD/rabbitmq.conf" RABBITMQ_CONFIG_FILES="$PWD/conf.d"
-        export RABBITMQ_ENABLED_PLUGINS_FILE="$PWD/enabled_plugins" RABBITMQ_NODENAME=rabbit@localhost
+        export RABBITMQ_ENABLED_PLUGINS_FILE="$PWD/enabled_plugins" RABBITMQ_NODENAME=${nodeName(node)}
         export RABBITMQ_DIST_PORT=${ports.distribution} ERL_EPMD_PORT=${ports.epmd} ERL_EPMD_ADDRESS=127.0.0.1
+        test -f .erlang.cookie || (umask 077 && echo ${secret} >.erlang.cookie)
+        # Peer discovery starts an Erlang node of its own, which does not read rabbitmq.conf.
+        export ERL_AFLAGS='-kernel inet_dist_use_interface {127,0,0,1}'
         # Idle schedulers sleep instead of spinning, and the start script hands its process over to the server.
         export RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS='+sbwt none +sbwtdcpu none +sbwtdio none' RUNNING_UNDER_SYSTEMD=true
         # Left to itself, Erlang would start this as a daemon that outlives the broker.
-        epmd &
+        ${clustered ? '' : 'epmd &'}
         exec rabbitmq-server`,
-      url: `amqp://guest:guest@127.0.0.1:${ports.amqp}`,
       ready: (output) => /completed with \d+ plugins/.test(output),
     };
   },

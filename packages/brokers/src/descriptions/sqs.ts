@@ -1,4 +1,4 @@
-import type { Description } from '../description.ts';
+import { type Description, hosts } from '../description.ts';
 import { java } from './jvm.ts';
 
 const version = '1.7.1';
@@ -10,6 +10,9 @@ export const sqs: Description<'http', { readonly durable?: boolean }> = {
   download: { jars: [`org.elasticmq:elasticmq-server_2.13:${version}`] },
   programs: ['java'],
   image: { name: `softwaremill/elasticmq:${version}`, jars: '/opt/elasticmq/elasticmq-server.jar' },
+  // With credentials in the URL, no AWS client goes looking for real ones.
+  url: (nodes) => `sqs://test:test@us-east-1?endpoint=http://${hosts(nodes, 'http')}`,
+  nodeName: () => 'elasticmq',
 
   launch({ dir, bind, ports }, settings, { durable = true }) {
     const config = {
@@ -29,8 +32,6 @@ export const sqs: Description<'http', { readonly durable?: boolean }> = {
     return {
       files: { 'elasticmq.conf': `include classpath("application.conf")\n${lines.join('')}` },
       script: `exec ${java()} -Dconfig.file=elasticmq.conf org.elasticmq.server.Main`,
-      // With credentials in the URL, no AWS client goes looking for real ones.
-      url: `sqs://test:test@us-east-1?endpoint=http://127.0.0.1:${ports.http}`,
       ready: (output) => output.includes(') started in '),
     };
   },

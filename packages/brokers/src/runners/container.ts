@@ -33,12 +33,13 @@ export const containerRunner: Runner = {
   async create(order) {
     const { name: official, jars = '', user } = describeBroker(order.name).image;
     const image = order.image ?? official;
-    const launch = order.launch({ dir, bind: '0.0.0.0', ports: order.ports });
+    const launch = order.launch({ dir, bind: '0.0.0.0' });
     const files = Object.entries({ ...launch.files, 'start.sh': launch.script });
     await pull(image);
 
     const { LoopbackContainer } = await import('./loopback-container.ts');
-    const definition = new LoopbackContainer(image, Object.values(order.ports))
+    const { network } = order;
+    const definition = new LoopbackContainer(image, 'ports' in network ? network.ports : [])
       .withEntrypoint(['sh', '-c'])
       .withCommand([boot])
       .withEnvironment({ JARS: jars })
@@ -63,6 +64,9 @@ export const containerRunner: Runner = {
           printed = (await log()).length;
           await container().start();
         } else {
+          // Nodes advertise 127.0.0.1 to clients and to each other, so they share one network, as in a pod.
+          const owner = 'of' in network ? network.of.handle() : undefined;
+          if (owner?.runner === 'container') definition.withNetworkMode(`container:${owner.id}`);
           await definition.start().finally(() => {
             id = definition.id;
           });
@@ -71,6 +75,10 @@ export const containerRunner: Runner = {
       running: () => containerRuns({ id }),
       output: async () => (await log()).slice(printed),
       halt: (graceMs) => client.container.stop(container(), { timeout: graceMs }),
+      // The broker is the container's first process. Unlike a pause, a signal works without cgroups.
+      async signal(signal) {
+        if (await containerRuns({ id })) await container().kill({ signal });
+      },
       // Testcontainers decides on clean-up when it creates a container.
       detach() {},
       remove: () => (id ? removeContainer({ id }) : Promise.resolve()),

@@ -35,7 +35,7 @@ export const processRunner: Runner = {
 };
 
 async function createIn(dir: string, home: string, order: Order): Promise<Instance> {
-  const launch = order.launch({ dir, bind: '127.0.0.1', ports: order.ports });
+  const launch = order.launch({ dir, bind: '127.0.0.1' });
   for (const [name, content] of Object.entries({ ...launch.files, 'start.sh': launch.script })) {
     await mkdir(dirname(join(dir, name)), { recursive: true });
     await writeFile(join(dir, name), content);
@@ -83,6 +83,7 @@ async function createIn(dir: string, home: string, order: Order): Promise<Instan
     running: async () => child !== undefined,
     output: () => readFile(log, 'utf8'),
     halt,
+    signal: async (signal) => child && killGroup(pid, signal),
     detach: watchdog.dismiss,
     async remove() {
       await halt(0);
@@ -125,9 +126,9 @@ export async function removeProcess(handle: { pid: number; dir: string }): Promi
   await removeDir(handle.dir);
 }
 
-function killGroup(pid: number): void {
+function killGroup(pid: number, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    process.kill(-pid, 'SIGKILL');
+    process.kill(-pid, signal);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
   }
