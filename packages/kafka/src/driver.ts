@@ -8,18 +8,18 @@ import {
   tierFor,
 } from '@redeliver/core/driver';
 import { groupBy } from '@redeliver/core/internal';
-import { Cluster } from './cluster.ts';
-import { count } from './count.ts';
-import { openDeadLetters } from './dead-letters.ts';
-import type { KafkaDelivery } from './group/partition.ts';
-import { inspect } from './inspect.ts';
-import { checkTopic, topicsOf } from './names.ts';
-import { patiently } from './offsets.ts';
+import type { KafkaDelivery } from './consume/partition.ts';
+import { openReceiver } from './consume/receiver.ts';
+import { openDeadLetters } from './dead-letters/cursor.ts';
 import type { Settings } from './options.ts';
-import { plan, tiersOf } from './plan.ts';
-import { provision } from './provision.ts';
-import { openReceiver } from './receiver.ts';
+import { Cluster } from './protocol/cluster.ts';
+import { retrying } from './protocol/offsets.ts';
 import { Sender } from './sender.ts';
+import { count } from './topology/count.ts';
+import { inspect } from './topology/inspect.ts';
+import { checkTopic, topicsOf } from './topology/names.ts';
+import { plan, tiersOf } from './topology/plan.ts';
+import { provision } from './topology/provision.ts';
 import { COPY_RULES, encode, SOURCE_RULES } from './wire.ts';
 
 /** Returns the function that says in which topic a message waits. */
@@ -35,8 +35,7 @@ function router(to: Destination): (message: Outgoing) => string {
 export function createDriver(settings: Settings): Driver {
   const cluster = new Cluster(settings);
   const sender = new Sender(cluster);
-  const ask = <T>(call: () => Promise<T>, signal: AbortSignal): Promise<T> =>
-    abortable(patiently(call, signal), signal);
+  const ask = <T>(call: () => Promise<T>, signal: AbortSignal): Promise<T> => abortable(retrying(call, signal), signal);
 
   const send = async (to: Destination, messages: readonly Outgoing[]): Promise<Result[]> => {
     const topicOf = router(to);

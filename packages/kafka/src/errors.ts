@@ -15,11 +15,11 @@ export function typeOf(error: unknown): string {
 }
 
 /** Whether Kafka has said that the same request may work in a moment, as while a leader changes. */
-export function isPassing(error: unknown): boolean {
-  return hasCode(error, 'BROKER_ERROR') && (error.cause as Passing)?.retriable === true;
+export function isRetriable(error: unknown): boolean {
+  return hasCode(error, 'BROKER_ERROR') && (error.cause as Retriable)?.retriable === true;
 }
 
-type Passing = { retriable?: boolean } | undefined;
+type Retriable = { retriable?: boolean } | undefined;
 
 /** `what` is the resource, such as `Topic "orders"`, and `detail` the broker's own explanation. */
 export function errorFor(errorCode: number, what: string, detail?: string | null): RedeliverError {

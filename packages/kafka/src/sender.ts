@@ -1,14 +1,14 @@
 import { allEnd, DONE, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
 import { asBuffer, chunks, groupBy } from '@redeliver/core/internal';
-import { type Cluster, type Led, leaderOf } from './cluster.ts';
 import { errorFor, topicNamed } from './errors.ts';
-import { partitionFor } from './partitioner.ts';
+import { type Cluster, leaderOf, type PartitionInfo } from './protocol/cluster.ts';
+import { partitionFor } from './protocol/partitioner.ts';
 import { produce } from './protocol/produce.ts';
 import { type NewRecord, sizeOf, writeBatch } from './protocol/records.ts';
 
 interface Parcel {
   readonly record: NewRecord;
-  readonly to: Led;
+  readonly to: PartitionInfo;
   readonly bytes: number;
   result: Result | undefined;
 }
@@ -30,7 +30,7 @@ const METADATA_AGE_MS = 30_000;
 
 export class Sender {
   readonly #cluster: Cluster;
-  readonly #topics = new Map<string, { readonly partitions: Promise<Led[]>; readonly until: number }>();
+  readonly #topics = new Map<string, { readonly partitions: Promise<PartitionInfo[]>; readonly until: number }>();
   #turn = Math.floor(Math.random() * 2 ** 16);
 
   constructor(cluster: Cluster) {
@@ -39,7 +39,7 @@ export class Sender {
 
   /** With `mayCompress` a record that is too large gets a second try in gzip: it may have come compressed. */
   async send(topic: string, records: readonly NewRecord[], mayCompress: boolean): Promise<Result[]> {
-    let partitions: Led[];
+    let partitions: PartitionInfo[];
     try {
       partitions = await this.#partitions(topic);
     } catch (cause) {
@@ -49,7 +49,7 @@ export class Sender {
     const parcels = records.map((record): Parcel => {
       const bytes = sizeOf(record) + RECORD_OVERHEAD_BYTES;
       const result = bytes > LARGEST_BYTES ? resultOf(tooLarge('a Kafka request')) : undefined;
-      return { record, bytes, result, to: partitions[this.#pick(record, partitions.length)] as Led };
+      return { record, bytes, result, to: partitions[this.#pick(record, partitions.length)] as PartitionInfo };
     });
     const shipment: Shipment = { topic, mayCompress, failed: new Map() };
     const byLeader = groupBy(parcels, ({ to }) => to.leader).values();
@@ -62,7 +62,7 @@ export class Sender {
     return parcels.map(({ result, to }) => result ?? (shipment.failed.get(to.partition) as Result));
   }
 
-  #partitions(topic: string): Promise<Led[]> {
+  #partitions(topic: string): Promise<PartitionInfo[]> {
     let known = this.#topics.get(topic);
     if (!known || known.until < Date.now()) {
       known = { partitions: this.#cluster.partitions(topic), until: Date.now() + METADATA_AGE_MS };

@@ -7,9 +7,9 @@ import {
   PROVISION,
   SHORTEST_TIER_MS,
 } from '@redeliver/core/internal';
-import type { Cluster, Led } from './cluster.ts';
-import { groupNamed, topicNamed } from './errors.ts';
-import { commitsOf } from './offsets.ts';
+import { groupNamed, topicNamed } from '../errors.ts';
+import type { Cluster, PartitionInfo } from '../protocol/cluster.ts';
+import { commitsOf } from '../protocol/offsets.ts';
 import { DEFAULT_SOURCE, groupTopics, type TopicPlan } from './plan.ts';
 import { describeTopic, type TopicConfig } from './topic-config.ts';
 
@@ -62,7 +62,7 @@ function checkSource(route: Route, { compacted, retentionMs }: TopicConfig): Fin
 }
 
 /** A consumer reads a partition that has no commit from its start, since that loses nothing. */
-async function checkStart(cluster: Cluster, route: Route, partitions: readonly Led[]): Promise<Finding[]> {
+async function checkStart(cluster: Cluster, route: Route, partitions: readonly PartitionInfo[]): Promise<Finding[]> {
   if (route.startFrom !== 'latest' || (await commitsOf(cluster, route.group, partitions)).size > 0) return [];
   const problem = `${groupNamed(route.group)} has no position on "${route.source}", so it is not known where 'latest' is.`;
   return [{ severity: 'error', code: 'NOT_PROVISIONED', problem, fix: PROVISION }];

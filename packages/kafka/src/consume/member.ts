@@ -1,11 +1,11 @@
-import type { Cluster } from '../cluster.ts';
 import type { Connection } from '../connection.ts';
-import { check, groupNamed, isPassing, typeOf, typeOfCode } from '../errors.ts';
-import { type Commit, type Committer, commit, patiently } from '../offsets.ts';
+import { check, groupNamed, isRetriable, typeOf, typeOfCode } from '../errors.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import { type Commit, type Committer, commit, retrying } from '../protocol/offsets.ts';
 import type { TopicPartition } from '../protocol/requests.ts';
-import { assign, decodeShare, protocolsFor, type Subscribed, subscriberOf } from './assignment.ts';
+import { assign, decodeShare, protocolsFor, type Subscribed, subscriberOf } from './assignor.ts';
 
-export interface Terms {
+export interface MemberOptions {
   readonly groupId: string;
   readonly sessionMs: number;
   /** How long the group waits for this member to finish its work and join again. */
@@ -14,7 +14,7 @@ export interface Terms {
 }
 
 /** One generation of the group, as this member takes part in it. */
-export interface Seat extends Committer {
+export interface Generation extends Committer {
   readonly share: readonly TopicPartition[];
 }
 
@@ -28,30 +28,30 @@ export const isRebalancing = (error: unknown): boolean => typeOf(error) === 'REB
 /** Speaks Kafka's group protocol for one member, on a connection of its own, since a join blocks it. */
 export class Member {
   readonly #cluster: Cluster;
-  readonly #terms: Terms;
+  readonly #options: MemberOptions;
   #memberId = '';
   #connection: Connection | undefined;
   #left = false;
 
-  constructor(cluster: Cluster, terms: Terms) {
+  constructor(cluster: Cluster, options: MemberOptions) {
     this.#cluster = cluster;
-    this.#terms = terms;
+    this.#options = options;
   }
 
   /** Resolves when every member has joined, or has been silent for its session. */
-  join(topics: Subscribed, signal: AbortSignal): Promise<Seat> {
-    const passes = (error: unknown): boolean => isPassing(error) || isExpelled(error) || isRebalancing(error);
-    return patiently(() => this.#ask((coordinator) => this.#join(coordinator, topics)), signal, passes);
+  join(topics: Subscribed, signal: AbortSignal): Promise<Generation> {
+    const isTemporary = (error: unknown): boolean => isRetriable(error) || isExpelled(error) || isRebalancing(error);
+    return retrying(() => this.#ask((coordinator) => this.#join(coordinator, topics)), signal, isTemporary);
   }
 
-  heartbeat(seat: Seat, timeoutMs: number): Promise<void> {
+  heartbeat(generation: Generation, timeoutMs: number): Promise<void> {
     return this.#ask(async (coordinator) => {
-      check((await coordinator.request('Heartbeat', seat, timeoutMs)).errorCode, groupNamed(seat.groupId));
+      check((await coordinator.request('Heartbeat', generation, timeoutMs)).errorCode, groupNamed(generation.groupId));
     });
   }
 
-  commit(seat: Seat, commits: readonly (TopicPartition & Commit)[]): Promise<void> {
-    return this.#ask((coordinator) => commit(coordinator, seat, commits));
+  commit(generation: Generation, commits: readonly (TopicPartition & Commit)[]): Promise<void> {
+    return this.#ask((coordinator) => commit(coordinator, generation, commits));
   }
 
   /** Spares the group the wait for this member's session to end. If it fails, that wait is all the harm. */
@@ -59,13 +59,13 @@ export class Member {
     this.#left = true;
     this.#connection?.close();
     if (!this.#connection || !this.#memberId) return;
-    const member = { groupId: this.#terms.groupId, memberId: this.#memberId };
+    const member = { groupId: this.#options.groupId, memberId: this.#memberId };
     const leave = async ({ address }: Connection) => this.#cluster.shared(address).request('LeaveGroup', member);
     await leave(this.#connection).catch(() => {});
   }
 
-  async #join(coordinator: Connection, topics: Subscribed): Promise<Seat> {
-    const { groupId, sessionMs, rebalanceMs, sweeps } = this.#terms;
+  async #join(coordinator: Connection, topics: Subscribed): Promise<Generation> {
+    const { groupId, sessionMs, rebalanceMs, sweeps } = this.#options;
     const request = {
       groupId,
       memberId: this.#memberId,
@@ -98,7 +98,7 @@ export class Member {
 
   async #ask<T>(call: (coordinator: Connection) => Promise<T>): Promise<T> {
     if (!this.#connection || this.#connection.ended) {
-      const address = await this.#cluster.coordinator(this.#terms.groupId);
+      const address = await this.#cluster.coordinator(this.#options.groupId);
       if (!this.#connection || this.#connection.ended) this.#connection = this.#cluster.connect(address);
     }
     const connection = this.#connection;

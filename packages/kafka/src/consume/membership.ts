@@ -8,11 +8,11 @@ import {
   systemClock,
 } from '@redeliver/core/driver';
 import { Condition, withDeadline } from '@redeliver/core/internal';
-import type { Cluster, Led } from '../cluster.ts';
-import { patiently } from '../offsets.ts';
+import type { Cluster, PartitionInfo } from '../protocol/cluster.ts';
+import { retrying } from '../protocol/offsets.ts';
+import { Assignment } from './assignment.ts';
 import { Fetcher } from './fetcher.ts';
-import { Holding } from './holding.ts';
-import { isExpelled, isRebalancing, Member, type Seat } from './member.ts';
+import { type Generation, isExpelled, isRebalancing, Member } from './member.ts';
 import type { KafkaDelivery } from './partition.ts';
 import { discover, takeOver } from './takeover.ts';
 
@@ -24,14 +24,14 @@ const SHORTEST_DRAIN_MS = 30_000;
 const REJOIN_MS = 10_000;
 const DISCOVERY_MS = 60_000;
 
-const shapeOf = (topics: Map<string, Led[]>): string =>
+const shapeOf = (topics: Map<string, PartitionInfo[]>): string =>
   String(Array.from(topics, ([topic, { length }]) => `${topic}:${length}`).sort());
 
 /** One consumer's life in its group: join, hold a share until the group rebalances, drain, commit, and join again. */
-export class Session {
+export class Membership {
   readonly changes = new Condition();
   /** The partitions that it holds, also while it drains them. */
-  holding: Holding | undefined;
+  assignment: Assignment | undefined;
   /** Whether it has joined, and may hand out records. */
   active = false;
   /** Why the last heartbeat failed, while the session may yet survive. */
@@ -55,7 +55,7 @@ export class Session {
   }
 
   /** Resolves after `close`, and rejects when the session cannot go on. */
-  async run(first: Map<string, Led[]>): Promise<void> {
+  async run(first: Map<string, PartitionInfo[]>): Promise<void> {
     const { signal } = this.#closed;
     try {
       for (let topics = first; !signal.aborted; topics = await discover(this.#cluster, this.#route)) {
@@ -68,11 +68,11 @@ export class Session {
   }
 
   async close(signal: AbortSignal): Promise<void> {
-    const { holding } = this;
+    const { assignment } = this;
     this.active = false;
     this.#closed.abort();
     try {
-      if (holding) await abortable(holding.release(), signal);
+      if (assignment) await abortable(assignment.release(), signal);
     } catch (cause) {
       this.#host.warn(cause);
     }
@@ -80,12 +80,12 @@ export class Session {
   }
 
   /** One generation. It returns when the member has to join again. */
-  async #serve(seat: Seat, topics: Map<string, Led[]>): Promise<void> {
+  async #serve(generation: Generation, topics: Map<string, PartitionInfo[]>): Promise<void> {
     const ending = new AbortController();
     const ended = new AbortController();
     const serving = AbortSignal.any([ending.signal, this.#closed.signal]);
     const rejoin = (): void => ending.abort();
-    const heartbeats = this.#beat(seat, rejoin, AbortSignal.any([ended.signal, this.#closed.signal]));
+    const heartbeats = this.#beat(generation, rejoin, AbortSignal.any([ended.signal, this.#closed.signal]));
     const discovery = setInterval(() => {
       // A failure here is an outage, which heartbeats report.
       discover(this.#cluster, this.#route).then(
@@ -94,15 +94,15 @@ export class Session {
       );
     }, DISCOVERY_MS);
     try {
-      await Promise.race([heartbeats, this.#hold(seat, rejoin, serving)]);
+      await Promise.race([heartbeats, this.#hold(generation, rejoin, serving)]);
     } catch (cause) {
-      this.holding?.abandon();
+      this.assignment?.abandon();
       if (this.#closed.signal.aborted || !isExpelled(cause)) throw cause;
       this.#host.warn(cause);
       this.#host.lost(() => true);
     } finally {
       this.active = false;
-      this.holding = undefined;
+      this.assignment = undefined;
       this.outage = undefined;
       clearInterval(discovery);
       ending.abort();
@@ -110,18 +110,18 @@ export class Session {
     }
   }
 
-  async #hold(seat: Seat, rejoin: () => void, serving: AbortSignal): Promise<void> {
+  async #hold(generation: Generation, rejoin: () => void, serving: AbortSignal): Promise<void> {
     const warn = (cause: unknown): void => this.#host.warn(cause);
-    const take = () => takeOver(this.#cluster, this.#route, seat, this.#options.sweep, warn);
-    const partitions = await patiently(take, this.#closed.signal);
+    const take = () => takeOver(this.#cluster, this.#route, generation, this.#options.sweep, warn);
+    const partitions = await retrying(take, this.#closed.signal);
     if (serving.aborted) return;
-    const holding = new Holding(this.#member, seat, partitions, warn);
-    this.holding = holding;
+    const assignment = new Assignment(this.#member, generation, partitions, warn);
+    this.assignment = assignment;
     // Nothing runs before the group knows that it is running, or a crash would pass for a clean end.
-    await patiently(() => holding.commit(), this.#closed.signal);
+    await retrying(() => assignment.commit(), this.#closed.signal);
 
     const fetched = (): void => {
-      holding.commitSoon();
+      assignment.commitSoon();
       this.changes.notify();
     };
     const outdated = (cause: unknown): void => {
@@ -135,19 +135,19 @@ export class Session {
       this.changes.notify();
       await this.changes.until(() => false, serving);
     }
-    if (this.holding !== holding) return;
+    if (this.assignment !== assignment) return;
     this.active = false;
     // Lets a `receive` that has just returned reach core, so that its deliveries are revoked too.
     await setImmediate();
-    if (this.holding !== holding || this.#closed.signal.aborted) return;
+    if (this.assignment !== assignment || this.#closed.signal.aborted) return;
 
     // The old generation can still commit until this member joins the next.
-    await this.#host.revoke((delivery) => holding.includes(delivery), this.#drainMs);
-    if (this.holding === holding) await holding.release().catch(warn);
+    await this.#host.revoke((delivery) => assignment.includes(delivery), this.#drainMs);
+    if (this.assignment === assignment) await assignment.release().catch(warn);
   }
 
   /** Rejects when the member is out of the group, or has been unable to reach it for a whole session. */
-  async #beat(seat: Seat, rejoin: () => void, signal: AbortSignal): Promise<void> {
+  async #beat(generation: Generation, rejoin: () => void, signal: AbortSignal): Promise<void> {
     const { leaseMs } = this.#options;
     const intervalMs = Math.min(leaseMs / 4, LONGEST_HEARTBEAT_MS);
     for (let heardAt = Date.now(); ; ) {
@@ -157,7 +157,7 @@ export class Session {
       let failure: unknown;
       const timeoutMs = Math.min(Math.max(heardAt + leaseMs - sentAt, leaseMs / 2), STALL_MS);
       try {
-        await withDeadline(timeoutMs, signal, () => this.#member.heartbeat(seat, timeoutMs));
+        await withDeadline(timeoutMs, signal, () => this.#member.heartbeat(generation, timeoutMs));
       } catch (cause) {
         if (signal.aborted) return;
         if (isRebalancing(cause)) rejoin();

@@ -1,25 +1,28 @@
 import { brokerClosed, hasCode } from '@redeliver/core/internal';
-import { Connection } from './connection.ts';
-import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from './errors.ts';
-import type { Settings } from './options.ts';
-import type { Address } from './protocol/internals.ts';
-import type { Requests, TopicPartition } from './protocol/requests.ts';
+import { Connection } from '../connection.ts';
+import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from '../errors.ts';
+import type { Settings } from '../options.ts';
+import type { Address } from './internals.ts';
+import type { Requests, TopicPartition } from './requests.ts';
 
 /** A partition and the broker that leads it, which it lacks during an election. */
-export interface Led extends TopicPartition {
+export interface PartitionInfo extends TopicPartition {
   readonly leader: Address | undefined;
   readonly replicas: number;
 }
 
 const LEADER_NOT_AVAILABLE = 5;
 
-export function leaderOf({ leader, topic }: Pick<Led, 'leader' | 'topic'>): Address {
+export function leaderOf({ leader, topic }: Pick<PartitionInfo, 'leader' | 'topic'>): Address {
   if (!leader) throw errorFor(LEADER_NOT_AVAILABLE, topicNamed(topic));
   return leader;
 }
 
 /** Finds a partition in what `Cluster.topics` returned. */
-export function locate(topics: ReadonlyMap<string, Led[]>, { topic, partition }: TopicPartition): Led {
+export function locate(
+  topics: ReadonlyMap<string, PartitionInfo[]>,
+  { topic, partition }: TopicPartition,
+): PartitionInfo {
   const found = topics.get(topic)?.[partition];
   if (!found) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
   return found;
@@ -77,13 +80,13 @@ export class Cluster {
   }
 
   /** The partitions, in order, of each of these topics that exists. An empty list asks for every topic. */
-  async topics(names: readonly string[]): Promise<Map<string, Led[]>> {
+  async topics(names: readonly string[]): Promise<Map<string, PartitionInfo[]>> {
     const { brokers, topicMetadata } = await this.#metadata(names);
-    const topics = new Map<string, Led[]>();
+    const topics = new Map<string, PartitionInfo[]>();
     for (const { topic, topicErrorCode, partitionMetadata } of topicMetadata) {
       if (topicErrorCode === UNKNOWN_TOPIC) continue;
       if (names.length > 0) check(topicErrorCode, topicNamed(topic));
-      const partitions: Led[] = [];
+      const partitions: PartitionInfo[] = [];
       for (const { partitionId: partition, leader, replicas } of partitionMetadata) {
         partitions[partition] = {
           topic,
@@ -98,7 +101,7 @@ export class Cluster {
   }
 
   /** Throws `NOT_PROVISIONED` for a topic that does not exist. */
-  async partitions(topic: string): Promise<Led[]> {
+  async partitions(topic: string): Promise<PartitionInfo[]> {
     const partitions = (await this.topics([topic])).get(topic);
     if (!partitions) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
     return partitions;

@@ -1,7 +1,7 @@
-import { type Cluster, leaderOf } from '../cluster.ts';
 import { check, topicNamed, typeOf } from '../errors.ts';
-import { type Extent, extentsOf } from '../offsets.ts';
+import { type Cluster, leaderOf } from '../protocol/cluster.ts';
 import { fetch } from '../protocol/fetch.ts';
+import { type Extent, extentsOf } from '../protocol/offsets.ts';
 import type { StoredRecord } from '../protocol/records.ts';
 
 const FETCH_BYTES = 2 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
 import { invalid, show } from '@redeliver/core/internal';
+import type { Settings } from '../options.ts';
 import { topicsOf } from './names.ts';
-import type { Settings } from './options.ts';
 
 /** What a source is like, as far as the group's topics follow it. `Infinity` is no limit. */
 export interface SourceShape {

@@ -1,11 +1,11 @@
 import { DONE, RedeliverError, type Result } from '@redeliver/core/driver';
 import { chunks, groupBy } from '@redeliver/core/internal';
-import { type Cluster, leaderOf } from '../cluster.ts';
 import { check, topicNamed } from '../errors.ts';
-import type { Topics } from '../names.ts';
-import { type Extent, extentsOf } from '../offsets.ts';
+import { type Cluster, leaderOf } from '../protocol/cluster.ts';
+import { type Extent, extentsOf } from '../protocol/offsets.ts';
 import { topicId } from '../protocol/topic-id.ts';
 import type { Sender } from '../sender.ts';
+import type { Topics } from '../topology/names.ts';
 import { Scan } from './scan.ts';
 
 /** One record of the removals topic, as JSON. */

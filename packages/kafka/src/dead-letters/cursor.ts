@@ -6,15 +6,15 @@ import {
   type StoredLetter,
 } from '@redeliver/core/driver';
 import { Queue } from '@redeliver/core/internal';
-import type { Cluster } from './cluster.ts';
-import { foreignFailure } from './letters/foreign.ts';
-import { Removals } from './letters/removals.ts';
-import { Scan } from './letters/scan.ts';
-import { topicsOf } from './names.ts';
-import { patiently } from './offsets.ts';
-import { detach } from './protocol/records.ts';
-import type { Sender } from './sender.ts';
-import { KafkaMessage } from './wire.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import { retrying } from '../protocol/offsets.ts';
+import { detach } from '../protocol/records.ts';
+import type { Sender } from '../sender.ts';
+import { topicsOf } from '../topology/names.ts';
+import { KafkaMessage } from '../wire.ts';
+import { foreignFailure } from './foreign.ts';
+import { Removals } from './removals.ts';
+import { Scan } from './scan.ts';
 
 class KafkaLetter extends KafkaMessage implements StoredLetter {
   get foreign(): ForeignFailure | undefined {
@@ -50,7 +50,7 @@ export async function openDeadLetters(
     partial: undefined,
     async next(max, signal) {
       // A call that was given up on may still be fetching.
-      filling ??= patiently(fill, signal).finally(() => {
+      filling ??= retrying(fill, signal).finally(() => {
         filling = undefined;
       });
       await abortable(filling, signal);

@@ -1,11 +1,11 @@
 import { groupBy, pollUntil } from '@redeliver/core/internal';
-import { type Cluster, type Led, leaderOf } from './cluster.ts';
-import type { Connection } from './connection.ts';
-import { check, groupNamed, isPassing, topicNamed } from './errors.ts';
-import { byTopic, nameOf, type TopicPartition } from './protocol/requests.ts';
+import type { Connection } from '../connection.ts';
+import { check, groupNamed, isRetriable, topicNamed } from '../errors.ts';
+import { type Cluster, leaderOf, type PartitionInfo } from './cluster.ts';
+import { byTopic, nameOf, type TopicPartition } from './requests.ts';
 
 /** The offset of a partition's first record, and the one after its last. */
-export interface Extent extends Led {
+export interface Extent extends PartitionInfo {
   readonly start: number;
   readonly end: number;
 }
@@ -28,7 +28,7 @@ const LATEST = -1;
 /** A `stable` end is before the first transaction that is still open. */
 export async function extentsOf(
   cluster: Cluster,
-  partitions: readonly Led[],
+  partitions: readonly PartitionInfo[],
   end: 'stable' | 'last',
 ): Promise<Extent[]> {
   const list = async (timestamp: number): Promise<Map<string, number>> => {
@@ -88,14 +88,14 @@ export async function commit(
 }
 
 /** Sits out an election, or a coordinator that is still loading, as every group's first use on a new cluster must. */
-export async function patiently<T>(call: () => Promise<T>, signal: AbortSignal, passes = isPassing): Promise<T> {
+export async function retrying<T>(call: () => Promise<T>, signal: AbortSignal, isTemporary = isRetriable): Promise<T> {
   let value: T | undefined;
   await pollUntil(async () => {
     try {
       value = await call();
       return true;
     } catch (cause) {
-      if (passes(cause)) return false;
+      if (isTemporary(cause)) return false;
       throw cause;
     }
   }, signal);

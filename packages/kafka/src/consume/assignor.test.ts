@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { nameOf } from '../protocol/requests.ts';
-import { assign, decodeShare, protocolsFor, subscriberOf } from './assignment.ts';
+import { assign, decodeShare, protocolsFor, subscriberOf } from './assignor.ts';
 
 function shares(...members: [topics: string[], sweeps?: boolean][]) {
   const subscribers = members.map(([topics, sweeps = false], index) =>

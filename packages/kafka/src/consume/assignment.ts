@@ -1,15 +1,15 @@
-import type { Member, Seat } from './member.ts';
-import { toCommit } from './note.ts';
+import { toCommit } from './checkpoint.ts';
+import type { Generation, Member } from './member.ts';
 import type { KafkaDelivery, Partition } from './partition.ts';
 
 const COMMIT_DELAY_MS = 100;
 const COMMIT_AGAIN_MS = 1000;
 
 /** The partitions that this consumer holds during one generation of its group, and their commits. */
-export class Holding {
+export class Assignment {
   readonly partitions: readonly Partition[];
   readonly #member: Member;
-  readonly #seat: Seat;
+  readonly #generation: Generation;
   readonly #failed: (cause: unknown) => void;
   readonly #held: ReadonlySet<Partition>;
   readonly #retries: readonly Partition[];
@@ -20,10 +20,15 @@ export class Holding {
   #queued: Promise<void> | undefined;
 
   /** `failed` hears of commits in the background that fail. */
-  constructor(member: Member, seat: Seat, partitions: readonly Partition[], failed: (cause: unknown) => void) {
+  constructor(
+    member: Member,
+    generation: Generation,
+    partitions: readonly Partition[],
+    failed: (cause: unknown) => void,
+  ) {
     this.partitions = partitions;
     this.#member = member;
-    this.#seat = seat;
+    this.#generation = generation;
     this.#failed = failed;
     this.#held = new Set(partitions);
     this.#retries = partitions.filter(({ isSource }) => !isSource);
@@ -101,10 +106,10 @@ export class Holding {
     const commits = changed.map((each) => {
       each.progress.dirty = false;
       each.needsCommit = false;
-      return { topic: each.topic, partition: each.partition, ...toCommit(each.progress.note(this.#running)) };
+      return { topic: each.topic, partition: each.partition, ...toCommit(each.progress.checkpoint(this.#running)) };
     });
     try {
-      await this.#member.commit(this.#seat, commits);
+      await this.#member.commit(this.#generation, commits);
     } catch (cause) {
       for (const { progress } of changed) progress.dirty = true;
       throw cause;

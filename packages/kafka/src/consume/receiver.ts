@@ -13,11 +13,11 @@ import {
   systemClock,
 } from '@redeliver/core/driver';
 import { SHORTEST_TIER_MS } from '@redeliver/core/internal';
-import type { Cluster } from './cluster.ts';
-import type { Holding } from './group/holding.ts';
-import type { KafkaDelivery } from './group/partition.ts';
-import { Session } from './group/session.ts';
-import { discover } from './group/takeover.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import type { Assignment } from './assignment.ts';
+import { Membership } from './membership.ts';
+import type { KafkaDelivery } from './partition.ts';
+import { discover } from './takeover.ts';
 
 const LIMITS: ReceiverLimits = {
   receive: { size: 2000, concurrent: 1 },
@@ -40,99 +40,106 @@ export async function openReceiver(
   signal: AbortSignal,
 ): Promise<Receiver<KafkaDelivery>> {
   const topics = await abortable(discover(cluster, route), signal);
-  const session = new Session(cluster, route, options, host);
-  const running = session.run(topics);
+  const membership = new Membership(cluster, route, options, host);
+  const running = membership.run(topics);
   try {
-    await Promise.race([running, session.changes.within(systemClock, JOIN_PATIENCE_MS, () => session.active, signal)]);
+    await Promise.race([
+      running,
+      membership.changes.within(systemClock, JOIN_PATIENCE_MS, () => membership.active, signal),
+    ]);
     signal.throwIfAborted();
   } catch (cause) {
-    await session.close(signal);
+    await membership.close(signal);
     throw cause;
   }
   running.catch((cause) => host.broken(cause));
-  return new KafkaReceiver(session);
+  return new KafkaReceiver(membership);
 }
 
 class KafkaReceiver implements Receiver<KafkaDelivery> {
   readonly limits = LIMITS;
-  readonly #session: Session;
+  readonly #membership: Membership;
   /** Handed out by their partitions, and waiting for the commit that says so. */
-  #unannounced: KafkaDelivery[] = [];
+  #uncommitted: KafkaDelivery[] = [];
   #down = false;
 
-  constructor(session: Session) {
-    this.#session = session;
+  constructor(membership: Membership) {
+    this.#membership = membership;
   }
 
   async receive(max: number, signal: AbortSignal): Promise<KafkaDelivery[]> {
-    const session = this.#session;
+    const membership = this.#membership;
     while (!signal.aborted) {
-      const holding = session.active ? session.holding : undefined;
+      const assignment = membership.active ? membership.assignment : undefined;
       const now = Date.now();
-      if (holding) {
-        const deliveries = await this.#take(holding, max, now, signal);
+      if (assignment) {
+        const deliveries = await this.#take(assignment, max, now, signal);
         if (deliveries.length > 0) return deliveries;
       }
       // Core reports a receive that throws as a disconnection, and the next that returns as its end.
       const wasDown = this.#down;
-      this.#down = session.outage !== undefined;
-      if (this.#down) throw session.outage;
+      this.#down = membership.outage !== undefined;
+      if (this.#down) throw membership.outage;
       if (wasDown) return [];
-      const dueAt = holding?.nextDueAt(now) ?? Number.POSITIVE_INFINITY;
+      const dueAt = assignment?.nextDueAt(now) ?? Number.POSITIVE_INFINITY;
       const changed = (): boolean =>
-        session.active &&
-        (session.holding !== holding || !!holding?.hasReady(Date.now()) || (holding?.nextDueAt(now) ?? dueAt) < dueAt);
+        membership.active &&
+        (membership.assignment !== assignment ||
+          !!assignment?.hasReady(Date.now()) ||
+          (assignment?.nextDueAt(now) ?? dueAt) < dueAt);
       const waitMs = Math.min(dueAt - now, LONG_POLL_MS);
-      await session.changes.within(systemClock, waitMs, () => session.outage !== undefined || changed(), signal);
+      await membership.changes.within(systemClock, waitMs, () => membership.outage !== undefined || changed(), signal);
     }
     return [];
   }
 
   async ack(deliveries: readonly KafkaDelivery[]): Promise<Result[]> {
-    const { holding, changes } = this.#session;
+    const { assignment, changes } = this.#membership;
     const results = deliveries.map((delivery) => {
-      if (!holding?.includes(delivery)) return LOST;
+      if (!assignment?.includes(delivery)) return LOST;
       delivery.place.progress.finish(delivery.record.offset);
       return DONE;
     });
-    holding?.commitSoon();
+    assignment?.commitSoon();
     changes.notify();
     return results;
   }
 
   readonly marks: Marks<KafkaDelivery> = {
     add: async (delivery, _fingerprint, signal) => {
-      const { holding } = this.#session;
-      if (!holding?.includes(delivery))
+      const { assignment } = this.#membership;
+      if (!assignment?.includes(delivery))
         throw new RedeliverError('BROKER_ERROR', 'The partition has gone to another consumer.');
       const earlier = delivery.place.progress.mark(delivery.record.offset);
-      await abortable(holding.commit(), signal);
+      await abortable(assignment.commit(), signal);
       return earlier;
     },
     clear: async (delivery, _fingerprint, signal) => {
-      const { holding } = this.#session;
-      if (!holding?.includes(delivery)) return;
+      const { assignment } = this.#membership;
+      if (!assignment?.includes(delivery)) return;
       delivery.place.progress.clearMarks(delivery.record.offset);
-      await abortable(holding.commit(), signal);
+      await abortable(assignment.commit(), signal);
     },
   };
 
   close(signal: AbortSignal): Promise<void> {
-    return this.#session.close(signal);
+    return this.#membership.close(signal);
   }
 
-  async #take(holding: Holding, max: number, now: number, signal: AbortSignal): Promise<KafkaDelivery[]> {
-    const session = this.#session;
-    if (!this.#unannounced[0] || !holding.includes(this.#unannounced[0])) {
-      const deliveries = holding.handOut(max, now);
-      if (deliveries.length > 0) session.changes.notify();
-      if (!holding.needsCommit) return deliveries;
-      this.#unannounced = deliveries;
+  async #take(assignment: Assignment, max: number, now: number, signal: AbortSignal): Promise<KafkaDelivery[]> {
+    const membership = this.#membership;
+    if (!this.#uncommitted[0] || !assignment.includes(this.#uncommitted[0])) {
+      const deliveries = assignment.handOut(max, now);
+      if (deliveries.length > 0) membership.changes.notify();
+      if (!assignment.needsCommit) return deliveries;
+      this.#uncommitted = deliveries;
     }
     // If this throws, they stay here for the next call.
-    await abortable(holding.commit(), signal).catch((cause) => {
+    await abortable(assignment.commit(), signal).catch((cause) => {
       if (!signal.aborted) throw cause;
     });
-    return signal.aborted || !session.active || session.holding !== holding ? [] : this.#unannounced.splice(0, max);
+    return signal.aborted || !membership.active || membership.assignment !== assignment
+      ? []
+      : this.#uncommitted.splice(0, max);
   }
 }

@@ -1,20 +1,20 @@
 import { abortable, type Route } from '@redeliver/core/driver';
-import type { Cluster } from '../cluster.ts';
-import { commit, commitsOf, extentsOf } from '../offsets.ts';
-import { isExpelled, isRebalancing, Member } from './member.ts';
+import { isExpelled, isRebalancing, Member } from '../consume/member.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import { commit, commitsOf, extentsOf } from '../protocol/offsets.ts';
 
 /** Within the bounds that brokers have by default. */
 const SESSION_MS = 10_000;
 
 /** Commits where a new group starts. A group with any commit on the source is not new. */
-export async function pin(
+export async function commitStartPosition(
   cluster: Cluster,
   source: string,
   groupId: string,
   startFrom: Route['startFrom'],
   signal: AbortSignal,
 ): Promise<void> {
-  // Read before the check, so that a slower provision cannot pin a later position over a faster one's.
+  // Read before the check, so that a slower provision cannot commit a later position over a faster one's.
   const extents = await extentsOf(cluster, await cluster.partitions(source), 'stable');
   const commits = extents.map((each) => ({
     ...each,
@@ -37,8 +37,8 @@ export async function pin(
     sweeps: false,
   });
   try {
-    const seat = await abortable(member.join(new Map(), signal), signal);
-    if (await isNew()) await member.commit(seat, commits);
+    const generation = await abortable(member.join(new Map(), signal), signal);
+    if (await isNew()) await member.commit(generation, commits);
   } finally {
     await member.leave();
   }

@@ -1,5 +1,5 @@
-import type { Cluster } from './cluster.ts';
-import { check, topicNamed } from './errors.ts';
+import { check, topicNamed } from '../errors.ts';
+import type { Cluster } from '../protocol/cluster.ts';
 
 export interface TopicConfig {
   readonly compacted: boolean;

@@ -1,4 +1,4 @@
-import { fits, type Note } from './note.ts';
+import { type Checkpoint, fits } from './checkpoint.ts';
 
 /** How far past its last commit a consumer is taken to have got when it died. Too little costs one more crash. */
 const REACH = 10_000;
@@ -24,7 +24,7 @@ export class Progress {
   #solo: number | undefined;
 
   /** `end` is the end of the partition now. */
-  constructor({ running, next, open, once, twice, marks }: Note, end: number) {
+  constructor({ running, next, open, once, twice, marks }: Checkpoint, end: number) {
     this.#next = next;
     this.#open = new Set(open);
     this.#once = running ? Math.min(end, next + REACH) : once;
@@ -36,7 +36,7 @@ export class Progress {
     return offset < this.#next && !this.#open.has(offset);
   }
 
-  /** Whether the note would still fit with this record handed out. */
+  /** Whether the checkpoint would still fit with this record handed out. */
   hasRoomFor(offset: number): boolean {
     this.#lowest ??= this.#open.values().next().value;
     return offset < this.#next || fits(this.#open.size + 1, offset + 1 - (this.#lowest ?? offset));
@@ -84,7 +84,7 @@ export class Progress {
     this.dirty = true;
   }
 
-  note(running: boolean): Note {
+  checkpoint(running: boolean): Checkpoint {
     const solo = running ? this.#solo : undefined;
     const marks = [...this.#marks].filter(([offset]) => offset !== solo);
     if (solo !== undefined) marks.push([solo, (this.#marks.get(solo) ?? 0) + 1]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { fromCommit, noteWithin, startingAt, toCommit } from './note.ts';
+import { checkpointWithin, fromCommit, startingAt, toCommit } from './checkpoint.ts';
 import { Progress } from './progress.ts';
 
 const seeded = { seed: 1, numRuns: 60 };
@@ -28,7 +28,7 @@ it('takes the offset alone when the metadata is foreign, or was written for anot
 });
 
 it('starts over when the commit is past the end of the partition', () => {
-  expect(noteWithin({ start: 2, end: 5 }, { offset: 9, metadata: '' })).toEqual(startingAt(2));
+  expect(checkpointWithin({ start: 2, end: 5 }, { offset: 9, metadata: '' })).toEqual(startingAt(2));
 });
 
 it('always fits in the metadata, and says exactly what is unfinished', () => {
@@ -49,7 +49,7 @@ it('always fits in the metadata, and says exactly what is unfinished', () => {
       }
     }
     const marks = open.slice(-40).map((at) => [at, 1000] as const);
-    const commit = toCommit({ ...progress.note(true), marks });
+    const commit = toCommit({ ...progress.checkpoint(true), marks });
     expect(commit.metadata.length).toBeLessThanOrEqual(4096);
     expect(String(fromCommit(commit).open)).toBe(String(open));
   });

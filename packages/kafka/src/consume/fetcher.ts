@@ -1,8 +1,8 @@
 import { sleep, systemClock } from '@redeliver/core/driver';
 import { type Condition, groupBy, reconnectDelayMs } from '@redeliver/core/internal';
-import { type Cluster, type Led, leaderOf, locate } from '../cluster.ts';
 import type { Connection } from '../connection.ts';
-import { check, isPassing, topicNamed, typeOf } from '../errors.ts';
+import { check, isRetriable, topicNamed, typeOf } from '../errors.ts';
+import { type Cluster, leaderOf, locate, type PartitionInfo } from '../protocol/cluster.ts';
 import { fetch } from '../protocol/fetch.ts';
 import type { Partition } from './partition.ts';
 
@@ -40,7 +40,7 @@ export class Fetcher {
     if (this.#signal.aborted || partitions.length === 0) return;
     try {
       const topics = await this.#cluster.topics([...new Set(partitions.map(({ topic }) => topic))]);
-      const find = (each: Partition): Led => locate(topics, each);
+      const find = (each: Partition): PartitionInfo => locate(topics, each);
       for (const led of groupBy(partitions, (each) => find(each).leader).values()) {
         void this.#poll(find(led[0] as Partition), led, failures);
       }
@@ -50,7 +50,7 @@ export class Fetcher {
   }
 
   /** For partitions that have the same leader as `first`. */
-  async #poll(first: Led, partitions: Partition[], earlierFailures: number): Promise<void> {
+  async #poll(first: PartitionInfo, partitions: Partition[], earlierFailures: number): Promise<void> {
     let failures = earlierFailures;
     let connection: Connection | undefined;
     try {
@@ -74,7 +74,7 @@ export class Fetcher {
       return;
     }
     // A leader that has moved is routine, unless it goes on.
-    if (failures > 0 || !isPassing(cause)) this.#host.warn(cause);
+    if (failures > 0 || !isRetriable(cause)) this.#host.warn(cause);
     void this.run(partitions, failures + 1);
   }
 

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { fromCommit, startingAt, toCommit } from './note.ts';
+import { fromCommit, startingAt, toCommit } from './checkpoint.ts';
 import { Progress } from './progress.ts';
 
 const END = 100;
 const after = (progress: Progress, end: 'crash' | 'stop') =>
-  new Progress(fromCommit(toCommit(progress.note(end === 'crash'))), END);
+  new Progress(fromCommit(toCommit(progress.checkpoint(end === 'crash'))), END);
 
 it('suspects only what was open at a second crash', () => {
   const second = after(new Progress(startingAt(0), END), 'crash');

@@ -1,10 +1,10 @@
-import type { Commit } from '../offsets.ts';
+import type { Commit } from '../protocol/offsets.ts';
 
 /**
  * Where a group stands on one partition. It is stored as a commit: the offset is the first unfinished record, as any
  * other client expects, and the metadata has the rest.
  */
-export interface Note {
+export interface Checkpoint {
   /** A consumer holds the partition. If the next one reads this, the last did not leave cleanly. */
   readonly running: boolean;
   /** No record from here on has been handed out. Each one before it is finished, unless it is `open`. */
@@ -24,17 +24,17 @@ const LONGEST_LIST = 400;
 const WIDEST_BITMAP = 20_000;
 const MOST_MARKS = 16;
 
-/** Whether a note can hold this many open records, the first of them `span` offsets before `next`. */
+/** Whether a checkpoint can hold this many open records, the first of them `span` offsets before `next`. */
 export function fits(open: number, span: number): boolean {
   return span <= WIDEST_BITMAP || (open <= LONGEST_LIST && span < 2 ** 40);
 }
 
-export function startingAt(offset: number): Note {
+export function startingAt(offset: number): Checkpoint {
   return { running: false, next: offset, open: [], once: offset, twice: offset, marks: [] };
 }
 
 /** `redeliver1 running|clean offset next once twice marks open`, all but `offset` counted from it, in base 36. */
-export function toCommit({ running, next, open, once, twice, marks }: Note): Commit {
+export function toCommit({ running, next, open, once, twice, marks }: Checkpoint): Commit {
   const offset = open[0] ?? next;
   const from = (value: number, base = offset): string => Math.max(value - base, 0).toString(36);
   const marked = marks.slice(-MOST_MARKS).map(([at, count]) => `${from(at)}:${from(count, 0)}`);
@@ -56,7 +56,7 @@ const FORMAT = new RegExp(
 );
 
 /** Metadata that another client wrote, or that was carried over to another offset, says nothing: the offset stands alone. */
-export function fromCommit({ offset, metadata }: Commit): Note {
+export function fromCommit({ offset, metadata }: Commit): Checkpoint {
   const [, state, positions = '', marks = '', openText = ''] = FORMAT.exec(metadata) ?? [];
   const numbers = (text: string, separator: string): number[] =>
     text ? text.split(separator).map((digits) => Number.parseInt(digits, 36)) : [];
@@ -82,9 +82,16 @@ export function fromCommit({ offset, metadata }: Commit): Note {
   };
 }
 
-/** The note for what a partition holds now. Without a commit, or with one past its end, that is all of it. */
-export function noteWithin({ start, end }: { start: number; end: number }, commit: Commit | undefined): Note {
-  const note = commit && fromCommit(commit);
-  if (!note || note.next > end) return startingAt(start);
-  return { ...note, next: Math.max(note.next, start), open: note.open.filter((offset) => offset >= start) };
+/** The checkpoint for what a partition holds now. Without a commit, or with one past its end, that is all of it. */
+export function checkpointWithin(
+  { start, end }: { start: number; end: number },
+  commit: Commit | undefined,
+): Checkpoint {
+  const checkpoint = commit && fromCommit(commit);
+  if (!checkpoint || checkpoint.next > end) return startingAt(start);
+  return {
+    ...checkpoint,
+    next: Math.max(checkpoint.next, start),
+    open: checkpoint.open.filter((offset) => offset >= start),
+  };
 }

@@ -1,9 +1,9 @@
 import type { Delivery } from '@redeliver/core/driver';
 import { Queue } from '@redeliver/core/internal';
-import type { Extent } from '../offsets.ts';
+import type { Extent } from '../protocol/offsets.ts';
 import { type Batches, detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Place } from '../wire.ts';
-import type { Note } from './note.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import { Progress } from './progress.ts';
 
 export class KafkaDelivery extends KafkaMessage<Partition> implements Delivery {
@@ -47,15 +47,15 @@ export class Partition implements Place {
   /** What an earlier consumer left open and has not been fetched yet, and last the offset that it had reached. */
   readonly #leftOver = new Queue<number>();
 
-  constructor({ topic, partition, end }: Extent, note: Note, reading: Reading) {
+  constructor({ topic, partition, end }: Extent, checkpoint: Checkpoint, reading: Reading) {
     this.topic = topic;
     this.partition = partition;
     this.isSource = reading.isSource;
-    this.progress = new Progress(note, end);
-    this.offset = note.open[0] ?? note.next;
+    this.progress = new Progress(checkpoint, end);
+    this.offset = checkpoint.open[0] ?? checkpoint.next;
     this.maxBytes = reading.bufferBytes;
     this.#reading = reading;
-    for (const offset of [...note.open, note.next]) this.#leftOver.push(offset);
+    for (const offset of [...checkpoint.open, checkpoint.next]) this.#leftOver.push(offset);
   }
 
   get isFull(): boolean {

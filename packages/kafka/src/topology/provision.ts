@@ -1,12 +1,12 @@
 import type { Route } from '@redeliver/core/driver';
 import { missingAdopted, refusal } from '@redeliver/core/internal';
-import type { Cluster } from './cluster.ts';
-import { check, isPassing, topicNamed, typeOf, typeOfCode } from './errors.ts';
-import { isExpelled, isRebalancing } from './group/member.ts';
-import { pin } from './group/pin.ts';
+import { isExpelled, isRebalancing } from '../consume/member.ts';
+import { check, isRetriable, topicNamed, typeOf, typeOfCode } from '../errors.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import { extentsOf, retrying } from '../protocol/offsets.ts';
 import { topicsOf } from './names.ts';
-import { extentsOf, patiently } from './offsets.ts';
 import { configOf, groupTopics, type TopicPlan } from './plan.ts';
+import { commitStartPosition } from './start-position.ts';
 import { describeTopic, TOPIC_RESOURCE } from './topic-config.ts';
 
 const TIMEOUT_MS = 25_000;
@@ -16,7 +16,7 @@ const IN_SYNC = 'min.insync.replicas';
 const entriesOf = (config: Record<string, string>) => Object.entries(config).map(([name, value]) => ({ name, value }));
 /** A new topic takes a moment to reach every broker, and a group to settle. */
 const isSettling = (error: unknown): boolean =>
-  isPassing(error) || isExpelled(error) || isRebalancing(error) || typeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION';
+  isRetriable(error) || isExpelled(error) || isRebalancing(error) || typeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION';
 
 interface NewTopic {
   readonly name: string;
@@ -25,7 +25,7 @@ interface NewTopic {
 }
 
 export async function provision(cluster: Cluster, route: Route, signal: AbortSignal): Promise<void> {
-  const settled = <T>(call: () => Promise<T>): Promise<T> => patiently(call, signal, isSettling);
+  const settled = <T>(call: () => Promise<T>): Promise<T> => retrying(call, signal, isSettling);
   const { source, group, startFrom } = route;
   const { partitions: wanted = BROKER_DEFAULT, replicationFactor } = cluster.settings;
   if (!(await settled(() => cluster.topics([source]))).has(source)) {
@@ -42,7 +42,7 @@ export async function provision(cluster: Cluster, route: Route, signal: AbortSig
 
   // The position comes first. So a group that has topics and no position has had it expire, and must skip nothing.
   const isNew = !existing.has(topicsOf(route).removals);
-  await settled(() => pin(cluster, source, group, isNew ? startFrom : 'earliest', signal));
+  await settled(() => commitStartPosition(cluster, source, group, isNew ? startFrom : 'earliest', signal));
 
   // A copy must be as safe as its original was.
   const inSync = config.overrides[IN_SYNC];
