@@ -10,8 +10,11 @@ export default defineConfig({
   resolve: {
     // Tests run the source, so a failure points at the line to fix. Child processes run the build.
     alias: [
-      { find: /^@redeliver\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
-      { find: /^@redeliver\/([a-z]+)\/([a-z-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
+      // The examples import as the manual does.
+      { find: /^redeliver$/, replacement: `${packages}/core/src/index.ts` },
+      { find: /^redeliver\/driver$/, replacement: `${packages}/core/src/driver.ts` },
+      { find: /^@?redeliver\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@?redeliver\/([a-z]+)\/([a-z-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
     ],
   },
   test: {

@@ -1,4 +1,3 @@
-import { startBroker } from '@redeliver/brokers';
 import {
   type Broker,
   consume,
@@ -10,9 +9,10 @@ import {
   provision,
   publish,
   RetryableError,
-} from '@redeliver/core';
-import { memory, watchOutcomes } from '@redeliver/memory';
-import { rabbitmq } from '@redeliver/rabbitmq';
+} from 'redeliver';
+import { startBroker } from 'redeliver/brokers';
+import { memory, watchOutcomes } from 'redeliver/memory';
+import { rabbitmq } from 'redeliver/rabbitmq';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 
 // The service's own code.

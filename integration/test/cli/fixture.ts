@@ -1,13 +1,14 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { counts, DeadLetter, deadLetters, type Failure, provision } from '@redeliver/core';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { inject, type TestContext, vi } from 'vitest';
+import { linkRedeliver } from '../docs/manual.ts';
 
 export const root = fileURLToPath(new URL('../../..', import.meta.url));
 export const bin = join(root, 'packages/cli/bin/redeliver.js');
@@ -30,10 +31,10 @@ export function watch(child: ChildProcessWithoutNullStreams) {
   return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
-/** A directory to run the built command in, where modules can import the workspace's packages. */
+/** A directory to run the built command in, where modules can import `redeliver`. */
 export async function workspace({ onTestFinished }: TestContext, variables: Record<string, string> = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'redeliver-cli-'));
-  await symlink(join(root, 'integration/node_modules'), join(dir, 'node_modules'));
+  await linkRedeliver(join(dir, 'node_modules'));
   await writeFile(join(dir, 'package.json'), '{ "type": "module" }');
   const env = { ...process.env, REDELIVER_URL: undefined, REDELIVER_TO_URL: undefined, ...variables };
   const children: ChildProcessWithoutNullStreams[] = [];

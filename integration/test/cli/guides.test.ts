@@ -12,7 +12,7 @@ const REPAIR = `
   writeFileSync(process.argv[2], readFileSync(process.argv[2], 'utf8').replace('broken', 'repaired'));`;
 
 const CHARGE = `
-  import { NonRetryableError, RetryableError } from '@redeliver/core';
+  import { NonRetryableError, RetryableError } from 'redeliver';
   export function charge(order) {
     console.log(order);
     if (order === 'declined') throw new NonRetryableError('card declined');

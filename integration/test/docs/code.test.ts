@@ -16,7 +16,7 @@ it('compiles every TypeScript block, and the examples, against the built package
     // Blank lines go first and the import last, so that tsc names the page's own line.
     const above = read(page).split(code, 1).join().replace(/[^\n]/g, '');
     const unbound = Object.keys(core).filter((name) => !new RegExp(`^import .*\\b${name}\\b`, 'm').test(code));
-    const names = code.includes("from '@redeliver/core'") ? [] : unbound;
+    const names = /from '(redeliver|@redeliver\/core)'/.test(code) ? [] : unbound;
     const file = join(dir, `${page}.${index}.ts`);
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, `${above}${code}\nimport { ${names} } from '@redeliver/core';\n`);

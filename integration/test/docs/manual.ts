@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -30,7 +30,7 @@ export function firstExample(name: string, url?: string): string {
   const [example = ''] = blocksOf('README.md', 'ts');
   const lines = /^import \{ rabbitmq \} from .*\n\nconst broker = rabbitmq\(.*$/m;
   if (!lines.test(example)) throw new Error('The first example no longer makes its broker in one place.');
-  const broker = `import { ${name} } from '@redeliver/${name}';\nconst broker = ${name}(${url ? JSON.stringify(url) : ''});`;
+  const broker = `import { ${name} } from 'redeliver/${name}';\nconst broker = ${name}(${url ? JSON.stringify(url) : ''});`;
   return example.replace(lines, () => broker);
 }
 
@@ -46,14 +46,36 @@ export function run(cwd: string, program: string, args: string[], signal?: Abort
   );
 }
 
-/** A folder whose modules can import the built packages, and whatever the tests can. */
+/** Lays out `redeliver` in a node_modules folder, as entry points that pass on the workspace's built packages. */
+export async function linkRedeliver(modules: string): Promise<void> {
+  const entries = { '.': 'core', './driver': 'core/driver' };
+  for (const name of readdirSync(join(root, 'packages'))) {
+    for (const path of Object.keys(JSON.parse(read(`packages/${name}/package.json`)).exports)) {
+      entries[`./${name}${path.slice(1)}`] = name + path.slice(1);
+    }
+  }
+  const dir = join(modules, 'redeliver');
+  await mkdir(dir, { recursive: true });
+  await symlink(join(root, 'integration/node_modules/@redeliver'), join(modules, '@redeliver'));
+  const exports = {};
+  for (const [path, target] of Object.entries(entries)) {
+    const file = target.replace('/', '-');
+    exports[path] = `./${file}.js`;
+    for (const ending of ['js', 'd.ts']) {
+      await writeFile(join(dir, `${file}.${ending}`), `export * from '@redeliver/${target}';`);
+    }
+  }
+  await writeFile(join(dir, 'package.json'), JSON.stringify({ type: 'module', exports }));
+}
+
+/** A folder whose modules can import `redeliver`, and whatever the tests can. */
 export async function sandbox({ onTestFinished }: TestContext): Promise<string> {
   const outer = await mkdtemp(join(tmpdir(), 'redeliver-manual-'));
   onTestFinished(() => rm(outer, { recursive: true }));
-  const dir = join(outer, 'project');
-  await mkdir(dir);
+  const dir = join(outer, 'tests', 'project');
+  await linkRedeliver(join(dir, 'node_modules'));
   await symlink(join(root, 'node_modules'), join(outer, 'node_modules'));
-  await symlink(join(root, 'integration/node_modules'), join(dir, 'node_modules'));
+  await symlink(join(root, 'integration/node_modules'), join(outer, 'tests', 'node_modules'));
   await writeFile(join(dir, 'package.json'), '{ "type": "module" }');
   return dir;
 }

@@ -36,3 +36,9 @@ it('installs no package of ours by a bare name, which a registry could give to a
   const bare = /(?:npm (?:i|install)|(?:pnpm|yarn) add)\b[^\n`]* (?:@redeliver\/\w+|redeliver)(?=[\s`@])/;
   expect(pages.filter((page) => bare.test(read(page)))).toEqual([]);
 });
+
+it('spells each import as the package that the README installs does', () => {
+  const manual = pages.filter((page) => page === 'README.md' || page.startsWith('docs/'));
+  const snippets = manual.flatMap((page) => tokensOf(page, 'code').map(({ text }) => ({ page, text })));
+  expect(snippets.filter(({ text }) => text.includes("from '@redeliver/")).map(({ page }) => page)).toEqual([]);
+});

@@ -10,8 +10,6 @@ import { emptyProject, FROM_GIT, INSTALL_MS, NODES, nodeAt } from './project.ts'
 
 const project = await emptyProject();
 const modules = join(project.dir, 'node_modules');
-const renameImports = (code: string) =>
-  code.replace('@redeliver/core', 'redeliver').replaceAll('@redeliver', 'redeliver');
 
 beforeAll(async () => {
   await project.shell(FROM_GIT, { REPOSITORY: `git+${pathToFileURL(join(root, '.git'))}` });
@@ -27,7 +25,7 @@ it('installs one core, and only the client that was asked for', async () => {
 });
 
 it.for(NODES)('runs the first example on Node %s', async (version) => {
-  await project.expectFirstRun(await nodeAt(version), inject('brokers').rabbitmq, renameImports);
+  await project.expectFirstRun(await nodeAt(version), inject('brokers').rabbitmq);
 });
 
 describe('with every client', () => {

@@ -46,6 +46,8 @@ describe.for(NODES)('on Node %s', (version) => {
   });
 
   it('runs the first example', async () => {
-    await oneDriver.expectFirstRun(await nodeAt(version), inject('brokers').rabbitmq);
+    await oneDriver.expectFirstRun(await nodeAt(version), inject('brokers').rabbitmq, (code) =>
+      code.replace("'redeliver'", "'@redeliver/core'").replace("'redeliver/", "'@redeliver/"),
+    );
   });
 });
