@@ -43,8 +43,8 @@ function toStored(item: Item<Wire>): Stored {
 }
 
 function plan(route: Route): BrokerPlan {
-  if (route.filter.length > 0 || Object.values(route.names).some(Boolean)) {
-    throw new RedeliverError('UNSUPPORTED', 'Postbox neither filters nor adopts. Leave out "filter" and "names".');
+  if (Object.values(route.names).some(Boolean)) {
+    throw new RedeliverError('UNSUPPORTED', 'Postbox adopts no queues. Leave out "names".');
   }
   const none = Number.POSITIVE_INFINITY;
   return {

@@ -1,4 +1,5 @@
-import { type Broker, RedeliverError } from '@redeliver/core';
+import { type Broker, type BrokerFactory, connect, RedeliverError } from '@redeliver/core';
+import { schemeOf } from '@redeliver/core/internal';
 
 /** Each is a package, `@redeliver/<name>`, that exports a function of the same name. */
 export const DRIVERS = {
@@ -11,7 +12,7 @@ export const DRIVERS = {
 
 export function driverOf(broker: string | Broker): string {
   if (typeof broker !== 'string') return broker.name;
-  const scheme = /^\s*([a-z][a-z\d+]*):\/\//i.exec(broker)?.[1]?.toLowerCase();
+  const scheme = schemeOf(broker);
   const [name] = Object.entries(DRIVERS).find(([, schemes]) => schemes.includes(scheme ?? '')) ?? [];
   if (name) return name;
   const known = Object.values(DRIVERS).map(([first]) => `${first}://`);
@@ -19,7 +20,7 @@ export function driverOf(broker: string | Broker): string {
   throw new RedeliverError('INVALID_URL', `The broker URL has ${problem}. Start it with one of ${known.join(', ')}.`);
 }
 
-async function load(name: string): Promise<(url: string) => Broker> {
+async function load(name: string): Promise<BrokerFactory> {
   try {
     return (await import(`@redeliver/${name}`))[name];
   } catch (cause) {
@@ -56,7 +57,7 @@ export class Brokers {
     if (known) return known;
     const name = driverOf(given);
     await this.#prepare?.(name);
-    const broker = typeof given === 'string' ? (await load(name))(given) : given;
+    const broker = typeof given === 'string' ? connect(given, [await load(name)]) : given;
     this.#open.set(given, broker);
     return broker;
   }

@@ -1,7 +1,7 @@
 // What a driver needs: the contract, and the errors and findings that it names. Programs import from the package root.
 export { type Broker, createBroker } from './broker.ts';
 export { type Clock, sleep, systemClock } from './clock.ts';
-export type { Destination, Driver, Outgoing } from './contract/driver.ts';
+export type { Destination, Driver, Outgoing, Server } from './contract/driver.ts';
 export type { ForeignFailure, LetterCursor, StoredLetter } from './contract/letters.ts';
 export type { Expiry, Lock, Replies, ReplyBox, RetryCursor, StoredRetry } from './contract/operations.ts';
 export type { Delivery, Marks, ReceiveOptions, Receiver, ReceiverHost, ReceiverLimits } from './contract/receiver.ts';

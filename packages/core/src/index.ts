@@ -1,4 +1,5 @@
 export type { Broker } from './broker.ts';
+export { type BrokerFactory, connect } from './connect.ts';
 export { type Consumer, consume, type StopOptions } from './consumer/consume.ts';
 export type { ConsumerEvents } from './consumer/events.ts';
 export type { Message } from './consumer/message.ts';
@@ -14,6 +15,7 @@ export type { Summary, SummaryGroup } from './dead-letters/summary.ts';
 export type { Moved, MoveOptions, MoveProgress } from './dead-letters/tally.ts';
 export type { ReadOptions, Where } from './dead-letters/where.ts';
 export type { CauseInfo, ErrorInfo } from './envelope/error-info.ts';
+export type { Properties } from './envelope/properties.ts';
 export { type ErrorCode, RedeliverError } from './errors.ts';
 export type { Difference } from './migration/differences.ts';
 export { type MigrateOptions, type MigrateResult, migrate } from './migration/migrate.ts';
@@ -23,9 +25,11 @@ export { type Decision, decide, type FailedRun, type Reason } from './policy/dec
 export { type Action, definePolicy, type Policy, type PolicyOptions, type RuleOptions } from './policy/define.ts';
 export { NonRetryableError, RetryableError, TimeoutError, UndecodableError } from './policy/errors.ts';
 export type { Matcher } from './policy/match.ts';
+export { retryAfter } from './policy/retry-after.ts';
 export { transientErrors } from './policy/transient.ts';
 export type { NewMessage } from './publish/content.ts';
 export { PublishError, publish } from './publish/publish.ts';
+export { type RouteOptions, route, typed } from './route.ts';
 export type { Placement } from './topology/placement.ts';
 export { type Plan, plan } from './topology/plan.ts';
 export { counts, doctor, provision } from './topology/provision.ts';

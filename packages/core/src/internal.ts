@@ -1,6 +1,6 @@
 // Shared by Redeliver's own packages. It may change in any release.
 export { batched } from './batcher.ts';
-export { observe } from './broker.ts';
+export { observe, runtimeOf } from './broker.ts';
 export { asBuffer, textOrBytes } from './bytes.ts';
 export { type ChunkLimits, chunks } from './chunks.ts';
 export { reconnectDelayMs } from './clock.ts';
@@ -18,8 +18,9 @@ export { pollUntil } from './kit/poll.ts';
 export { Queue } from './kit/queue.ts';
 export { missingAdopted, refusal, refuseErrors } from './kit/refusals.ts';
 export type { Move, Observer } from './observer.ts';
-export { checkKeys, type Duration, formatMs, invalid, oneOf, show, toInteger, toMs } from './options.ts';
+export { checkKeys, type Duration, formatMs, invalid, oneOf, refuseExtra, show, toInteger, toMs } from './options.ts';
 export { bind } from './topology/plan.ts';
 export { assertSafe } from './topology/provision.ts';
+export { isPattern } from './topology/subject-filter.ts';
 export { ladderUpTo, SHORTEST_TIER_MS } from './topology/tiers.ts';
-export { type BrokerUrl, parseBrokerUrl, type UrlShape } from './url.ts';
+export { type BrokerUrl, parseBrokerUrl, schemeOf, serverAt, type UrlShape } from './url.ts';

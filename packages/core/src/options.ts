@@ -33,6 +33,14 @@ export function checkKeys(owner: string, options: unknown, known: readonly strin
   }
 }
 
+/** Refuses arguments past a function's last, which JavaScript would ignore. `fix` says where such options belong. */
+export function refuseExtra(owner: string, extra: readonly unknown[], fix: string): void {
+  const given = extra.find((argument) => argument !== undefined);
+  if (given === undefined) return;
+  const what = isPlain(given) ? `{ ${Object.keys(given).join(', ')} }` : `of the type ${typeof given}`;
+  throw new RedeliverError('UNKNOWN_OPTION', `${owner} got an argument that it does not take, ${what}. ${fix}`);
+}
+
 export function toMs(name: string, value: unknown, code?: ErrorCode): number {
   // Text without a unit is refused, since '30' means seconds to most people.
   const parsed = typeof value === 'string' && /[a-z]\s*$/i.test(value) ? ms(value.trim() as ms.StringValue) : value;

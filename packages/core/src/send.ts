@@ -30,19 +30,20 @@ export async function callForEach(
   }
 }
 
-/** Calls again with the items that failed for a passing reason, until `giveUpAt`. `call` must not reject. */
+/** Calls again with the items that failed for a passing reason, for up to `patienceMs`. `call` must not reject. */
 export async function repeatTransient<T>(
   runtime: BrokerRuntime,
   items: readonly T[],
-  giveUpAt: number,
+  patienceMs: number,
   call: (items: T[], timeoutMs: number) => Promise<Result[]>,
 ): Promise<Result[]> {
+  const giveUpAt = performance.now() + patienceMs;
   const results = new Array<Result>(items.length);
   let pending = items.map((_, index) => index);
   for (let failures = 1; pending.length > 0; failures++) {
     const tried = await call(
       pending.map((index) => items[index] as T),
-      Math.max(giveUpAt - Date.now(), 1000),
+      Math.max(giveUpAt - performance.now(), 1000),
     );
     pending = pending.filter((index, at) => {
       const result = tried[at] as Result;
@@ -52,7 +53,7 @@ export async function repeatTransient<T>(
     });
     const delayMs = reconnectDelayMs(failures);
     const wrongAddress = !runtime.reached && failures >= 4;
-    if (pending.length === 0 || wrongAddress || Date.now() + delayMs >= giveUpAt) break;
+    if (pending.length === 0 || wrongAddress || performance.now() + delayMs >= giveUpAt) break;
     await sleep(systemClock, delayMs);
   }
   return results;
@@ -62,14 +63,14 @@ const MAX_MESSAGES = 5000;
 export const MAX_SEND_BYTES = 16 * 2 ** 20;
 
 /**
- * Sends any number of messages, in order, through an outage that began no earlier than `since`. After a part that failed it
+ * Sends any number of messages, in order, through an outage that began no earlier than `since` (a `performance.now()`). After a part that failed it
  * sends no more, and it never rejects.
  */
 export async function sendPatiently(
   runtime: BrokerRuntime,
   to: Destination,
   messages: readonly Outgoing[],
-  since = Date.now(),
+  since = performance.now(),
 ): Promise<Result[]> {
   const count = runtime.driver.rules(to).maxPerSend ?? MAX_MESSAGES;
   const send = (some: Outgoing[], timeoutMs: number): Promise<Result[]> =>
@@ -77,8 +78,8 @@ export async function sendPatiently(
   const results: Result[] = [];
   let outage: Result | undefined;
   for (const part of chunks(messages, { count, bytes: MAX_SEND_BYTES, sizeOf: (each) => each.body?.length ?? 0 })) {
-    const giveUpAt = (results.length === 0 ? since : Date.now()) + PATIENCE_MS;
-    const sent = outage ? allEnd(part, outage) : await repeatTransient(runtime, part, giveUpAt, send);
+    const patienceMs = PATIENCE_MS - (results.length === 0 ? performance.now() - since : 0);
+    const sent = outage ? allEnd(part, outage) : await repeatTransient(runtime, part, patienceMs, send);
     outage = sent.find((result) => result.status === 'failed');
     results.push(...sent);
   }

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import type { Server } from './contract/driver.ts';
 import { RedeliverError } from './errors.ts';
 import { checkKeys } from './options.ts';
 
@@ -45,4 +46,18 @@ export function parseBrokerUrl(text: string, shape: UrlShape): BrokerUrl {
     path: percentDecode(url.pathname.slice(1)),
     params,
   };
+}
+
+/** In lower case. Text such as `user:password@host` has none, so an error may quote what this returns. */
+export function schemeOf(url: string): string | undefined {
+  return /^([a-z][a-z\d+]*):(\/\/|$)/i.exec(url.trim())?.[1]?.toLowerCase();
+}
+
+/** The first host of a URL, or of a list of `host:port`. */
+export function serverAt(address: string): Server | undefined {
+  const first = `any://${address.replace(/^.*:\/\//, '').split(',')[0]}`;
+  const url = URL.canParse(first) ? new URL(first) : undefined;
+  return url?.hostname
+    ? { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port) || undefined }
+    : undefined;
 }

@@ -54,6 +54,7 @@ export function createDriver(settings: Settings): Driver {
   return {
     name: 'kafka',
     secrets: settings.secrets,
+    server: settings.firstSeed,
     plan: (route) => plan(route, settings),
     provision: (route, signal) => abortable(provision(cluster, route, signal), signal),
     inspect: (route, signal) => ask(() => inspect(cluster, route), signal),

@@ -32,7 +32,6 @@ it('gives no two subscriptions a topic that Kafka takes for the same', () => {
 });
 
 it.each<[Partial<Subscription>, string]>([
-  [{ filter: ['created'] }, 'UNSUPPORTED'],
   [{ names: { queue: 'other' } }, 'UNSUPPORTED'],
   [{ names: { deadLetters: 'orders' } }, 'INVALID_NAME'],
   [{ source: 'a/b' }, 'INVALID_NAME'],

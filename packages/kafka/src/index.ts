@@ -8,3 +8,4 @@ export type { KafkaOptions } from './options.ts';
 export function kafka(options: string | KafkaOptions): Broker {
   return createBroker(createDriver(settingsOf(options)));
 }
+kafka.schemes = ['kafka', 'kafka+ssl'];

@@ -29,6 +29,8 @@ export interface KafkaOptions extends ClientOptions {
 
 export interface Settings {
   seeds(): Promise<Address[]>;
+  /** Unless a function gives them. */
+  readonly firstSeed: Address | undefined;
   readonly client: ClientOptions & { readonly connectionTimeout: number; readonly requestTimeout: number };
   readonly partitions: number | undefined;
   readonly replicationFactor: number | undefined;
@@ -51,8 +53,8 @@ export function settingsOf(input: string | KafkaOptions): Settings {
   ) as KafkaOptions;
   const inUrl = url === undefined ? {} : fromUrl(url);
   const { brokers, partitions, replicationFactor, ...client } = { ...inUrl, ...defined };
-  if (typeof brokers !== 'function') addressesOf(brokers);
   return {
+    firstSeed: typeof brokers === 'function' ? undefined : addressesOf(brokers)[0],
     seeds: async () => addressesOf(typeof brokers === 'function' ? await brokers() : brokers),
     client: {
       clientId: 'redeliver',

@@ -1,4 +1,4 @@
-import { type Broker, createBroker, type Driver } from '@redeliver/core/driver';
+import { type Broker, createBroker, type Driver, RedeliverError } from '@redeliver/core/driver';
 import { checkKeys, type Duration, oneOf, toInteger, toMs } from '@redeliver/core/internal';
 import { VirtualClock } from './clock.ts';
 import { type DriverSettings, MemoryDriver } from './driver.ts';
@@ -38,8 +38,11 @@ function connect(store: MemoryStore, settings: DriverSettings): MemoryBroker {
 }
 
 /** A broker inside this process, for tests and demos. */
-export function memory(options: MemoryOptions | 'memory://' = {}): MemoryBroker {
-  const given = options === 'memory://' ? {} : options;
+export function memory(options: MemoryOptions | string = {}): MemoryBroker {
+  if (typeof options === 'string' && !/^memory:(\/\/)?$/i.test(options.trim())) {
+    throw new RedeliverError('INVALID_URL', 'The URL of the memory broker is memory:// with nothing after it.');
+  }
+  const given = typeof options === 'string' ? {} : options;
   checkKeys('memory()', given, ['frozen', 'retries', 'maxMessageBytes']);
   const { frozen = false, retries = 'copy', maxMessageBytes = 2 ** 20 } = given;
   return connect(new MemoryStore(new VirtualClock(oneOf('frozen', frozen, [true, false]))), {
@@ -47,3 +50,4 @@ export function memory(options: MemoryOptions | 'memory://' = {}): MemoryBroker 
     maxMessageBytes: toInteger('maxMessageBytes', maxMessageBytes, 1),
   });
 }
+memory.schemes = ['memory'];

@@ -9,7 +9,7 @@ const SAMPLE = 100;
 
 /** Returns the function that removes the gauges. */
 export function addGauges(broker: Broker, subscription: Subscription, meter: Meter): () => void {
-  const attributes = destination(broker.name, plan(broker, subscription));
+  const attributes = destination(broker, plan(broker, subscription));
   const gauge = (name: string, unit: string, description: string) =>
     meter.createObservableGauge(name, { unit, description });
   const backlog = gauge('redeliver.backlog', '{message}', 'Messages that the group has not settled');

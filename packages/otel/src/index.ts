@@ -1,6 +1,6 @@
 import { type MeterProvider, metrics, type TracerProvider, trace } from '@opentelemetry/api';
 import type { Broker, Subscription } from '@redeliver/core';
-import { checkKeys, observe } from '@redeliver/core/internal';
+import { checkKeys, invalid, observe, refuseExtra } from '@redeliver/core/internal';
 import { SCOPE } from './attributes.ts';
 import { addGauges } from './gauges.ts';
 import { createObserver } from './observer.ts';
@@ -15,11 +15,15 @@ export interface InstrumentOptions {
 }
 
 /** Traces and measures everything that goes through this broker. Returns the function that stops it. */
-export function instrument(broker: Broker, options: InstrumentOptions = {}): () => void {
+export function instrument(broker: Broker, options: InstrumentOptions = {}, ...extra: never[]): () => void {
+  refuseExtra('instrument()', extra, 'Merge all options into one object.');
   checkKeys('instrument()', options, ['gauges', 'tracerProvider', 'meterProvider']);
   const { gauges = [], tracerProvider = trace, meterProvider = metrics } = options;
+  if (!Array.isArray(gauges)) invalid('gauges', 'a list of subscriptions', gauges);
+  if (typeof tracerProvider?.getTracer !== 'function') invalid('tracerProvider', 'a TracerProvider', tracerProvider);
+  if (typeof meterProvider?.getMeter !== 'function') invalid('meterProvider', 'a MeterProvider', meterProvider);
   const meter = meterProvider.getMeter(SCOPE);
-  observe(broker, createObserver(broker.name, tracerProvider.getTracer(SCOPE), meter));
+  observe(broker, createObserver(broker, tracerProvider.getTracer(SCOPE), meter));
   const removals = gauges.map((subscription) => addGauges(broker, subscription, meter));
   return () => {
     observe(broker, undefined);

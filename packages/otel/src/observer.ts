@@ -8,9 +8,9 @@ import {
   type Tracer,
   trace,
 } from '@opentelemetry/api';
-import type { ErrorInfo, RedeliverError } from '@redeliver/core';
+import type { Broker, ErrorInfo, RedeliverError } from '@redeliver/core';
 import type { Observer } from '@redeliver/core/internal';
-import { destination, operation } from './attributes.ts';
+import { destination, operation, spanDestination } from './attributes.ts';
 import { contextOf, headersOf } from './propagation.ts';
 
 const SECONDS = {
@@ -28,7 +28,7 @@ function markFailed(span: Span, type: string, { name, message, stack }: ErrorInf
 
 const secondsSince = (startedAt: number): number => (performance.now() - startedAt) / 1000;
 
-export function createObserver(broker: string, tracer: Tracer, meter: Meter): Observer {
+export function createObserver(broker: Broker, tracer: Tracer, meter: Meter): Observer {
   const sent = meter.createCounter('messaging.client.sent.messages', MESSAGES);
   const consumed = meter.createCounter('messaging.client.consumed.messages', MESSAGES);
   const moves = meter.createCounter('redeliver.moves', {
@@ -44,7 +44,7 @@ export function createObserver(broker: string, tracer: Tracer, meter: Meter): Ob
       const batch = messages.length > 1 ? { 'messaging.batch.message_count': messages.length } : {};
       const span = tracer.startSpan(`send ${source}`, {
         kind: SpanKind.PRODUCER,
-        attributes: { ...attributes, ...batch },
+        attributes: { ...attributes, ...spanDestination(broker, { source }, messages), ...batch },
       });
       const traced = headersOf(trace.setSpan(context.active(), span));
       const startedAt = performance.now();
@@ -71,7 +71,11 @@ export function createObserver(broker: string, tracer: Tracer, meter: Meter): Ob
       const own = only
         ? { 'messaging.message.id': only.id, 'redeliver.attempt': only.attempt }
         : { 'messaging.batch.message_count': messages.length };
-      const options = { kind: SpanKind.CONSUMER, links, attributes: { ...attributes, ...own } };
+      const options = {
+        kind: SpanKind.CONSUMER,
+        links,
+        attributes: { ...attributes, ...spanDestination(broker, route, messages), ...own },
+      };
       const span = tracer.startSpan(`process ${route.source}`, options, parent);
       const startedAt = performance.now();
       consumed.add(messages.length, attributes);
@@ -83,11 +87,15 @@ export function createObserver(broker: string, tracer: Tracer, meter: Meter): Ob
       };
     },
 
-    moved(route, { id, headers }, move) {
+    moved(route, content, move) {
+      const { id, headers } = content;
       const reason = 'failure' in move ? { 'redeliver.reason': move.failure.reason } : {};
       const attributes = { ...destination(broker, route), ...operation(move.kind, 'settle'), ...reason };
       moves.add(1, attributes);
-      const options = { kind: SpanKind.CLIENT, attributes: { ...attributes, 'messaging.message.id': id } };
+      const options = {
+        kind: SpanKind.CLIENT,
+        attributes: { ...attributes, ...spanDestination(broker, route, [content]), 'messaging.message.id': id },
+      };
       tracer.startSpan(`${move.kind} ${route.source}`, options, contextOf(headers)).end();
     },
   };

@@ -1,4 +1,5 @@
 import type { Driver } from '@redeliver/core/driver';
+import { serverAt } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { openReceiver } from './consume/receiver.ts';
 import { openDeadLetters } from './dead-letters/cursor.ts';
@@ -16,6 +17,7 @@ export function pulsarDriver(settings: Settings): Driver {
   return {
     name: 'pulsar',
     secrets: [settings.token, settings.basic?.password].filter((secret) => secret !== undefined),
+    server: serverAt(settings.serviceUrl),
     plan: (route) => plan(settings, route),
     provision: (route, signal) => provision(connection, route, signal),
     inspect: (route, signal) => inspect(connection, route, signal),

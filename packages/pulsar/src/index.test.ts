@@ -43,7 +43,6 @@ it.each([
   [{ group: '..' }, 'INVALID_NAME'],
   [{ names: { deadLetters: 'persistent://public/default/orders' } }, 'INVALID_NAME'],
   [{ names: { queue: 'q' } }, 'UNSUPPORTED'],
-  [{ filter: ['paid'] }, 'UNSUPPORTED'],
 ])('refuses the subscription %j', (change, code) => {
   expect(() => plan(pulsar(URL), { ...billing, ...change })).toThrow(expect.objectContaining({ code }));
 });

@@ -8,3 +8,4 @@ export type { PulsarOptions } from './options.ts';
 export function pulsar(options: string | PulsarOptions): Broker {
   return createBroker(pulsarDriver(toSettings(options)));
 }
+pulsar.schemes = ['pulsar', 'pulsar+ssl'];

@@ -34,6 +34,8 @@ const ignore = (): void => {};
 export class RabbitDriver implements Driver {
   readonly name = 'rabbitmq';
   readonly secrets: readonly string[];
+  readonly server: Driver['server'];
+  readonly filters = (): boolean => true;
   readonly #config: Config;
   readonly #closed = new AbortController();
   // During an alarm the broker stops reading from a connection that publishes, so nothing else shares that one.
@@ -45,6 +47,8 @@ export class RabbitDriver implements Driver {
 
   constructor(config: Config) {
     this.secrets = config.secrets;
+    const [first] = config.nodes;
+    this.server = first?.hostname ? { host: first.hostname, port: first.port } : undefined;
     this.#config = config;
     this.#sender = new Sender(config.label, this.#publishing);
   }

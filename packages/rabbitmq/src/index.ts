@@ -8,3 +8,4 @@ export type { RabbitMqOptions } from './options.ts';
 export function rabbitmq(options: string | RabbitMqOptions): Broker {
   return createBroker(new RabbitDriver(readOptions(options)));
 }
+rabbitmq.schemes = ['amqp', 'amqps'];

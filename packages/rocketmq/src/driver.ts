@@ -23,13 +23,15 @@ import { Sender } from './sender.ts';
 import { count } from './topology/count.ts';
 import { inspect } from './topology/inspect.ts';
 import { checkSource } from './topology/names.ts';
-import { plan, topicResources } from './topology/plan.ts';
+import { areTags, plan, topicResources } from './topology/plan.ts';
 import { provision } from './topology/provision.ts';
 import { groupRules, plainRules } from './wire.ts';
 
 export class RocketMqDriver implements Driver {
   readonly name = 'rocketmq';
   readonly secrets: readonly string[];
+  readonly server: Driver['server'];
+  readonly filters = areTags;
   readonly #sourceQueues: number | undefined;
   readonly #parts: { readonly admin: Admin; readonly proxies: Proxies; readonly sender: Sender };
   readonly #indexing: Indexing;
@@ -40,6 +42,7 @@ export class RocketMqDriver implements Driver {
     this.secrets = [credentials?.accessSecret, credentials?.securityToken, tls?.passphrase].flatMap(
       (each) => each ?? [],
     );
+    this.server = { ...config.proxies[0], namespace: config.namespace };
     this.#sourceQueues = config.queues;
     this.#parts = { admin: new Admin(config), proxies, sender: new Sender(proxies) };
     this.#indexing = new Indexing(this.#parts.admin);

@@ -8,3 +8,4 @@ export type { RocketMqOptions } from './options.ts';
 export function rocketmq(urlOrOptions: string | RocketMqOptions): Broker {
   return createBroker(new RocketMqDriver(readOptions(urlOrOptions)));
 }
+rocketmq.schemes = ['rocketmq', 'rocketmq+ssl'];

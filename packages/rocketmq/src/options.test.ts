@@ -55,12 +55,7 @@ it('keeps the names that it has stored messages under', () => {
   expect(namesOf({ source: 's'.repeat(127), group: 'g'.repeat(120) }).every((name) => name.length <= 127)).toBe(true);
 });
 
-it.for([
-  { source: 'a.b' },
-  { source: '%DLQ%g' },
-  { group: 'g'.repeat(121) },
-  { filter: ['a|b'] },
-  { names: { retry: 'orders' } },
-])('refuses the names %j', (choices) =>
-  expect(() => namesOf(choices)).toThrow(expect.objectContaining({ code: 'INVALID_NAME' })),
+it.for([{ source: 'a.b' }, { source: '%DLQ%g' }, { group: 'g'.repeat(121) }, { names: { retry: 'orders' } }])(
+  'refuses the names %j',
+  (choices) => expect(() => namesOf(choices)).toThrow(expect.objectContaining({ code: 'INVALID_NAME' })),
 );

@@ -1,5 +1,5 @@
 import { type Broker, createBroker, type Driver, type Route } from '@redeliver/core/driver';
-import { invalid } from '@redeliver/core/internal';
+import { invalid, serverAt } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { crashMarkersIn } from './consume/crash-markers.ts';
 import { receiverOf } from './consume/receiver.ts';
@@ -32,9 +32,16 @@ export function sqs(options: string | SqsOptions = {}): Broker {
   drivers.set(broker, driver);
   return broker;
 }
+sqs.schemes = ['sqs'];
 
 export function sqsDriverOf(broker: Broker): SqsDriver {
   return drivers.get(broker) ?? invalid('The broker', 'what sqs() returns', broker?.name ?? typeof broker);
+}
+
+function serverOf({ endpoint, region }: Settings['config']): Driver['server'] {
+  if (endpoint !== undefined) return typeof endpoint === 'string' ? serverAt(endpoint) : undefined;
+  if (typeof region !== 'string') return undefined;
+  return { host: `sqs.${region}.amazonaws.com${region.startsWith('cn-') ? '.cn' : ''}`, port: 443 };
 }
 
 function driverOf(settings: Settings): SqsDriver {
@@ -64,6 +71,7 @@ function driverOf(settings: Settings): SqsDriver {
     sideQueueOf,
     name: 'sqs',
     secrets: settings.secrets,
+    server: serverOf(settings.config),
     plan: (route) => planOf(route, native),
     provision: (route, signal) => provision(topologyOf(route), signal),
     inspect: (route, signal) => inspect(topologyOf(route), signal),

@@ -6,6 +6,13 @@ import type { Result } from './result.ts';
 import type { BrokerPlan, Counts, Finding, Route } from './topology.ts';
 import type { Wire, WireRules } from './wire.ts';
 
+export interface Server {
+  readonly host: string;
+  readonly port?: number | undefined;
+  /** On a broker whose names are scoped by one. */
+  readonly namespace?: string | undefined;
+}
+
 /** A source reaches every group. An inbox reaches only its route's group. */
 export type Destination =
   | { readonly kind: 'source'; readonly source: string }
@@ -34,6 +41,11 @@ export interface Driver {
   readonly secrets: readonly string[];
   /** For a broker with a time of its own. */
   readonly clock?: Clock;
+  /** For telemetry: the first address that it was given, where that is known. */
+  readonly server?: Server | undefined;
+
+  /** Whether the broker itself can apply these subject patterns. If not, or without this method, core filters. */
+  filters?(patterns: readonly string[]): boolean;
 
   /** Pure. Throws `INVALID_NAME` or `UNSUPPORTED` for a route that it cannot honour. Core calls it before all below. */
   plan(route: Route): BrokerPlan;

@@ -14,7 +14,7 @@ export interface Route {
   readonly source: string;
   readonly group: string;
   readonly names: Names;
-  /** Routing keys or tags. Empty means every message. */
+  /** Patterns for the broker to apply. Empty means every message, as it is unless `Driver.filters` accepted them. */
   readonly filter: readonly string[];
   /** `undefined` behaves as `'none'`, but the user has not said so. */
   readonly ordering: 'key' | 'none' | undefined;
@@ -27,9 +27,10 @@ export interface Route {
   readonly leastDeliveries: number;
   /** The waits that the policy names itself, without jitter, distinct and ascending. */
   readonly delaysMs: readonly number[];
-  /** No single wait is longer, jitter included. */
+  /** The longest wait to plan for, jitter included. An `after` or a delayed publish may be longer, and parks repeatedly. */
   readonly longestWaitMs: number;
-  /** For brokers that wait in queues of a fixed dwell: the dwells to provision, ascending. See `tierFor`. */
+  /** For brokers that wait in queues of a fixed dwell: the dwells to provision, ascending. See `tierFor`. Those above
+   * `longestWaitMs` are optional: an earlier release did not create them, and a send to a missing one is `refused`. */
   readonly tiersMs: readonly number[];
 }
 

@@ -80,7 +80,7 @@ export class Pass {
   async remove(letters: readonly DeadLetter[]): Promise<Result[]> {
     const { runtime } = this.#binding;
     const stored = letters.map((letter) => this.#page.get(letter) as StoredLetter);
-    const results = await repeatTransient(runtime, stored, Date.now() + PATIENCE_MS, (some, timeoutMs) =>
+    const results = await repeatTransient(runtime, stored, PATIENCE_MS, (some, timeoutMs) =>
       callForEach(runtime, some, undefined, (signal) => this.#cursor.remove(some, signal), timeoutMs),
     );
     for (const [index, each] of stored.entries()) if (results[index]?.status === 'done') this.#unremoved.delete(each);

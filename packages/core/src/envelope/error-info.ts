@@ -1,7 +1,7 @@
-import { show } from '../options.ts';
-import { chainOf, fieldOf } from '../policy/errors.ts';
+import { chainOf, fieldOf, nameOf } from '../policy/thrown.ts';
 import type { Scrub } from '../secrets.ts';
 import { toAscii } from './ascii.ts';
+import { messageOf } from './error-message.ts';
 
 export interface CauseInfo {
   readonly name: string;
@@ -12,31 +12,30 @@ export interface CauseInfo {
 /** What a dead letter keeps of an error. */
 export interface ErrorInfo extends CauseInfo {
   readonly stack?: string | undefined;
-  /** Outermost first. */
+  /** Outermost first, with the members of an `AggregateError`. */
   readonly causes?: readonly CauseInfo[] | undefined;
 }
 
 /** Text is cut to this before it is scrubbed: far more than is kept, so that no half of a secret is left. */
 const MAX_READ = 16_384;
+const MAX_DESCRIBED = 16;
 const MAX_CAUSES = 4;
 
 /** Describes whatever a handler threw. It never throws. */
 export function describe(thrown: unknown, scrub: Scrub): ErrorInfo {
   const text = (value: unknown): string | undefined =>
     typeof value === 'string' ? scrub(value.slice(0, MAX_READ)) : undefined;
-  const [first, ...causes] = chainOf(thrown).map((error): CauseInfo => {
-    const code = fieldOf(error, 'code');
-    return {
-      name: text(fieldOf(error, 'name')) ?? 'Error',
-      code: Number.isFinite(code) ? (code as number) : text(code),
-      message: text(fieldOf(error, 'message')) ?? text(error) ?? outlineOf(error),
-    };
-  });
+  const [first, ...causes] = chainOf(thrown)
+    .slice(0, MAX_DESCRIBED)
+    .map((error): CauseInfo => {
+      const code = fieldOf(error, 'code') ?? (fieldOf(error, 'stack') ? undefined : fieldOf(error, 'status'));
+      return {
+        name: text(nameOf(error)) as string,
+        code: Number.isFinite(code) ? (code as number) : text(code),
+        message: text(messageOf(error)) as string,
+      };
+    });
   return { ...(first as CauseInfo), stack: text(fieldOf(thrown, 'stack')), causes };
-}
-
-function outlineOf(value: unknown): string {
-  return `Thrown: ${value !== null && (typeof value === 'object' || typeof value === 'function') ? 'an object' : show(value)}`;
 }
 
 /** Cuts text until it takes at most `bytes` in an envelope, where one character can take six. */

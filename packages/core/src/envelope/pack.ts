@@ -2,6 +2,7 @@ import { asBuffer } from '../bytes.ts';
 import type { Outgoing } from '../contract/driver.ts';
 import { type Content, ENVELOPE_HEADER, type HeaderValue, type WireRules } from '../contract/wire.ts';
 import { type Carried, type State, writeEnvelope } from './envelope.ts';
+import { NOT_BEFORE } from './properties.ts';
 import { entriesOf, recordOf } from './values.ts';
 
 type Entries = [string, HeaderValue][];
@@ -21,7 +22,7 @@ export function pack(content: Content, rules: WireRules, state?: State, waitMs =
   const properties: Entries = [];
   const carriedProperties: Entries = [];
   for (const entry of entriesOf(content.properties)) {
-    (rules.holdsProperty(entry[0], entry[1]) ? properties : carriedProperties).push(entry);
+    (entry[0] !== NOT_BEFORE && rules.holdsProperty(entry[0], entry[1]) ? properties : carriedProperties).push(entry);
   }
   if (carriedProperties.length > 0) carry.properties = recordOf(carriedProperties);
 

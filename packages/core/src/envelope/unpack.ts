@@ -1,12 +1,15 @@
 import { asBuffer } from '../bytes.ts';
 import type { Content, Headers, Key, Wire } from '../contract/wire.ts';
-import { type Carried, type Envelope, readEnvelope, type State } from './envelope.ts';
+import { type Carried, type Envelope, readEnvelope, type State, usableTime } from './envelope.ts';
+import { NOT_BEFORE } from './properties.ts';
 import { fromBase64 } from './values.ts';
 
 export interface Unpacked {
   readonly content: Content;
   /** Whichever group wrote it. */
   readonly state: State | undefined;
+  /** The due time that its publisher gave it, for every group. A group's own state takes its place. */
+  readonly notBefore: number | undefined;
 }
 
 /** The message as it was published. It reads the wire's headers only when they are asked for. */
@@ -55,9 +58,13 @@ function restoreBody(body: Uint8Array | null, form: Carried['body']): Uint8Array
 /** Undoes `pack`. An envelope that cannot be read changes nothing, and is passed on in copies. */
 export function unpack(wire: Wire): Unpacked {
   const text = wire.envelope;
-  if (text === undefined) return { content: wire, state: undefined };
-  const envelope = readEnvelope(text) ?? { carry: { properties: { 'redeliver.unreadable': text.slice(0, 2048) } } };
-  return { content: new Restored(wire, envelope), state: envelope.state };
+  if (text === undefined) return { content: wire, state: undefined, notBefore: undefined };
+  const envelope: Envelope = readEnvelope(text) ?? {
+    carry: { properties: { 'redeliver.unreadable': text.slice(0, 2048) } },
+  };
+  const due = envelope.carry?.properties?.[NOT_BEFORE];
+  const notBefore = typeof due === 'number' ? usableTime(due) : undefined;
+  return { content: new Restored(wire, envelope), state: envelope.state, notBefore };
 }
 
 /** The state, if this group wrote it. */

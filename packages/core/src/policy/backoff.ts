@@ -1,7 +1,7 @@
-import { checkKeys, type Duration, invalid, toMs } from '../options.ts';
+import { checkKeys, type Duration, invalid, refuseExtra, toMs } from '../options.ts';
 
-/** The wait after a failed run. `attempt` is that run's number, from 1. */
-export type Backoff = (attempt: number) => Duration;
+/** The wait after a failed run. `attempt` is that run's number, from 1, and `error` is whatever it threw. */
+export type Backoff = (attempt: number, error: Error & Record<string, unknown>) => Duration;
 
 /** No wait is longer. A backoff without `max` levels off here instead of overflowing, and a policy may not reach it. */
 export const CEILING_MS = 365 * 24 * 3_600_000;
@@ -17,6 +17,8 @@ function known(waitMs: (attempt: number) => number, maxMs = CEILING_MS): (attemp
   return Object.assign((attempt: number) => Math.ceil(Math.min(waitMs(attempt), maxMs)), { [KNOWN]: true });
 }
 
+const ON_THE_POLICY = 'attempts and jitter are options of the policy.';
+
 const duration = (name: string, value: unknown): number => toMs(name, value, 'INVALID_POLICY');
 
 function maximum(max: Duration | undefined, initialMs: number): number {
@@ -24,7 +26,8 @@ function maximum(max: Duration | undefined, initialMs: number): number {
   return maxMs >= initialMs ? maxMs : invalid('max', `at least initial (${initialMs} ms)`, max, 'INVALID_POLICY');
 }
 
-export function fixed(wait: Duration): (attempt: number) => number {
+export function fixed(wait: Duration, ...extra: never[]): (attempt: number) => number {
+  refuseExtra('fixed()', extra, ON_THE_POLICY);
   const waitMs = duration('The wait of fixed()', wait);
   return known(() => waitMs);
 }
@@ -36,7 +39,8 @@ export interface LinearOptions {
   readonly max?: Duration;
 }
 
-export function linear(options: LinearOptions): (attempt: number) => number {
+export function linear(options: LinearOptions, ...extra: never[]): (attempt: number) => number {
+  refuseExtra('linear()', extra, ON_THE_POLICY);
   checkKeys('linear()', options, ['initial', 'step', 'max']);
   const initialMs = duration('initial', options.initial);
   const stepMs = duration('step', options.step ?? initialMs);
@@ -50,7 +54,8 @@ export interface ExponentialOptions {
   readonly max?: Duration;
 }
 
-export function exponential(options: ExponentialOptions): (attempt: number) => number {
+export function exponential(options: ExponentialOptions, ...extra: never[]): (attempt: number) => number {
+  refuseExtra('exponential()', extra, ON_THE_POLICY);
   checkKeys('exponential()', options, ['initial', 'factor', 'max']);
   const { factor = 2 } = options;
   const initialMs = duration('initial', options.initial);
@@ -67,6 +72,7 @@ export function steps(...waits: readonly Duration[]): (attempt: number) => numbe
 }
 
 /** RocketMQ's sixteen default waits, on any broker. `attempts: 17` uses them all. */
-export function rocketmqLadder(): (attempt: number) => number {
+export function rocketmqLadder(...extra: never[]): (attempt: number) => number {
+  refuseExtra('rocketmqLadder()', extra, ON_THE_POLICY);
   return steps(...'10s 30s 1m 2m 3m 4m 5m 6m 7m 8m 9m 10m 20m 30m 1h 2h'.split(' '));
 }

@@ -62,14 +62,45 @@ describe('classification', () => {
     expect(outcome({}, new Error('', { cause: new RetryableError() }))).toBe(1000);
   });
 
+  it('retries a decoder whose registry is down, whatever the rules say of undecodable messages', () => {
+    const rules = [{ when: UndecodableError, action: 'discard' }];
+    const flattened = new Error('Registry error, status 400: connect ECONNREFUSED 127.0.0.1:8081');
+    for (const cause of [coded('ECONNREFUSED'), { status: 500 }, flattened]) {
+      const registryDown = new UndecodableError('', 'undecodable', { cause });
+      expect([outcome({}, registryDown), outcome({ rules }, registryDown)]).toEqual([1000, 1000]);
+      expect(outcome({}, registryDown, 5)).toBe('exhausted');
+    }
+  });
+
   it('dead-letters what cannot be decoded, unless the policy retries the reason', () => {
-    const registryDown = new UndecodableError('', 'undecodable', { cause: coded('ECONNREFUSED') });
+    const unknownSchema = new UndecodableError('', 'undecodable', { cause: { status: 404 } });
     const notJson = new UndecodableError('', 'malformed');
-    expect(outcome({}, registryDown)).toBe('undecodable');
-    expect(outcome({ rules: [{ when: transientErrors, action: 'retry' }] }, registryDown)).toBe(1000);
-    expect(outcome({ otherwise: 'retry' }, registryDown)).toBe(1000);
+    expect(outcome({}, unknownSchema)).toBe('undecodable');
+    expect(outcome({ rules: [{ when: { status: 404 }, action: 'retry' }] }, unknownSchema)).toBe(1000);
+    expect(outcome({ otherwise: 'retry' }, unknownSchema)).toBe(1000);
     expect(outcome({ otherwise: 'retry' }, notJson)).toBe('undecodable');
     expect(outcome({ otherwise: 'discard' }, notJson)).toBe('undecodable');
+  });
+
+  it('matches a class by its name, though it never set one', () => {
+    class OutOfStock extends Error {}
+    for (const name of ['OutOfStock', 'Error'])
+      expect(outcome({ rules: [{ when: { name }, action: 'discard' }] }, new OutOfStock())).toBe('discard');
+  });
+
+  it('looks into an AggregateError, and discards it only if every member may be discarded', () => {
+    const rules = [
+      { when: { code: 'DUPLICATE' }, action: 'discard' },
+      { when: { code: 'RESET' }, action: 'retry' },
+    ];
+    const all = (...errors) => outcome({ rules }, new Error('', { cause: new AggregateError(errors) }));
+    const duplicates = (count) => Array.from({ length: count }, () => coded('DUPLICATE'));
+    expect(all(...duplicates(2))).toBe('discard');
+    expect(all(coded('DUPLICATE'), new TypeError())).toBe('unclassified');
+    expect(all(...duplicates(5000), new TypeError())).toBe('unclassified');
+    expect(all(coded('DUPLICATE'), new TypeError(), coded('RESET'))).toBe(1000);
+    expect(all(new RetryableError('', { after: 5 }), new RetryableError('', { after: 9 }))).toBe(9);
+    expect(all(new RetryableError(), new NonRetryableError())).toBe('non-retryable');
   });
 
   it('decides on anything that can be thrown', () => {
@@ -105,10 +136,6 @@ describe('delays', () => {
       60_000,
     );
     expect(outcome({ backoff: steps('1s', '2h') }, new RetryableError(), 4)).toBe(7_200_000);
-  });
-
-  it('uses the backoff when `after` is nonsense', () => {
-    expect(outcome({}, new RetryableError('', { after: Number.NaN }))).toBe(1000);
   });
 
   it('still retries when a backoff function breaks later, and says so', () => {

@@ -1,5 +1,10 @@
+import { RedeliverError } from '../errors.ts';
+import { checkKeys, formatMs } from '../options.ts';
+import { CEILING_MS } from './backoff.ts';
+import { classify } from './classify.ts';
 import { DEFAULT_SCHEDULE, type Policy, type Schedule } from './define.ts';
-import { chainOf, fieldOf, type Kind, kindOf } from './errors.ts';
+import { longestRetryAfter } from './retry-after.ts';
+import { chainOf, fieldOf } from './thrown.ts';
 import { waitAfter } from './waits.ts';
 
 export const REASONS = [
@@ -24,55 +29,69 @@ export interface FailedRun {
   readonly elapsedMs?: number;
   /** From 0 to 1: how much of the jitter to apply. Default 0. */
   readonly random?: number;
+  /** How long after the publish the broker keeps a message. It is not postponed past that. Default for ever. */
+  readonly retentionMs?: number | undefined;
+  /** The longest that this wait can be. A message that needs more expires, and never runs early. Default a year. */
+  readonly maxWaitMs?: number | undefined;
+  /** Epoch milliseconds, for a `Retry-After` that is a date. Default `Date.now()`. */
+  readonly now?: number;
 }
 
+/** `problem` is an error for the consumer to report: an unusable `after`, a failed backoff function, a wait too long. */
 export type Decision =
-  /** `problem` is set if the backoff function failed, and the default backoff stood in. */
-  | { readonly action: 'retry'; readonly delayMs: number; readonly problem?: unknown }
-  | { readonly action: 'dead-letter'; readonly reason: Reason }
-  | { readonly action: 'discard' };
+  /** With `spendAttempt: false` the message is postponed, and its next run has the same number. */
+  | { readonly action: 'retry'; readonly delayMs: number; readonly spendAttempt?: false; readonly problem?: unknown }
+  | { readonly action: 'dead-letter'; readonly reason: Reason; readonly problem?: unknown }
+  | { readonly action: 'discard'; readonly problem?: undefined };
 
-const deadLetter = (reason: Reason): Decision => ({ action: 'dead-letter', reason });
+const RUN_KEYS = ['error', 'attempt', 'elapsedMs', 'random', 'retentionMs', 'maxWaitMs', 'now'];
 
-/** What happens to a message after a failed run. Pure, and it never throws. */
+/** What happens to a message after a failed run. Pure, and no value of `run.error` makes it throw. */
 export function decide(policy: Policy, run: FailedRun): Decision {
-  const chain = chainOf(run.error);
-  const kinds = chain.map(kindOf);
-  // The outermost declared error is the handler's last word. A rule may refine it, but its causes cannot reverse it.
-  const at = kinds.findIndex((kind) => kind === 'retryable' || kind === 'non-retryable');
-  const declared = kinds[at];
-  const rule = policy.rules.find(({ action, matches }) => {
-    if (action === 'retry') return declared !== 'non-retryable' && chain.some(matches);
-    return (declared ? chain.slice(0, at + 1) : chain).some(matches);
-  });
-  const undecodable = kinds.find((kind) => kind === 'undecodable' || kind === 'malformed');
+  checkKeys('decide()', run, RUN_KEYS);
+  const verdict = classify(policy, run.error);
+  if (verdict.action !== 'retry') return verdict;
 
-  const action = rule?.action ?? actionFor(policy, declared ?? undecodable);
-  if (action === 'retry') return retry(policy, rule ?? policy, run, fieldOf(chain[at], 'afterMs'));
-  if (action === 'discard') return { action };
-  if (undecodable && !declared) return deadLetter('undecodable');
-  return deadLetter(rule || declared ? 'non-retryable' : 'unclassified');
+  const { schedule, declared } = verdict;
+  const { attempt, elapsedMs = 0, random = 0, retentionMs = Number.POSITIVE_INFINITY } = run;
+  const postponed = declared.every((error) => fieldOf(error, 'spendAttempt') === false);
+  if (!postponed && attempt >= schedule.attempts) return { action: 'dead-letter', reason: 'exhausted' };
+  if (elapsedMs >= policy.giveUpAfterMs) return { action: 'dead-letter', reason: 'expired' };
+
+  const { waitMs, problem } = waitFor(policy, schedule, declared, run);
+  const maxWaitMs = Math.min(run.maxWaitMs ?? CEILING_MS, CEILING_MS);
+  if (waitMs > maxWaitMs) return { action: 'dead-letter', reason: 'expired', problem: tooLong(waitMs, maxWaitMs) };
+  const delayMs = Math.min(waitMs + Math.floor(waitMs * schedule.jitter * random), maxWaitMs);
+  if (postponed && elapsedMs + delayMs >= retentionMs) return { action: 'dead-letter', reason: 'expired' };
+  return { action: 'retry', delayMs, ...(postponed && { spendAttempt: false }), ...(problem ? { problem } : {}) };
 }
 
-function actionFor({ otherwise }: Policy, kind: Kind | undefined): Decision['action'] {
-  if (kind === undefined) return otherwise;
-  return kind === 'retryable' || (kind === 'undecodable' && otherwise === 'retry') ? 'retry' : 'dead-letter';
-}
-
-function retry(policy: Policy, schedule: Schedule, run: FailedRun, afterMs: unknown): Decision {
-  const { attempt, elapsedMs = 0, random = 0 } = run;
-  if (attempt >= schedule.attempts) return deadLetter('exhausted');
-  if (elapsedMs >= policy.giveUpAfterMs) return deadLetter('expired');
-
-  const { maxDelayMs } = policy;
-  const jittered = (waitMs: number): number => waitMs + Math.floor(waitMs * schedule.jitter * random);
-  if (typeof afterMs === 'number' && afterMs >= 0) {
-    return { action: 'retry', delayMs: jittered(Math.min(afterMs, maxDelayMs)) };
-  }
+/** The error's `after`, or else the backoff, and never less than a `Retry-After` that the error carries. */
+function waitFor(
+  { maxDelayMs }: Policy,
+  schedule: Schedule,
+  declared: readonly unknown[],
+  { error, attempt, now = Date.now() }: FailedRun,
+): { waitMs: number; problem: unknown } {
+  const asked = declared.map((each) => fieldOf(each, 'afterMs')).filter((ms) => typeof ms === 'number');
+  let problem = declared
+    .map((each) => fieldOf(each, 'problem'))
+    .find((each) => fieldOf(each, 'name') === 'RedeliverError');
+  let ownMs = Math.min(Math.max(...asked), maxDelayMs);
   try {
-    return { action: 'retry', delayMs: jittered(waitAfter(schedule.backoff, attempt, maxDelayMs)) };
-  } catch (problem) {
-    const standInMs = Math.min(waitAfter(DEFAULT_SCHEDULE.backoff, attempt, maxDelayMs), maxDelayMs);
-    return { action: 'retry', delayMs: jittered(standInMs), problem };
+    if (!(ownMs >= 0)) ownMs = waitAfter(schedule.backoff, attempt, maxDelayMs, error);
+  } catch (failure) {
+    problem = failure;
+    ownMs = Math.min(waitAfter(DEFAULT_SCHEDULE.backoff, attempt, maxDelayMs, error), maxDelayMs);
   }
+  const serverMs = Math.min(longestRetryAfter(chainOf(error), now) ?? 0, maxDelayMs);
+  return { waitMs: Math.max(ownMs, serverMs), problem };
+}
+
+function tooLong(waitMs: number, maxWaitMs: number): RedeliverError {
+  return new RedeliverError(
+    'WAIT_TOO_LONG',
+    `A message was to wait ${formatMs(waitMs)}, but can wait ${formatMs(maxWaitMs)} at most here, so it is a dead letter. ` +
+      `Set the policy's maxDelay to shorten such waits.`,
+  );
 }

@@ -36,6 +36,16 @@ it.each([
   expect(make).toThrow(expect.objectContaining({ code: 'INVALID_POLICY', message: expect.stringContaining(message) }));
 });
 
+it.each([
+  () => fixed('1s', { jitter: 0.2 }),
+  () => linear({ initial: '1s' }, 5),
+  () => exponential({ initial: '1s' }, { max: '1m' }),
+  () => rocketmqLadder({ attempts: 3 }),
+  () => definePolicy({}, { attempts: 3 }),
+])('refuses an argument that it would ignore: %#', (make) => {
+  expect(make).toThrow(expect.objectContaining({ code: 'UNKNOWN_OPTION' }));
+});
+
 it('suggests the option that was meant', () => {
   expect(() => definePolicy({ atempts: 3 })).toThrow(
     expect.objectContaining({ code: 'UNKNOWN_OPTION', message: expect.stringContaining('Did you mean "attempts"?') }),

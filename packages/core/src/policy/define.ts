@@ -1,5 +1,5 @@
 import { RedeliverError } from '../errors.ts';
-import { checkKeys, type Duration, invalid, oneOf, toInteger, toMs } from '../options.ts';
+import { checkKeys, type Duration, invalid, oneOf, refuseExtra, toInteger, toMs } from '../options.ts';
 import { type Backoff, CEILING_MS, exponential, isKnown } from './backoff.ts';
 import { compile, type Matcher, type Test } from './match.ts';
 import { waitsOf } from './waits.ts';
@@ -26,7 +26,7 @@ export interface PolicyOptions extends ScheduleOptions {
   readonly rules?: readonly RuleOptions[];
   /** For an error that nothing else classifies. Default `'dead-letter'`. */
   readonly otherwise?: Action;
-  /** Bounds `after` and a backoff function. Default 15 minutes, or the policy's longest own wait if that is more. */
+  /** Shortens a longer `after`, `Retry-After` or result of a backoff function. Default none. */
   readonly maxDelay?: Duration;
   /** A failure this long after the publish, or the redrive, is final. Default never. */
   readonly giveUpAfter?: Duration;
@@ -44,7 +44,10 @@ export interface Rule extends Schedule {
 export interface Policy extends Schedule {
   readonly rules: readonly Rule[];
   readonly otherwise: Action;
+  /** `Infinity` unless `maxDelay` is set. */
   readonly maxDelayMs: number;
+  /** The wait that brokers are provisioned for. A longer one is made of several. */
+  readonly plannedDelayMs: number;
   readonly giveUpAfterMs: number;
   readonly maxCrashes: number;
 }
@@ -54,7 +57,7 @@ export const DEFAULT_SCHEDULE: Schedule = {
   backoff: exponential({ initial: '1s', factor: 4, max: '10m' }),
   jitter: 0,
 };
-const DEFAULT_MAX_DELAY_MS = 15 * 60_000;
+const PLANNED_DELAY_MS = 15 * 60_000;
 const ACTIONS = ['retry', 'dead-letter', 'discard'] as const;
 const SCHEDULE_KEYS = ['attempts', 'backoff', 'jitter'] as const;
 const DEFINED = Symbol.for('redeliver.policy');
@@ -83,7 +86,8 @@ export function schedulesOf(policy: Schedule & Pick<Policy, 'rules'>): Schedule[
 }
 
 /** Checks a policy and fills in its defaults. */
-export function definePolicy(options: PolicyOptions | Policy = {}): Policy {
+export function definePolicy(options: PolicyOptions | Policy = {}, ...extra: never[]): Policy {
+  refuseExtra('definePolicy()', extra, 'Merge all options into one object.');
   if (isDefined(options)) return options;
   checkKeys('the policy', options, [...SCHEDULE_KEYS, 'rules', 'otherwise', 'maxDelay', 'giveUpAfter', 'maxCrashes']);
   const { rules: given = [], otherwise = 'dead-letter', maxDelay, giveUpAfter, maxCrashes = 4 } = options;
@@ -101,15 +105,17 @@ export function definePolicy(options: PolicyOptions | Policy = {}): Policy {
   if (longestMs >= CEILING_MS) {
     throw new RedeliverError(CODE, 'The backoff reaches a year before the attempts run out. Give it a lower "max".');
   }
+  const plannedDelayMs = toMs('maxDelay', maxDelay ?? Math.max(PLANNED_DELAY_MS, longestMs), CODE);
+  if (plannedDelayMs >= CEILING_MS) invalid('maxDelay', 'less than a year', maxDelay, CODE);
   const policy: Policy = {
     ...schedule,
     rules,
     otherwise: oneOf('otherwise', otherwise, ACTIONS, CODE),
-    maxDelayMs: toMs('maxDelay', maxDelay ?? Math.max(DEFAULT_MAX_DELAY_MS, longestMs), CODE),
+    maxDelayMs: maxDelay === undefined ? Number.POSITIVE_INFINITY : plannedDelayMs,
+    plannedDelayMs,
     giveUpAfterMs: giveUpAfter === undefined ? Number.POSITIVE_INFINITY : toMs('giveUpAfter', giveUpAfter, CODE),
     maxCrashes: toInteger('maxCrashes', maxCrashes, 1, CODE),
   };
-  if (policy.maxDelayMs >= CEILING_MS) invalid('maxDelay', 'less than a year', maxDelay, CODE);
   return Object.freeze(Object.defineProperty(policy, DEFINED, { value: true }));
 }
 

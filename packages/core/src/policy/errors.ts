@@ -1,4 +1,7 @@
-import { type Duration, toMs } from '../options.ts';
+import { checkKeys, type Duration, oneOf, toMs } from '../options.ts';
+import { fieldOf } from './thrown.ts';
+
+export { chainOf, fieldOf } from './thrown.ts';
 
 /** Errors are told apart by a registered symbol, since `instanceof` fails across two installed copies. */
 const KIND: unique symbol = Symbol.for('redeliver.kind');
@@ -7,18 +10,36 @@ const KIND: unique symbol = Symbol.for('redeliver.kind');
 export type Kind = 'retryable' | 'non-retryable' | 'undecodable' | 'malformed';
 
 export interface RetryableErrorOptions extends ErrorOptions {
-  /** Wait this long instead of the backoff, up to the policy's `maxDelay`. */
+  /** Wait this long instead of the backoff. Only a `maxDelay` that the policy sets shortens it. */
   readonly after?: Duration | undefined;
+  /** With `false` the message is postponed: this run does not count, until `giveUpAfter` or the broker's retention. */
+  readonly spendAttempt?: boolean | undefined;
 }
 
 /** Throw it to have the message retried, while it has attempts left. */
 export class RetryableError extends Error {
   readonly afterMs: number | undefined;
+  // These two exist only when set, so that an ordinary error logs without them.
+  declare readonly spendAttempt?: false;
+  /** Why an option was not used. The consumer reports it in an `error` event. */
+  declare readonly problem?: unknown;
 
   constructor(message?: string, options?: RetryableErrorOptions) {
     super(message, options);
-    this.name = new.target.name;
-    this.afterMs = afterMs(options?.after);
+    // Our own names are written out, since a minifier renames classes.
+    this.name = new.target === RetryableError ? 'RetryableError' : new.target.name;
+    if (options == null) return;
+    const { after, spendAttempt = true } = options;
+    if (spendAttempt === false) this.spendAttempt = false;
+    try {
+      if (after != null) this.afterMs = toMs(`"after" of a RetryableError`, after);
+      oneOf(`"spendAttempt" of a RetryableError`, spendAttempt, [true, false]);
+      // A subclass may pass on options of its own.
+      if (new.target === RetryableError) checkKeys('a RetryableError', options, ['after', 'spendAttempt', 'cause']);
+    } catch (problem) {
+      // `after` often comes from a server's header. Throwing here would turn a retry into a dead letter.
+      this.problem = problem;
+    }
   }
 
   get [KIND](): Kind {
@@ -26,20 +47,11 @@ export class RetryableError extends Error {
   }
 }
 
-/** `after` often comes from a server's header. Throwing here would turn a retry into a dead letter. */
-function afterMs(after: Duration | undefined): number | undefined {
-  try {
-    return after === undefined ? undefined : toMs('after', after);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Throw it to have the message dead-lettered at once. */
 export class NonRetryableError extends Error {
   constructor(message?: string, options?: ErrorOptions) {
     super(message, options);
-    this.name = new.target.name;
+    this.name = new.target === NonRetryableError ? 'NonRetryableError' : new.target.name;
   }
 
   get [KIND](): Kind {
@@ -48,7 +60,12 @@ export class NonRetryableError extends Error {
 }
 
 /** The handler ran past the consumer's `timeout`. */
-export class TimeoutError extends RetryableError {}
+export class TimeoutError extends RetryableError {
+  constructor(message?: string, options?: RetryableErrorOptions) {
+    super(message, options);
+    if (new.target === TimeoutError) this.name = 'TimeoutError';
+  }
+}
 
 /** `json()`, `schema` or `decode` failed. */
 export class UndecodableError extends Error {
@@ -61,26 +78,6 @@ export class UndecodableError extends Error {
   }
 }
 
-/** Reads a field of whatever a handler threw, where even that can throw. */
-export function fieldOf(thrown: unknown, field: PropertyKey): unknown {
-  try {
-    return (thrown as Record<PropertyKey, unknown> | undefined)?.[field];
-  } catch {
-    return undefined;
-  }
-}
-
 export function kindOf(thrown: unknown): Kind | undefined {
   return fieldOf(thrown, KIND) as Kind | undefined;
-}
-
-const MAX_CHAIN = 16;
-
-/** The error and its causes, outermost first. */
-export function chainOf(thrown: unknown): unknown[] {
-  const chain = [thrown];
-  for (let cause = fieldOf(thrown, 'cause'); cause != null; cause = fieldOf(cause, 'cause')) {
-    if (chain.includes(cause) || chain.push(cause) === MAX_CHAIN) break;
-  }
-  return chain;
 }

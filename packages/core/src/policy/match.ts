@@ -1,5 +1,5 @@
 import { invalid, isPlain } from '../options.ts';
-import { fieldOf } from './errors.ts';
+import { fieldOf, nameOf } from './thrown.ts';
 
 /** An error class, fields that the error must have, a predicate, or a list of which any may match. */
 export type Matcher =
@@ -67,5 +67,9 @@ export function compile(name: string, when: unknown): Test {
       'INVALID_POLICY',
     );
   }
-  return (error) => fields.every(([field, expected]) => fieldMatches(expected, fieldOf(error, field)));
+  return (error) =>
+    fields.every(
+      ([field, expected]) =>
+        fieldMatches(expected, fieldOf(error, field)) || (field === 'name' && fieldMatches(expected, nameOf(error))),
+    );
 }

@@ -1,5 +1,8 @@
+import { type Clock, systemClock } from '../clock.ts';
 import type { Content, Headers, Key } from '../contract/wire.ts';
-import { checkKeys, invalid, isPlain } from '../options.ts';
+import { NOT_BEFORE, type Properties, toStoredProperties } from '../envelope/properties.ts';
+import { checkKeys, type Duration, invalid, isPlain } from '../options.ts';
+import { dueTimeOf } from './due-time.ts';
 
 export interface NewMessage {
   /** Text is stored as UTF-8. `null` is a tombstone. */
@@ -11,9 +14,14 @@ export interface NewMessage {
   readonly headers?: Headers | undefined;
   /** Default: one that the broker or its driver makes. */
   readonly id?: string | undefined;
+  readonly properties?: Properties | undefined;
+  /** No Redeliver consumer runs it until this long after the publish. A plain consumer sees it at once. */
+  readonly delay?: Duration | undefined;
+  /** In place of `delay`: a date, epoch milliseconds, or ISO 8601 text with a zone. One in the past runs at once. */
+  readonly at?: Date | number | string | undefined;
 }
 
-const KEYS = ['body', 'key', 'subject', 'headers', 'id'];
+const KEYS = ['body', 'key', 'subject', 'headers', 'id', 'properties', 'delay', 'at'];
 const MAX_DEPTH = 16;
 const CODE = 'INVALID_MESSAGE';
 
@@ -24,7 +32,7 @@ function isHeaderValue(value: unknown, depth: number): boolean {
   return Object.values(value).every((inner) => isHeaderValue(inner, depth + 1));
 }
 
-export function toContent(message: NewMessage): Content {
+export function toContent(message: NewMessage, clock: Clock = systemClock): Content {
   checkKeys('a message', message, KEYS);
   const { body, key, subject, headers = {}, id } = message;
   if (typeof body !== 'string' && body !== null && !(body instanceof Uint8Array)) {
@@ -46,5 +54,8 @@ export function toContent(message: NewMessage): Content {
       CODE,
     );
   }
-  return { id, body: typeof body === 'string' ? Buffer.from(body) : body, key, subject, headers };
+  let properties = message.properties === undefined ? undefined : toStoredProperties(message.properties);
+  const dueAt = dueTimeOf(message, clock);
+  if (dueAt !== undefined) properties = { ...properties, [NOT_BEFORE]: dueAt };
+  return { id, body: typeof body === 'string' ? Buffer.from(body) : body, key, subject, headers, properties };
 }

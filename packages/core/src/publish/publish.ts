@@ -5,6 +5,7 @@ import type { Result } from '../contract/result.ts';
 import type { Content } from '../contract/wire.ts';
 import { pack } from '../envelope/pack.ts';
 import { RedeliverError } from '../errors.ts';
+import { refuseExtra } from '../options.ts';
 import { publicError } from '../secrets.ts';
 import { sendPatiently } from '../send.ts';
 import { toName } from '../topology/subscription.ts';
@@ -28,6 +29,7 @@ export class PublishError extends RedeliverError {
 
 interface Call {
   readonly messages: readonly Outgoing[];
+  /** When it was made, by `performance.now()`. */
   readonly at: number;
 }
 
@@ -46,7 +48,7 @@ function publisherTo(runtime: BrokerRuntime, to: Destination): Publisher {
   const sendAll = async (calls: Call[]): Promise<Result[][]> => {
     const messages = calls.flatMap((call) => call.messages);
     const results = await sendPatiently(runtime, to, messages, Math.max(movedAt, (calls.at(-1) as Call).at));
-    if (results.at(-1)?.status !== 'failed') movedAt = Date.now();
+    if (results.at(-1)?.status !== 'failed') movedAt = performance.now();
     let next = 0;
     return calls.map(({ messages: { length } }) => {
       next += length;
@@ -84,9 +86,15 @@ export async function publish(
   broker: Broker,
   source: string,
   messages: NewMessage | readonly NewMessage[],
+  ...extra: never[]
 ): Promise<void> {
+  refuseExtra(
+    'publish()',
+    extra,
+    `Options go on the message, as in { body, delay: '5s' }, and several messages in an array.`,
+  );
   const runtime = runtimeOf(broker);
-  const contents = Array.isArray(messages) ? messages.map(toContent) : [toContent(messages as NewMessage)];
+  const contents = (Array.isArray(messages) ? messages : [messages]).map((each) => toContent(each, runtime.clock));
   if (!runtime.observer) return send(runtime, source, contents);
   return runtime.observer.publish(source, contents, (observed) => send(runtime, source, observed));
 }
@@ -98,7 +106,7 @@ async function send(runtime: BrokerRuntime, source: string, contents: Content[])
 
   let sent: Promise<Result[]>;
   const finished = runtime.beforeClose(() => sent);
-  sent = publisher({ messages: outgoing, at: Date.now() });
+  sent = publisher({ messages: outgoing, at: performance.now() });
   const results = await sent;
   finished();
   if (results.every((result) => result.status === 'done')) return;

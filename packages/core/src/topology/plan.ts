@@ -3,6 +3,7 @@ import type { BrokerPlan, Route } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
 import { formatMs } from '../options.ts';
 import { definePolicy, type Policy } from '../policy/define.ts';
+import { type SubjectFilter, subjectFilter } from './subject-filter.ts';
 import { checkSubscription, type Subscription, toRoute } from './subscription.ts';
 import { type Timeline, timelinesOf } from './timeline.ts';
 
@@ -22,13 +23,20 @@ export interface Binding {
   readonly route: Route;
   readonly policy: Policy;
   readonly plan: Plan;
+  /** The subscription's filter, where core has to apply it. */
+  readonly accepts: SubjectFilter | undefined;
 }
+
+const CORE_FILTERS =
+  'The consumer applies the filter: it receives every message, acknowledges those of other subjects, and runs those with none.';
 
 export function bind(broker: Broker, subscription: Subscription): Binding {
   const runtime = runtimeOf(broker);
   checkSubscription(subscription);
   const policy = definePolicy(subscription.policy);
-  const route = toRoute(subscription, policy);
+  const wanted = toRoute(subscription, policy);
+  const coreFilters = wanted.filter.length > 0 && !runtime.driver.filters?.(wanted.filter);
+  const route = coreFilters ? { ...wanted, filter: [] } : wanted;
   const brokerPlan = runtime.driver.plan(route);
   const timelines = timelinesOf(policy, brokerPlan.latenessMs);
   const plan: Plan = {
@@ -39,9 +47,10 @@ export function bind(broker: Broker, subscription: Subscription): Binding {
     timelines,
     worstMs: Math.max(...timelines.map((timeline) => timeline.worstMs)),
     ...brokerPlan,
+    notes: coreFilters ? [...brokerPlan.notes, CORE_FILTERS] : brokerPlan.notes,
   };
   checkWaits(plan, route);
-  return { runtime, route, policy, plan };
+  return { runtime, route, policy, plan, accepts: coreFilters ? subjectFilter(wanted.filter) : undefined };
 }
 
 function checkWaits({ broker, ordered, worstMs, limits }: Plan, { longestWaitMs }: Route): void {

@@ -3,7 +3,7 @@ import { checkKeys, invalid, oneOf } from '../options.ts';
 import { isKnown } from '../policy/backoff.ts';
 import { type Policy, type PolicyOptions, schedulesOf } from '../policy/define.ts';
 import { waitsOf } from '../policy/waits.ts';
-import { tiersOf } from './tiers.ts';
+import { SHORTEST_TIER_MS, tiersOf } from './tiers.ts';
 
 export interface Subscription {
   /** The queue, topic or exchange that producers write to. */
@@ -14,7 +14,7 @@ export interface Subscription {
   readonly policy?: Policy | PolicyOptions;
   /** Adopts queues and topics that exist. */
   readonly names?: Names;
-  /** Routing keys or tags, on brokers that have them. */
+  /** Subjects to receive. In a pattern `*` stands for one dot-separated word, and `#` for any number of them. */
   readonly filter?: string | readonly string[];
   /** With `'key'`, a key's later messages wait until its failing one has succeeded or is a dead letter. */
   readonly ordering?: 'key' | 'none';
@@ -26,7 +26,7 @@ const SUBSCRIPTION_KEYS = ['source', 'group', 'policy', 'names', 'filter', 'orde
 /** Allowed wherever a subscription is, so that one object can serve `provision`, `consume` and the command. */
 const CONSUMER_KEYS = [
   ...['handle', 'handleBatch', 'batchSize', 'concurrency', 'timeout', 'lease', 'breaker', 'rateLimit'],
-  ...['schema', 'decode', 'unwrap', 'redact'],
+  ...['schema', 'decode', 'unwrap', 'redact', 'use'],
 ];
 
 /** After this many runs a retry is a copy even where it could be in place, which bounds what a crash can hide behind. */
@@ -55,10 +55,10 @@ export function toRoute(subscription: Subscription, policy: Policy): Route {
 
   const schedules = schedulesOf(policy);
   const attempts = Math.max(...schedules.map((schedule) => schedule.attempts));
-  const delays = schedules.flatMap((schedule) => waitsOf(schedule, policy.maxDelayMs));
+  const delays = schedules.flatMap((schedule) => waitsOf(schedule, policy.plannedDelayMs));
   const waits = schedules.map((schedule) => {
-    const own = isKnown(schedule.backoff) ? waitsOf(schedule, policy.maxDelayMs) : [];
-    return schedule.attempts > 1 ? Math.max(policy.maxDelayMs, ...own) * (1 + schedule.jitter) : 0;
+    const own = isKnown(schedule.backoff) ? waitsOf(schedule, policy.plannedDelayMs) : [];
+    return schedule.attempts > 1 ? Math.max(policy.plannedDelayMs, ...own) * (1 + schedule.jitter) : 0;
   });
   const delaysMs = [...new Set(delays)].sort((a, b) => a - b);
   const longestWaitMs = Math.ceil(Math.max(...waits));
@@ -77,6 +77,7 @@ export function toRoute(subscription: Subscription, policy: Policy): Route {
     leastDeliveries: beforeSuspicion + policy.maxCrashes + 1,
     delaysMs,
     longestWaitMs,
-    tiersMs: tiersOf(steady ? delaysMs : [], longestWaitMs),
+    // A policy that never retries still gets tiers, for messages that are published with a delay or postponed.
+    tiersMs: tiersOf(steady ? delaysMs : [], Math.max(longestWaitMs, policy.plannedDelayMs, SHORTEST_TIER_MS)),
   };
 }

@@ -1,3 +1,4 @@
+import { CEILING_MS } from '../policy/backoff.ts';
 import { type Policy, type Schedule, schedulesOf } from '../policy/define.ts';
 import { waitsOf } from '../policy/waits.ts';
 
@@ -20,7 +21,7 @@ export interface Timeline {
 }
 
 function timelineOf(policy: Policy, schedule: Schedule, latenessMs: number): Timeline {
-  const waits = waitsOf(schedule, policy.maxDelayMs).map((minMs, index) => ({
+  const waits = waitsOf(schedule, Math.min(policy.maxDelayMs, CEILING_MS)).map((minMs, index) => ({
     attempt: index + 2,
     minMs,
     maxMs: Math.ceil(minMs * (1 + schedule.jitter)) + latenessMs,

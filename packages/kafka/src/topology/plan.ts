@@ -63,14 +63,7 @@ export function configOf({ retentionMs, messageBytes }: TopicPlan): Record<strin
   };
 }
 
-function refuseUnsupported({ source, filter, names }: Route, own: readonly TopicPlan[]): void {
-  if (filter.length > 0) {
-    const fix = 'Return early from the handler, or publish each kind to its own topic.';
-    throw new RedeliverError(
-      'UNSUPPORTED',
-      `Kafka has no routing keys or tags for the filter ${show(filter.join())}. ${fix}`,
-    );
-  }
+function refuseUnsupported({ source, names }: Route, own: readonly TopicPlan[]): void {
   if (names.queue !== undefined && names.queue !== source) {
     const problem = `On Kafka a group reads the source itself, so names.queue cannot be ${show(names.queue)}`;
     throw new RedeliverError('UNSUPPORTED', `${problem}. Make that topic the source.`);

@@ -65,11 +65,7 @@ export function plan(settings: Settings, route: Route): BrokerPlan {
   };
 }
 
-function refuseUnsupported({ filter, names }: Route): void {
-  if (filter.length > 0) {
-    const message = `Pulsar has no routing keys or tags, so it cannot filter by ${filter.join(', ')}. Use a topic for each kind of message, or return from the handler.`;
-    throw new RedeliverError('UNSUPPORTED', message);
-  }
+function refuseUnsupported({ names }: Route): void {
   if (names.queue !== undefined) {
     const message = `On Pulsar a group reads the source itself, so names.queue ("${names.queue}") has no meaning. To adopt a subscription, use its name as the group.`;
     throw new RedeliverError('UNSUPPORTED', message);

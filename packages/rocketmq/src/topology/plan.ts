@@ -1,5 +1,5 @@
 import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
-import { invalid } from '@redeliver/core/internal';
+import { isPattern } from '@redeliver/core/internal';
 import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_MS } from '../protocol/limits.ts';
 import type { TopicType } from '../protocol/proxies.ts';
 import { isTag } from '../wire.ts';
@@ -35,12 +35,13 @@ export function groupSettings(route: Route): { retryMaxTimes: number; consumeMes
   };
 }
 
+/** The broker filters by whole tags. Core applies any other pattern. */
+export function areTags(patterns: readonly string[]): boolean {
+  return patterns.every((pattern) => isTag(pattern) && !isPattern(pattern));
+}
+
 export function plan(route: Route, sourceQueues?: number): BrokerPlan {
   checkNames(route);
-  for (const tag of route.filter) {
-    if (!isTag(tag) || tag === '*')
-      invalid('A RocketMQ filter', 'a tag: no "|", outer spaces or lone "*"', tag, 'INVALID_NAME');
-  }
   const { source, inbox, deadLetters, brokerDeadLetters, notes } = topicsOf(route);
   const { group } = route;
   const ordered = route.ordering === 'key';

@@ -29,7 +29,6 @@ it.each<[Partial<Subscription>, string, 'native'?]>([
   [{ names: { deadLetters: 'https://sqs.example/000000000000/orders' } }, 'INVALID_NAME'],
   [{ ordering: 'key' }, 'UNSUPPORTED'],
   [{ source: 'orders.fifo', ordering: 'none' }, 'UNSUPPORTED'],
-  [{ filter: 'eu' }, 'UNSUPPORTED'],
   [{ names: { retry: 'later' } }, 'UNSUPPORTED'],
   [{ policy: { attempts: 1001 } }, 'UNSUPPORTED', 'native'],
   [{ policy: { backoff: fixed('12h') } }, 'WAIT_TOO_LONG', 'native'],

@@ -105,8 +105,6 @@ function refuseUnsupported(route: Route, native: boolean): void {
     const expected = `another queue of the same type as "${nameOf(queue)}": both end in ".fifo", or neither`;
     invalid('names.deadLetters', expected, deadLetters, 'INVALID_NAME');
   }
-  if (route.filter.length > 0)
-    refuse('SQS cannot filter. Remove "filter", and put a filter policy on the SNS subscription.');
   if (route.names.retry !== undefined) refuse('On SQS a retry waits in the queue itself. Remove "names.retry".');
   if (native && route.attempts > MAX_RECEIVE_COUNT) {
     refuse(
