@@ -163,7 +163,7 @@ it('ends before Lambda would, and spends an attempt only on the run that had the
   const event = await eventFrom(name);
   await handler({ Records: [] });
   // The clock stands still while SQS answers, so the time kept for settling is enough on any machine.
-  vi.useFakeTimers({ toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'] });
+  vi.useFakeTimers({ toFake: ['Date', 'performance', 'performance', 'setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const invocation = handler(event, { getRemainingTimeInMillis: () => 15_000 });
   while (started.length === 0) await setImmediate();

@@ -33,16 +33,16 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Recei
   // Handing back a group's first message would raise the count of the followers that come with it, to the dead letters.
   const size = native && queue.fifo ? 1 : BATCH;
   const closed = sharedController();
-  let busyAt = Date.now();
+  let busyAt = performance.now();
 
   /** Never aborted on stop: the poll would stay open at SQS, take the next message, and spend one of its attempts. */
   async function poll(max: number, signal: AbortSignal): Promise<SqsDelivery[]> {
-    const askedAt = Date.now();
+    const askedAt = performance.now();
     const waitSeconds = clamp(1 + Math.floor((askedAt - busyAt) / IDLE_STEP_MS), 1, parts.settings.longPollSeconds);
     const messages = await withDeadline(waitSeconds * 1000 + POLL_GRACE_MS, signal, (deadline) =>
       queue.receive({ max, waitSeconds, hideSeconds }, deadline),
     );
-    if (messages.length > 0) busyAt = Date.now();
+    if (messages.length > 0) busyAt = performance.now();
     return messages.map((message) => new SqsDelivery(message, askedAt));
   }
 

@@ -14,7 +14,7 @@ const PAST_THE_CAP: Result = {
 };
 
 export class SqsDelivery extends Received {
-  /** No later than SQS received it, in epoch milliseconds. */
+  /** No later than SQS received it, by `performance.now()`. */
   readonly receivedAt: number;
   readonly raw: unknown;
 
@@ -74,5 +74,5 @@ export class Settler {
 }
 
 function secondsLeft(delivery: SqsDelivery): number {
-  return MAX_VISIBILITY_SECONDS - MARGIN_SECONDS - Math.ceil((Date.now() - delivery.receivedAt) / 1000);
+  return MAX_VISIBILITY_SECONDS - MARGIN_SECONDS - Math.ceil((performance.now() - delivery.receivedAt) / 1000);
 }

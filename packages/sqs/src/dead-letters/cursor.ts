@@ -119,7 +119,7 @@ class Cursor implements LetterCursor<Letter> {
     const rotates = (letter: Letter): boolean =>
       this.#rotating && (fifo ? !this.#turned.has(letter.group) : this.#fresh.has(letter));
 
-    for (let unwanted = 0, quietSince = Date.now(); ; ) {
+    for (let unwanted = 0, quietSince = performance.now(); ; ) {
       await this.#putBack(rotates, signal);
       if (this.#full && (fifo || !this.#rotating)) return [];
       this.#held.ahead = this.#missing / (this.#returned.size + 1);
@@ -132,9 +132,10 @@ class Cursor implements LetterCursor<Letter> {
 
       unwanted += page.length;
       // Letters that were returned before the rotation began are the way to those behind them.
-      if (fifo && page.some((letter) => rotates(letter) && wasThere(letter))) [unwanted, quietSince] = [0, Date.now()];
+      if (fifo && page.some((letter) => rotates(letter) && wasThere(letter)))
+        [unwanted, quietSince] = [0, performance.now()];
       const drained = page.length < Math.min(max, BATCH) || this.#missing <= 0 || unwanted > this.#pass.total + 1000;
-      if (drained && Date.now() - quietSince >= QUIET_MS) return [];
+      if (drained && performance.now() - quietSince >= QUIET_MS) return [];
     }
   }
 

@@ -27,7 +27,7 @@ export class HeldLetters {
   ahead = 0;
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
-  readonly #openedAt = Date.now();
+  readonly #openedAt = performance.now();
   readonly #closed = sharedController();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
   #drawnAt = 0;
@@ -43,12 +43,12 @@ export class HeldLetters {
 
   /** Bounded by the time so far, since a pass that is killed early should not hide letters for long. */
   get #hideSeconds(): number {
-    const expectedMs = (Date.now() - this.#openedAt) * Math.max(0, Math.min(this.ahead, 2));
+    const expectedMs = (performance.now() - this.#openedAt) * Math.max(0, Math.min(this.ahead, 2));
     return Math.min(LEAST_HIDE_SECONDS + Math.floor(expectedMs / 1000), MOST_HIDE_SECONDS);
   }
 
   #hidden(seconds: number): void {
-    this.#pageHiddenUntil = Math.max(this.#pageHiddenUntil, Date.now() + (seconds + 1) * 1000);
+    this.#pageHiddenUntil = Math.max(this.#pageHiddenUntil, performance.now() + (seconds + 1) * 1000);
   }
 
   /** Adds up to `max` letters to the page. None means that SQS has none to give: only a long poll asks all its servers. */
@@ -57,7 +57,7 @@ export class HeldLetters {
     const sizes = Array.from({ length: Math.ceil(wanted / BATCH) }, (_, index) =>
       Math.min(BATCH, wanted - index * BATCH),
     );
-    this.#drawnAt = Date.now();
+    this.#drawnAt = performance.now();
     this.#pageHiddenUntil = 0;
     const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, 0, signal)));
     // What the other polls brought must be read, or it would be set aside unseen.
@@ -110,7 +110,7 @@ export class HeldLetters {
     // A race with their own timeouts, because on ElasticMQ each release takes time in proportion to the queue's length.
     const release = async (batch: typeof held): Promise<Result[]> => {
       const hidings = batch
-        .filter((each) => each.hiddenUntil > Date.now())
+        .filter((each) => each.hiddenUntil > performance.now())
         .map(({ receipt }) => ({ receipt, seconds: 0 }));
       return hidings.length > 0 ? this.#queue.hide(hidings, signal) : [];
     };
@@ -119,7 +119,7 @@ export class HeldLetters {
   }
 
   #renew(): void {
-    if (this.#renewal || Date.now() - this.#drawnAt < (LEAST_HIDE_SECONDS * 1000) / 5) return;
+    if (this.#renewal || performance.now() - this.#drawnAt < (LEAST_HIDE_SECONDS * 1000) / 5) return;
     const seconds = this.#hideSeconds;
     const hidings = [...this.page].map(({ receipt }) => ({ receipt, seconds }));
     this.#hidden(seconds);

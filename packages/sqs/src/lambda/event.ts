@@ -38,7 +38,7 @@ export function deliveriesOf(event: SqsEvent, queue: string): SqsDelivery[] {
   }
   return event.Records.map((record) => {
     const from = nameOf(record.eventSourceARN);
-    if (from === queue) return new SqsDelivery(messageOf(record), Date.now() - BATCH_WINDOW_MS, record);
+    if (from === queue) return new SqsDelivery(messageOf(record), performance.now() - BATCH_WINDOW_MS, record);
     const problem = `The event comes from queue "${from}", but this handler is for "${queue}".`;
     throw new RedeliverError('TOPOLOGY_DIFFERS', `${problem} Change its source, or the event source mapping.`);
   });

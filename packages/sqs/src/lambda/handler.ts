@@ -53,7 +53,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
     const batch = new Batch(deliveriesOf(event, queue.name), queue.fifo);
     const remainingMs = context?.getRemainingTimeInMillis?.() ?? LONGEST_INVOCATION_MS;
     const reserveMs = Math.min(remainingMs / 5, RESERVE_MS);
-    const stopAt = Date.now() + remainingMs - reserveMs;
+    const stopAt = performance.now() + remainingMs - reserveMs;
     const [stopping, givingUp] = [new AbortController(), new AbortController()];
     const timers = [
       setTimeout(
@@ -69,7 +69,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
         // The batch keeps the order, since core would keep it by waiting in memory.
         ordering: undefined,
         // A run that had nearly the whole invocation has failed. If it were merely interrupted, it would return for ever.
-        timeout: Math.max(1, Math.min(timeoutMs, (stopAt - Date.now()) * 0.9)),
+        timeout: Math.max(1, Math.min(timeoutMs, (stopAt - performance.now()) * 0.9)),
       });
       await batch.changes.until(() => batch.finished, stopping.signal);
       await consumer.stop({ drain: 0 });

@@ -96,7 +96,7 @@ function keepingPlace(
     async send(to, copies, signal): Promise<Result[]> {
       const [copy] = copies;
       if (to.kind !== 'inbox' || !current || !copy) return driver.send(to, copies, signal);
-      dueAt = Date.now() + copy.waitMs;
+      dueAt = performance.now() + copy.waitMs;
       await attempts.park(current, copy, signal);
       return allEnd(copies, DONE);
     },
@@ -113,7 +113,11 @@ function keepingPlace(
       async ack(all, signal) {
         const [delivery] = all as [SqsDelivery];
         if (dueAt === undefined) return attempts.forget(delivery, signal).then(() => plain.ack(all, signal));
-        return batch.settle(all, 'stays', new Settler(queue).defer([{ delivery, waitMs: dueAt - Date.now() }], signal));
+        return batch.settle(
+          all,
+          'stays',
+          new Settler(queue).defer([{ delivery, waitMs: dueAt - performance.now() }], signal),
+        );
       },
     },
   };

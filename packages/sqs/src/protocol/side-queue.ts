@@ -39,9 +39,10 @@ export class SideQueue {
 
   /** Removes all of a topic's notes that it sees, and looks until `text` is among them. */
   async remove(topic: string, text: string, signal: AbortSignal): Promise<void> {
-    const giveUpAt = Date.now() + PATIENCE_MS;
+    const giveUpAt = performance.now() + PATIENCE_MS;
     const removed = async (): Promise<boolean> =>
-      (await this.#search(topic, signal)).some((note) => note.Body === `${topic} ${text}`) || Date.now() > giveUpAt;
+      (await this.#search(topic, signal)).some((note) => note.Body === `${topic} ${text}`) ||
+      performance.now() > giveUpAt;
     await pollUntil(removed, signal);
   }
 
