@@ -1,4 +1,4 @@
-import { cp, mkdir, readFile, symlink } from 'node:fs/promises';
+import { cp, mkdir, readFile, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { consume, counts, provision, publish } from '@redeliver/core';
 import { sqs } from '@redeliver/sqs';
@@ -15,6 +15,7 @@ describe.concurrent('redeliver', () => {
       await mkdir(join(to, 'node_modules', name, '..'), { recursive: true });
       await symlink(join(from, 'node_modules', name), join(to, 'node_modules', name));
     }
+    await rm(join(dir, 'node_modules'), { recursive: true });
     const run = (line: string) => launch(process.execPath, [join(to, 'bin/redeliver.js'), ...line.split(' ')]).ended;
     context.expect(await run('--help')).toMatchObject({ code: 0, stderr: '' });
     const { code, stderr } = await run('plan kafka://127.0.0.1:9092 -s orders -g billing');
