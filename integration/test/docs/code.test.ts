@@ -8,6 +8,8 @@ import { unpack } from '../../../packages/core/src/envelope/unpack.ts';
 import { uniqueName } from '../harnesses.ts';
 import { blocksOf, FIRST_OUTPUT, firstExample, pages, read, root, run, sandbox } from './manual.ts';
 
+const AS_IN_NEST = { experimentalDecorators: true, erasableSyntaxOnly: false };
+
 it('compiles every TypeScript block, and the examples, against the built packages', async (context) => {
   const dir = await sandbox(context);
   const snippets = pages.flatMap((page) => blocksOf(page, 'ts').map((code, index) => ({ page, code, index })));
@@ -23,7 +25,7 @@ it('compiles every TypeScript block, and the examples, against the built package
   }
   await copyFile(new URL('prelude.d.ts', import.meta.url), join(dir, 'prelude.d.ts'));
   await cp(join(root, 'integration/examples'), join(dir, 'examples'), { recursive: true });
-  const compilerOptions = { noEmit: true, declaration: false, rootDir: '.' };
+  const compilerOptions = { noEmit: true, declaration: false, rootDir: '.', ...AS_IN_NEST };
   const config = { extends: join(root, 'tsconfig.base.json'), compilerOptions, include: ['.'], exclude: [] };
   await writeFile(join(dir, 'tsconfig.json'), JSON.stringify(config));
 

@@ -1,0 +1,4 @@
+export { Consume, ConsumeBatch, type ConsumerOptions } from './decorators.ts';
+export { RedeliverModule } from './module.ts';
+export { REDELIVER_BROKER, type RedeliverOptions } from './options.ts';
+export { RedeliverService } from './service.ts';
