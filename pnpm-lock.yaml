@@ -484,6 +484,9 @@ importers:
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
     devDependencies:
       pulsar-client:
         specifier: 1.17.0

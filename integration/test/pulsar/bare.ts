@@ -9,14 +9,19 @@ export class BarePulsar {
   readonly adminUrl: string;
 
   constructor(url: string) {
-    const { host, searchParams } = new URL(url);
-    this.adminUrl = searchParams.get('admin') as string;
-    this.client = new Pulsar.Client({ serviceUrl: `pulsar://${host}`, logLevel: Pulsar.LogLevel.ERROR });
+    const [serviceUrl = '', query] = url.split('?');
+    this.adminUrl = new URLSearchParams(query).get('admin') as string;
+    this.client = new Pulsar.Client({ serviceUrl, logLevel: Pulsar.LogLevel.ERROR });
   }
 
   /** Resolves to `undefined` where there is nothing. */
-  async admin<T>(method: string, path: string, body?: unknown): Promise<T> {
-    const response = await fetch(`${this.adminUrl}/admin/v2/persistent/public/default/${path}`, {
+  admin<T>(method: string, path: string, body?: unknown): Promise<T> {
+    return this.api(method, `persistent/public/default/${path}`, body);
+  }
+
+  /** Any path of the admin API, on the first of its hosts. */
+  async api<T>(method: string, path: string, body?: unknown): Promise<T> {
+    const response = await fetch(`${this.adminUrl.split(',')[0]}/admin/v2/${path}`, {
       method,
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(body),

@@ -31,7 +31,7 @@ function fieldsOf(message: Message) {
 
 export function harness(url: string): Harness {
   const bare = new BarePulsar(url);
-  const port = Number(new URL(url).port);
+  const port = Number(/:(\d+)/.exec(url)?.[1]);
   const deadLetters = async (subscription: Subscription) => (await bare.deadLetters(dlqOf(subscription))).map(fieldsOf);
   return {
     name: 'pulsar',

@@ -134,5 +134,7 @@ it('carries on through a restart, which brings back none of 11,000 scattered let
 
   const even = Array.from({ length: 11_000 }, (_, n) => String(2 * n));
   expect((await listed(broker, thinned)).map(textOf)).toEqual(even);
+  // Only an operation that may change the queue repeats the acks that the broker forgot.
+  expect(await deadLetters(broker, thinned).purge({ where: () => false })).toMatchObject({ complete: true });
   expect(await counts(broker, thinned)).toMatchObject({ deadLetters: 11_000 });
 }, 900_000);

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { abortable, RedeliverError, sleep, systemClock } from '@redeliver/core/driver';
-import { formatMs, Lazy, withDeadline } from '@redeliver/core/internal';
+import { abortable, sleep, systemClock } from '@redeliver/core/driver';
+import { brokerClosed, Lazy, sharedController, withDeadline } from '@redeliver/core/internal';
 import type Pulsar from 'pulsar-client';
-import { classify, isBusy } from './errors.ts';
+import { classify, isBusy, isSchemaRefused } from './errors.ts';
 import type { Settings } from './options.ts';
 import { Admin } from './protocol/admin.ts';
+import { loadClient, retainIfFirst } from './protocol/client-internals.ts';
 import { handshake } from './protocol/handshake.ts';
-import { describe } from './topology/names.ts';
 
 /** A call that is still open keeps the process alive, so this also bounds an exit while the broker is silent. */
 const OPERATION_TIMEOUT_SECONDS = 8;
@@ -15,19 +15,8 @@ const LOCK_PAUSE_MS = 20;
 
 export type ConsumerConfig = Pulsar.ConsumerConfig & { topic: string };
 
-/** The process-wide logger keeps a pointer into the first client, which must therefore never be collected. */
-const pinned: Pulsar.Client[] = [];
-
-async function loadClient(): Promise<typeof Pulsar> {
-  try {
-    return (await import('pulsar-client')).default;
-  } catch (cause) {
-    const message =
-      'The pulsar-client package, or its native binary, could not be loaded. Install pulsar-client, and let its ' +
-      'install script run: "npm rebuild pulsar-client", or "pnpm approve-builds".';
-    throw new RedeliverError('UNSUPPORTED', message, { cause });
-  }
-}
+/** Runs before each new producer is made. The first configuration whose schema the broker accepts is used. */
+type PrepareProducer = (signal: AbortSignal) => Promise<Pulsar.ProducerConfig[]>;
 
 /** The client, which is loaded and made on first use, and the admin API. */
 export class Connection {
@@ -37,14 +26,17 @@ export class Connection {
   readonly id = randomUUID();
   /** For error messages. */
   readonly name: string;
+  /** The user's consumer settings for topics of our own. A schema there would have to match the topic's. */
+  readonly copyConsumer: Settings['consumer'];
   /** Holding the client matters: one that is collected closes its consumers. */
   readonly #client = new Lazy(() => this.#connect());
   readonly #producers = new Map<string, Lazy<Pulsar.Producer>>();
-  readonly #closed = new AbortController();
+  readonly #closed = sharedController();
 
   constructor(settings: Settings) {
     this.settings = settings;
     this.admin = new Admin(settings);
+    this.copyConsumer = { ...settings.consumer, schema: undefined };
     this.name = settings.serviceUrl ? `Pulsar at ${settings.serviceUrl}` : 'Pulsar';
   }
 
@@ -70,29 +62,37 @@ export class Connection {
     }
   }
 
-  /** Takes a subscription for this consumer alone, as soon as no other has it. */
-  async lock(config: ConsumerConfig, signal: AbortSignal, waitMs = Number.POSITIVE_INFINITY): Promise<Pulsar.Consumer> {
-    const giveUpAt = Date.now() + waitMs;
-    while (Date.now() < giveUpAt) {
+  /** Takes a subscription for this consumer alone. `undefined` if another still has it after `waitMs`. */
+  async tryExclusive(
+    config: ConsumerConfig,
+    waitMs: number,
+    signal: AbortSignal,
+  ): Promise<Pulsar.Consumer | undefined> {
+    const giveUpAt = performance.now() + waitMs;
+    for (;;) {
       try {
         return await this.subscribe({ ...config, subscriptionType: 'Exclusive' }, signal);
       } catch (error) {
         if (!isBusy(error)) throw error;
       }
-      // A pause that grew would starve this process while another takes the lock again and again.
+      if (performance.now() >= giveUpAt) return undefined;
+      // A pause that grew would starve this process while another takes the subscription again and again.
       await sleep(systemClock, LOCK_PAUSE_MS * (0.5 + Math.random()), signal);
       signal.throwIfAborted();
     }
-    const message = `${describe(config)} has had another reader for ${formatMs(waitMs)}, and allows one at a time. Try again when that has finished.`;
-    throw new RedeliverError('BROKER_ERROR', message);
   }
 
-  /** A connected producer, shared by all callers with the same `key`. `prepare` runs before each new one is made. */
-  async producer(
-    key: string,
-    prepare: (signal: AbortSignal) => Promise<Pulsar.ProducerConfig>,
-    signal: AbortSignal,
-  ): Promise<Pulsar.Producer> {
+  /**
+   * Closes a consumer and deletes its temporary subscription, which would otherwise keep the topic's messages stored.
+   * One that a kill leaves behind goes after its next use. It never rejects.
+   */
+  async unsubscribe(consumer: Pulsar.Consumer, signal: AbortSignal): Promise<void> {
+    await abortable(consumer.unsubscribe(), signal).catch(() => {});
+    await abortable(consumer.close(), signal).catch(() => {});
+  }
+
+  /** A connected producer, shared by all callers with the same `key`. */
+  async producer(key: string, prepare: PrepareProducer, signal: AbortSignal): Promise<Pulsar.Producer> {
     const lazy = this.#producers.get(key) ?? new Lazy(() => this.#createProducer(prepare));
     this.#producers.set(key, lazy);
     const producer = await lazy.get(signal);
@@ -115,7 +115,7 @@ export class Connection {
   }
 
   async close(signal: AbortSignal): Promise<void> {
-    this.#closed.abort(new RedeliverError('CLOSED', 'This pulsar broker is closed.'));
+    this.#closed.abort(brokerClosed('pulsar'));
     this.admin.close();
     // Closing our own client closes its producers, and ends the calls that are waiting for a broker.
     const closing = this.settings.client
@@ -126,8 +126,8 @@ export class Connection {
 
   async #connect(): Promise<Pulsar.Client> {
     const { client, serviceUrl, token, basic, config } = this.settings;
-    if (client) return client;
     const { Client, AuthenticationBasic, AuthenticationToken } = await loadClient();
+    if (client) return client;
     await this.#inTime((signal) => handshake(this.settings, this.name, signal));
     const made = new Client({
       serviceUrl,
@@ -137,16 +137,21 @@ export class Connection {
       logLevel: LOG_ERRORS_ONLY,
       ...config,
     });
-    if (pinned.length === 0) pinned.push(made);
+    retainIfFirst(made);
     return made;
   }
 
-  async #createProducer(prepare: (signal: AbortSignal) => Promise<Pulsar.ProducerConfig>): Promise<Pulsar.Producer> {
+  async #createProducer(prepare: PrepareProducer): Promise<Pulsar.Producer> {
     const client = await this.#client.get(this.#closed.signal);
-    const config = await this.#inTime(prepare);
-    return client.createProducer(config).catch((error) => {
-      throw classify(error, this.name, config.topic);
-    });
+    const configs = await this.#inTime(prepare);
+    for (;;) {
+      const config = configs.shift() as Pulsar.ProducerConfig;
+      try {
+        return await client.createProducer(config);
+      } catch (error) {
+        if (configs.length === 0 || !isSchemaRefused(error)) throw classify(error, this.name, config.topic);
+      }
+    }
   }
 
   #inTime<T>(call: (signal: AbortSignal) => Promise<T>): Promise<T> {

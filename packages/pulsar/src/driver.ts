@@ -3,9 +3,13 @@ import { serverAt } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { openReceiver } from './consume/receiver.ts';
 import { openDeadLetters } from './dead-letters/cursor.ts';
+import { expiry } from './dead-letters/expiry.ts';
+import { lock } from './dead-letters/lock.ts';
+import { replies } from './dead-letters/replies.ts';
+import { openRetries } from './dead-letters/retry-cursor.ts';
 import type { Settings } from './options.ts';
 import { send } from './sender.ts';
-import { count } from './topology/count.ts';
+import { count, countConsumers } from './topology/count.ts';
 import { inspect } from './topology/inspect.ts';
 import { fullName } from './topology/names.ts';
 import { plan } from './topology/plan.ts';
@@ -29,7 +33,12 @@ export function pulsarDriver(settings: Settings): Driver {
     },
     send: (to, messages, signal) => send(connection, to, messages, signal),
     open: (route, options, host, signal) => openReceiver(connection, route, options, host, signal),
-    openDeadLetters: (route, _purpose, signal) => openDeadLetters(connection, route, signal),
+    openDeadLetters: (route, purpose, signal) => openDeadLetters(connection, route, purpose, signal),
+    openRetries: (route, purpose, signal) => openRetries(connection, route, purpose, signal),
+    lock: (route, signal) => lock(connection, route, signal),
+    replies: replies(connection),
+    consumers: (route, signal) => countConsumers(connection.admin, route, signal),
+    expiry: (route, signal) => expiry(connection.admin, route, signal),
     close: (signal) => connection.close(signal),
   };
 }

@@ -1,13 +1,19 @@
-import { accessDenied, notProvisioned, tooLarge, unreachable } from '@redeliver/core/driver';
+import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { formatMs } from '@redeliver/core/internal';
+import { resultName } from './protocol/client-internals.ts';
 
-/** The client's errors have no code, but end in the name of a result: `Failed to send message: MessageTooBig`. */
-function resultName(error: unknown): string {
-  return (error instanceof Error && /^Failed to .*: (?:Result)?(\w+)$/.exec(error.message)?.[1]) || '';
+export function anotherReader(topic: string, waitedMs: number): RedeliverError {
+  const message = `Topic ${topic} has had another reader for ${formatMs(waitedMs)}, and allows one at a time. Try again when that has finished.`;
+  return new RedeliverError('BROKER_ERROR', message);
 }
 
 /** Whether another consumer has the subscription to itself, or has it with another type. */
 export function isBusy(error: unknown): boolean {
   return resultName(error) === 'ConsumerBusy';
+}
+
+export function isSchemaRefused(error: unknown): boolean {
+  return resultName(error) === 'IncompatibleSchema';
 }
 
 /** Gives a code to each error of the client that has one, and returns the others as they are. */
@@ -30,6 +36,15 @@ export function classify(error: unknown, broker: string, topic: string): unknown
       return notProvisioned(`Topic ${topic}, or its subscription,`, error);
     case 'MessageTooBig':
       return tooLarge(`topic ${topic}`, error);
+    case 'IncompatibleSchema': {
+      const message = `Topic ${topic} refuses the schema that was declared, or requires one. Pass the topic's schema to pulsar() as producer.schema or consumer.schema.`;
+      return new RedeliverError('TOPOLOGY_DIFFERS', message, { cause: error });
+    }
+    case 'ProducerBlockedQuotaExceededError':
+    case 'ProducerBlockedQuotaExceededException': {
+      const message = `Topic ${topic} has reached its backlog quota and takes no messages. Empty it, or raise the quota with "pulsar-admin topicPolicies set-backlog-quota".`;
+      return new RedeliverError('BROKER_ERROR', message, { cause: error });
+    }
     default:
       return error;
   }

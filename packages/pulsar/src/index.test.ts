@@ -49,6 +49,8 @@ it.each([
 
 it.each([
   ['amqp://localhost', 'INVALID_URL'],
+  ['pulsar://[::1]:6650?token=hunter22', 'INVALID_URL'],
+  ['pulsar://localhost,[::1]', 'INVALID_URL'],
   ['pulsar://localhost?admin=localhost:8080', 'INVALID_URL'],
   ['pulsar://localhost?admin=http://me:hunter22@localhost', 'INVALID_URL'],
   ['pulsar://localhost?amdin=http://localhost&token=hunter22', 'UNKNOWN_OPTION'],

@@ -44,7 +44,7 @@ export interface PulsarOptions {
   readonly url?: string;
   /** In place of `url`, `token` and `config`: a client of yours, which `close` leaves open. */
   readonly client?: Client;
-  /** The HTTP address of the admin API. Publishing and consuming work without it; nothing else does. */
+  /** The admin API: `http://host:8080`, or `http://a:8080,b:8080`. Publishing and consuming work without it; nothing else does. */
   readonly admin?: string;
   /** For both the client and the admin API. */
   readonly token?: string;
@@ -60,7 +60,9 @@ export interface PulsarOptions {
   readonly consumer?: Pick<ConsumerConfig, (typeof CONSUMER_KEYS)[number]>;
 }
 
-export interface Settings extends Omit<PulsarOptions, 'url' | 'mode'> {
+export interface Settings extends Omit<PulsarOptions, 'url' | 'mode' | 'admin'> {
+  /** The admin API's addresses, any of which will do. Empty if none was given. */
+  readonly admin: readonly string[];
   /** Without credentials. Empty when the client is the user's. */
   readonly serviceUrl: string;
   readonly basic: { readonly username: string; readonly password: string } | undefined;
@@ -94,13 +96,18 @@ export function toSettings(input: string | PulsarOptions): Settings {
     invalid('adminHeaders', 'a function', typeof options.adminHeaders);
   }
   const url = options.url === undefined ? undefined : parseBrokerUrl(options.url, URL_SHAPE);
+  if (url?.hosts.some((host) => host.startsWith('['))) {
+    const message =
+      'The broker URL has an IPv6 address, which pulsar-client cannot read. Use a host name that resolves to it.';
+    throw new RedeliverError('INVALID_URL', message);
+  }
   const token = options.token ?? url?.params.token;
   if (token !== undefined && typeof token !== 'string') invalid('token', 'text', typeof token);
 
   return {
     ...options,
     serviceUrl: url ? `${url.scheme}://${url.hosts.join(',')}` : '',
-    admin: toAdminUrl(options.admin ?? url?.params.admin),
+    admin: toAdminUrls(options.admin ?? url?.params.admin),
     // A token that was read from a file ends in a newline.
     token: token?.trim(),
     basic: url?.username ? { username: url.username, password: url.password ?? '' } : undefined,
@@ -108,11 +115,13 @@ export function toSettings(input: string | PulsarOptions): Settings {
   };
 }
 
-function toAdminUrl(text: string | undefined): string | undefined {
-  if (text === undefined) return undefined;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) {
-    return url.origin + url.pathname.replace(/\/$/, '');
-  }
-  throw new RedeliverError('INVALID_URL', 'The admin URL should look like http://localhost:8080, without credentials.');
+/** Pulsar's own form for several hosts is `http://a:8080,b:8080/path`. */
+function toAdminUrls(text: string | undefined): string[] {
+  if (text === undefined) return [];
+  const [, scheme, hosts = '', path = ''] = /^(https?):\/\/([^/?#@]+)(\/[^?#@]*)?$/i.exec(String(text).trim()) ?? [];
+  const urls = hosts.split(',').map((host) => `${scheme}://${host.trim()}${path.replace(/\/$/, '')}`);
+  if (scheme && urls.every((url) => URL.canParse(url) && !/:\/\/\//.test(url)))
+    return urls.map((url) => url.replace(scheme, scheme.toLowerCase()));
+  const message = 'The admin URL should look like http://localhost:8080 or http://a:8080,b:8080, without credentials.';
+  throw new RedeliverError('INVALID_URL', message);
 }

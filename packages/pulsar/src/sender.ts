@@ -1,8 +1,10 @@
-import { type Destination, DONE, notProvisioned, type Outgoing, type Result, resultOf } from '@redeliver/core/driver';
-import type { Producer, ProducerConfig, ProducerMessage } from 'pulsar-client';
+import { type Destination, DONE, type Outgoing, RedeliverError, type Result, resultOf } from '@redeliver/core/driver';
+import type { Producer, ProducerMessage } from 'pulsar-client';
 import type { Connection } from './connection.ts';
-import { ASK_EARLY_MS } from './consume/timing.ts';
+import { ASK_EARLY_MS, HOLD_MS } from './consume/timing.ts';
 import { classify, isBusy } from './errors.ts';
+import { longestParkMs, parkMs } from './protocol/delays.ts';
+import { copyProducer, sourceProducer } from './protocol/producer-config.ts';
 import { fullName, type TopicSubscription, topicsOf } from './topology/names.ts';
 import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
@@ -17,7 +19,36 @@ interface Run {
   bytes: number;
 }
 
-const isWhole = ({ properties }: Outgoing): boolean => !properties?.[UNREADABLE];
+/** A destination, by its topics. */
+interface Target {
+  readonly topic: string;
+  /** For a retry or a dead letter: where it goes, and where it came from. */
+  readonly copy?: { readonly to: TopicSubscription; readonly from: TopicSubscription };
+}
+
+function targetOf(to: Destination): Target {
+  if (to.kind === 'source') return { topic: fullName(to.source) };
+  const { source, retry, deadLetters } = topicsOf(to.route);
+  const place = to.kind === 'inbox' ? retry : deadLetters;
+  return { topic: place.topic, copy: { to: place, from: source } };
+}
+
+export function producerFor(
+  connection: Connection,
+  to: Destination,
+  batched: boolean,
+  signal: AbortSignal,
+): Promise<Producer> {
+  const { topic, copy } = targetOf(to);
+  return connection.producer(
+    `${copy?.from.topic} ${batched} ${topic}`,
+    (within) =>
+      copy
+        ? copyProducer(connection, copy.from.topic, copy.to, batched, within)
+        : sourceProducer(connection, topic, batched, within),
+    signal,
+  );
+}
 
 export async function send(
   connection: Connection,
@@ -25,21 +56,36 @@ export async function send(
   messages: readonly Outgoing[],
   signal: AbortSignal,
 ): Promise<Result[]> {
-  if (messages.every(isWhole)) return store(connection, to, messages, signal);
-  const stored = (await store(connection, to, messages.filter(isWhole), signal)).values();
-  return messages.map((each) => (isWhole(each) ? (stored.next().value as Result) : resultOf(unreadable(each.id))));
+  const target = targetOf(to);
+  // At start, `inspect` has checked the broker's limit on delays against the policy's own waits.
+  const waitsLonger = to.kind === 'inbox' && messages.some(({ waitMs }) => waitMs > to.route.longestWaitMs);
+  const longestMs = waitsLonger
+    ? await longestParkMs(connection.admin, target.topic, signal)
+    : Number.POSITIVE_INFINITY;
+  const refusalOf = ({ id, properties, waitMs }: Outgoing): Result | undefined => {
+    if (properties?.[UNREADABLE]) return resultOf(unreadable(id));
+    if (longestMs > ASK_EARLY_MS || waitMs <= HOLD_MS) return undefined;
+    // It would come straight back, again and again.
+    return {
+      status: 'refused',
+      cause: new RedeliverError('WAIT_TOO_LONG', `Topic ${target.topic} delays no messages.`),
+    };
+  };
+  const refusals = messages.map(refusalOf);
+  const accepted = messages.filter((_, index) => !refusals[index]);
+  const stored = (await store(connection, to, target, accepted, longestMs, signal)).values();
+  return refusals.map((refusal) => refusal ?? (stored.next().value as Result));
 }
 
 async function store(
   connection: Connection,
   to: Destination,
+  { topic, copy }: Target,
   messages: readonly Outgoing[],
+  longestMs: number,
   signal: AbortSignal,
 ): Promise<Result[]> {
-  const topics = to.kind === 'source' ? undefined : topicsOf(to.route);
-  const place = topics?.[to.kind === 'inbox' ? 'retry' : 'deadLetters'];
-  const topic = to.kind === 'source' ? fullName(to.source) : (place as TopicSubscription).topic;
-  if (place && to.kind === 'dead-letters') await keepDeadLetters(connection, place, signal);
+  if (copy && to.kind === 'dead-letters') await keepDeadLetters(connection, copy.to, signal);
 
   // A nack returns a whole batch, and the broker counts a batch of dead letters as one.
   const mayBatch = to.kind !== 'dead-letters' && !connection.settings.native;
@@ -49,9 +95,12 @@ async function store(
   const runs: Run[] = [];
   for (const message of messages) {
     // A first attempt from another broker is no retry, and each property costs the client a fifth of a send.
-    const isNewHere = to.kind === 'inbox' && message.attempts === 0 && message.id === undefined;
-    const encoded = encode(message, isNewHere ? undefined : topics?.source);
-    if (mayDelay && message.waitMs > ASK_EARLY_MS) encoded.deliverAt = now + message.waitMs - ASK_EARLY_MS;
+    const isNewHere = to.kind === 'inbox' && message.attempts === 0 && message.id === undefined && message.waitMs === 0;
+    const waitMs = mayDelay ? parkMs(message.waitMs, longestMs) : 0;
+    const encoded = encode(message, waitMs, isNewHere ? undefined : copy?.from);
+    if (waitMs > ASK_EARLY_MS) encoded.deliverAt = now + waitMs - ASK_EARLY_MS;
+    // With geo-replication each cluster runs the original, so a failure here is no business of the others.
+    if (copy) encoded.disableReplication = true;
     const bytes = sizeOf(encoded.data, encoded.properties);
     const batched = mayBatch && bytes < BATCH_BYTES;
     const run = runs.at(-1);
@@ -65,9 +114,7 @@ async function store(
   const results: Result[] = [];
   try {
     for (const run of runs) {
-      const prepare = (within: AbortSignal): Promise<ProducerConfig> =>
-        configure(connection, topic, place, run.batched, within);
-      const producer = await connection.producer(`${to.kind} ${run.batched} ${topic}`, prepare, signal);
+      const producer = await producerFor(connection, to, run.batched, signal);
       const sent = await connection.call(topic, sendRun(connection, topic, producer, run), signal);
       results.push(...sent);
       // Going on would store a key's later messages before those that core sends again.
@@ -87,32 +134,6 @@ function sendRun(connection: Connection, topic: string, producer: Producer, run:
   // Each send reports its own failure.
   if (run.batched) producer.flush().catch(() => {});
   return Promise.all(sent);
-}
-
-async function configure(
-  { admin, settings }: Connection,
-  topic: string,
-  place: TopicSubscription | undefined,
-  batched: boolean,
-  signal: AbortSignal,
-): Promise<ProducerConfig> {
-  // The client would create a topic that is missing.
-  if (place) await admin.require(place, signal);
-  else if ((await admin.exists(topic, undefined, signal)) === false) throw notProvisioned(`Topic ${topic}`);
-  return {
-    // The Java client's default, so that both send a key to the same partition.
-    hashingScheme: 'JavaStringHash',
-    ...settings.producer,
-    topic,
-    messageRoutingMode: 'RoundRobinDistribution',
-    maxPendingMessages: 1_000_000,
-    maxPendingMessagesAcrossPartitions: 1_000_000,
-    batchingEnabled: batched,
-    // A KeyShared subscription gives a whole batch to the consumer of its first key.
-    batchingType: 'KeyBasedBatching',
-    // A full-size body needs chunks to fit with the envelope. Other consumers of a source may not expect any.
-    chunkingEnabled: !batched && place !== undefined,
-  };
 }
 
 /**

@@ -9,7 +9,8 @@ import {
 } from '@redeliver/core/driver';
 import { asBuffer } from '@redeliver/core/internal';
 import type { Message, MessageId, ProducerMessage } from 'pulsar-client';
-import { formatPosition, type Position, parsePosition } from './protocol/position.ts';
+import { lengthProperty, type Properties, parsePosition, readProperties } from './protocol/client-internals.ts';
+import { formatPosition, type Position } from './protocol/position.ts';
 import type { TopicSubscription } from './topology/names.ts';
 
 const EVENT_TIME = 'pulsar.eventTime';
@@ -67,7 +68,7 @@ export function unreadable(id: string | undefined): RedeliverError {
 }
 
 /** `origin` makes it a retry or a dead letter, with the properties that Java consumers of the group expect. */
-export function encode(message: Outgoing, origin: TopicSubscription | undefined): ProducerMessage {
+export function encode(message: Outgoing, waitMs: number, origin: TopicSubscription | undefined): ProducerMessage {
   const properties = { ...message.headers } as Record<string, string>;
   if (message.envelope !== undefined) properties[ENVELOPE_HEADER] = message.envelope;
   if (origin) {
@@ -75,7 +76,7 @@ export function encode(message: Outgoing, origin: TopicSubscription | undefined)
     properties.REAL_SUBSCRIPTION = origin.subscription;
     if (isPulsarId(message.id)) properties.ORIGIN_MESSAGE_ID = message.id;
     if (message.attempts > 0) properties.RECONSUMETIMES = String(message.attempts);
-    if (message.waitMs > 0) properties.DELAY_TIME = String(Math.ceil(message.waitMs));
+    if (waitMs > 0) properties.DELAY_TIME = String(Math.ceil(waitMs));
   }
   const key = message.key as string | undefined;
   const native = message.properties;
@@ -94,8 +95,6 @@ export function sizeOf(body: Uint8Array, properties: Record<string, string> = {}
   return size;
 }
 
-type Stored = Record<string, string | undefined>;
-
 /** A message that the client has received. Each call into the client costs, so what is seldom read is a getter. */
 export class Received implements Wire {
   readonly raw: Message;
@@ -105,7 +104,7 @@ export class Received implements Wire {
   readonly address: string;
   readonly body: Buffer;
   /** Every property, or `undefined` if the client cannot read them. See `recoverProperties`. */
-  stored: Stored | undefined;
+  stored: Properties | undefined;
 
   constructor(raw: Message) {
     this.raw = raw;
@@ -113,11 +112,7 @@ export class Received implements Wire {
     this.address = this.messageId.toString();
     this.position = parsePosition(this.address) as Position;
     this.body = raw.getData();
-    try {
-      this.stored = raw.getProperties() as Stored;
-    } catch {
-      this.stored = undefined;
-    }
+    this.stored = readProperties(raw);
   }
 
   get envelope(): string | undefined {
@@ -135,6 +130,12 @@ export class Received implements Wire {
     return this.raw.getPublishTimestamp();
   }
 
+  /** When the wait of a retry ends, in epoch milliseconds. 0 for any other message. */
+  get delayedUntil(): number {
+    const delayMs = Number(this.stored?.DELAY_TIME);
+    return delayMs > 0 ? this.storedAt + delayMs : 0;
+  }
+
   get key(): string | undefined {
     return this.raw.getPartitionKey() || this.raw.getOrderingKey() || undefined;
   }
@@ -147,9 +148,8 @@ export class Received implements Wire {
     for (const name of Object.keys(stored)) {
       if (name !== ENVELOPE_HEADER && !(isCopy && BOOKKEEPING.has(name))) headers[name] = stored[name] as string;
     }
-    // A property named `length` has become the Array's length, unless one named by a number explains that.
-    const length = Array.isArray(stored) ? stored.length : 0;
-    if (length > 0 && !(length - 1 in stored)) headers.length = String(length);
+    const length = lengthProperty(stored);
+    if (length !== undefined) headers.length = length;
     return headers;
   }
 

@@ -1,11 +1,12 @@
 import type { Consumer, MessageId } from 'pulsar-client';
-import { compareEntries, entryOf } from '../protocol/position.ts';
+import { batchIdOf, batchSizeOf } from '../protocol/client-internals.ts';
+import { compareEntries } from '../protocol/position.ts';
 import type { PulsarDelivery } from './delivery.ts';
 import { ACK_GATHER_MS } from './timing.ts';
 
 interface Gathered {
   readonly first: PulsarDelivery;
-  readonly entry: ReturnType<typeof entryOf>;
+  readonly size: number;
   /** By index in the batch, so that a message that came twice counts once. */
   readonly ids: Map<number, MessageId>;
 }
@@ -14,7 +15,7 @@ interface Gathered {
 const ignore = (): void => {};
 
 /**
- * An ack is the dearest call of the client, so those for a producer's batch are gathered for a moment, and a batch that
+ * An ack is the most expensive call of the client, so those for a producer's batch are gathered for a moment, and a batch that
  * is complete takes one. The client then holds them for longer than we do.
  */
 export class Acks {
@@ -32,12 +33,9 @@ export class Acks {
         continue;
       }
       if (!batch || compareEntries(batch.first.position, position) !== 0) batch = this.#batchOf(delivery);
-      if (batch.ids.set(position.index, messageId).size < batch.entry.size) continue;
+      if (batch.ids.set(position.index, messageId).size < batch.size) continue;
       this.#batches.delete(keyOf(delivery));
-      send(
-        consumer,
-        batch.entry.size === 1 ? messageId : (messageId.constructor as typeof MessageId).deserialize(batch.entry.id),
-      );
+      send(consumer, batch.size === 1 ? messageId : batchIdOf(messageId));
       batch = undefined;
     }
     if (this.#batches.size > 0) this.#timer ??= setTimeout(() => this.flush(), ACK_GATHER_MS);
@@ -52,7 +50,7 @@ export class Acks {
 
   #batchOf(delivery: PulsarDelivery): Gathered {
     const key = keyOf(delivery);
-    const batch = this.#batches.get(key) ?? { first: delivery, entry: entryOf(delivery.messageId), ids: new Map() };
+    const batch = this.#batches.get(key) ?? { first: delivery, size: batchSizeOf(delivery.messageId), ids: new Map() };
     this.#batches.set(key, batch);
     return batch;
   }

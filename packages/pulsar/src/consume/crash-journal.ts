@@ -28,7 +28,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   /** Keys of takes that are settled. They ride on the next note. */
   #finished: string[] = [];
   #restUntil = 0;
-  #lastAckAt = 0;
+  #lastAckAt = Number.NEGATIVE_INFINITY;
   /** Whether the latest suspect had earlier marks. */
   #hasKilled = false;
 
@@ -79,7 +79,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   }
 
   settled(deliveries: readonly PulsarDelivery[]): void {
-    this.#lastAckAt = Date.now();
+    this.#lastAckAt = performance.now();
     for (const { take } of deliveries) {
       if (take && --take.unsettled === 0 && this.#takes.delete(take)) this.#finished.push(take.key);
     }
@@ -112,7 +112,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
    * before: it will probably kill again, and once it is dead-lettered it must not come back without its marks.
    */
   async #awaitAcks(signal: AbortSignal): Promise<void> {
-    if (this.#hasKilled) await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - Date.now(), signal);
+    if (this.#hasKilled) await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - performance.now(), signal);
   }
 
   /** A take that is lost costs one more crash, which is no reason to hold messages up. */
@@ -121,7 +121,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     write: (note: JournalRecord, signal: AbortSignal) => Promise<T>,
     signal: AbortSignal,
   ): Promise<T | undefined> {
-    if (Date.now() < this.#restUntil) return undefined;
+    if (performance.now() < this.#restUntil) return undefined;
     const full = { ...note, end: this.#finished, until: Date.now() + TAKE_LIFE_MS };
     this.#finished = [];
     try {
@@ -129,7 +129,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     } catch (error) {
       if (signal.aborted) this.#finished.push(...full.end);
       else {
-        this.#restUntil = Date.now() + REST_MS;
+        this.#restUntil = performance.now() + REST_MS;
         this.#warn(error);
       }
       return undefined;

@@ -1,7 +1,7 @@
 import { DONE, RedeliverError, type Result, type Route, systemClock } from '@redeliver/core/driver';
 import type { Consumer, ConsumerConfig, MessageId } from 'pulsar-client';
 import type { Settings } from '../options.ts';
-import { entryOf } from '../protocol/position.ts';
+import { batchSizeOf } from '../protocol/client-internals.ts';
 import type { TopicSubscription } from '../topology/names.ts';
 import { sizeOf } from '../wire.ts';
 import type { PulsarDelivery } from './delivery.ts';
@@ -30,12 +30,15 @@ export function usesNacks({ native }: Settings, { ordering }: Route): boolean {
 /** `mode: 'native'`: retries as nacks, and dead letters through the client's own policy. */
 export class Nacks {
   readonly config: Pick<ConsumerConfig, 'nAckRedeliverTimeoutMs' | 'deadLetterPolicy'>;
-  /** When the client should have moved every message that we rejected. */
+  /** When the client should have moved every message that we rejected, in monotonic time. */
   movedBy = 0;
   readonly #redeliveries: number;
+  /** Whether the source has a schema, which the client's own dead letters would lack. */
+  readonly #typed: boolean;
   readonly #groups = new Map<number, { nacks: [Consumer, MessageId][]; cancel(): void }>();
 
-  constructor(route: Route, deadLetters: TopicSubscription) {
+  constructor(route: Route, deadLetters: TopicSubscription, typed: boolean) {
+    this.#typed = typed;
     // The client takes 0 to mean no limit.
     this.#redeliveries = Math.min(Math.max(route.attempts - 1, 1), 2 ** 31 - 2);
     this.config = {
@@ -56,10 +59,10 @@ export class Nacks {
 
   /** The client moves a message only on the nack after its last redelivery, and drops its event time. */
   reject(delivery: PulsarDelivery): Result {
-    if (delivery.count <= this.#redeliveries || !standsAlone(delivery) || delivery.raw.getEventTimestamp())
-      return REFUSED;
+    if (delivery.count <= this.#redeliveries || !standsAlone(delivery)) return REFUSED;
+    if (this.#typed || delivery.raw.getEventTimestamp()) return REFUSED;
     this.#nack(delivery, 0);
-    this.movedBy = Date.now() + MOVE_MS;
+    this.movedBy = performance.now() + MOVE_MS;
     return DONE;
   }
 
@@ -69,7 +72,7 @@ export class Nacks {
   }
 
   #nack({ consumer, messageId }: PulsarDelivery, waitMs: number): void {
-    const now = Date.now();
+    const now = performance.now();
     const at = Math.ceil((now + Math.max(waitMs - NACK_DELAY_MS, 0)) / GROUP_MS) * GROUP_MS;
     let group = this.#groups.get(at);
     if (!group) {
@@ -88,5 +91,5 @@ export class Nacks {
 /** A nack returns one whole entry: all of a batch, or only the last chunk. */
 function standsAlone({ position, messageId, body, stored }: PulsarDelivery): boolean {
   if (position.chunked || sizeOf(body, stored as Record<string, string>) > LARGEST_BYTES) return false;
-  return position.index < 0 || (position.index === 0 && entryOf(messageId).size === 1);
+  return position.index < 0 || (position.index === 0 && batchSizeOf(messageId) === 1);
 }

@@ -18,7 +18,8 @@ import type { Connection } from '../connection.ts';
 import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';
 import { Journal } from '../protocol/journal.ts';
 import { recoverProperties } from '../protocol/recover-properties.ts';
-import { keepDeadLetters } from '../sender.ts';
+import { knownSchema } from '../protocol/schemas.ts';
+import { keepDeadLetters, producerFor } from '../sender.ts';
 import { type RouteTopics, type TopicSubscription, topicsOf } from '../topology/names.ts';
 import { unreadable } from '../wire.ts';
 import { Acks } from './acks.ts';
@@ -27,8 +28,8 @@ import { PulsarDelivery } from './delivery.ts';
 import { Duplicates } from './duplicates.ts';
 import { Nacks, usesNacks } from './nacks.ts';
 import { join, subscriptionTypes } from './subscribe.ts';
+import { RetrySweep } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
-import { WaitingRetries } from './waiting-retries.ts';
 
 /** The client reports an outage only to those who ask. */
 const PULSE_MS = 250;
@@ -43,15 +44,19 @@ export async function openReceiver(
   const topics = topicsOf(route);
   const { admin, settings } = connection;
   // The client would create whatever is missing.
-  const [hasJournal] = await Promise.all([
+  const [hasJournal, sourceSchema] = await Promise.all([
     admin.exists(topics.marks.topic, topics.marks.subscription, signal),
+    knownSchema(admin, topics.source.topic, signal),
     admin.require(topics.source, signal),
     admin.require(topics.retry, signal),
   ]);
+  const typed = (sourceSchema ?? settings.producer?.schema ?? settings.consumer?.schema) !== undefined;
+  // This registers the schema. Typed consumers cannot join a retry topic that is in use and has none.
+  if (typed && !options.sweep) await producerFor(connection, { kind: 'inbox', route }, false, signal).catch(() => {});
   const native = usesNacks(settings, route);
   const journal = new Journal(connection, topics.marks);
   const receiver = new PulsarReceiver(connection, topics, options, host, {
-    nacks: native && !options.sweep ? new Nacks(route, topics.deadLetters) : undefined,
+    nacks: native && !options.sweep ? new Nacks(route, topics.deadLetters, typed) : undefined,
     marks:
       native || options.sweep || hasJournal === false
         ? undefined
@@ -82,7 +87,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #consumers: Consumer[] = [];
   readonly #duplicates = new Duplicates();
   readonly #stopped = new AbortController();
-  #waiting: WaitingRetries | undefined;
+  #sweep: RetrySweep | undefined;
   #pulse: NodeJS.Timeout | undefined;
 
   constructor(
@@ -118,9 +123,11 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async start(route: Route, signal: AbortSignal): Promise<void> {
-    const config = { ...fetching(this.#fetchSize), ...this.#connection.settings.consumer, ...this.#nacks?.config };
+    const { copyConsumer, settings } = this.#connection;
     const types = subscriptionTypes(route, this.#options.sweep);
     const open = async (place: TopicSubscription, subscriptionInitialPosition: InitialPosition): Promise<Consumer> => {
+      const own = place === this.#topics.source ? settings.consumer : copyConsumer;
+      const config = { ...fetching(this.#fetchSize), ...own, ...this.#nacks?.config };
       const consumer = await join(
         this.#connection,
         { ...config, ...place, subscriptionInitialPosition },
@@ -133,8 +140,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     const retries = await open(this.#topics.retry, 'Earliest');
     const backlog = await open(this.#topics.source, route.startFrom === 'latest' ? 'Latest' : 'Earliest');
     if (this.#options.sweep && route.ordering !== 'key' && this.#connection.admin.configured) {
-      const waiting = await WaitingRetries.open(this.#connection, this.#topics.retry, retries, signal);
-      this.#waiting = waiting;
+      const waiting = await RetrySweep.open(this.#connection, this.#topics.retry, retries, signal);
+      this.#sweep = waiting;
       if (waiting) this.#pump(() => waiting.next(), true);
     }
     for (const consumer of [retries, backlog]) {
@@ -164,11 +171,11 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     this.#stop();
     if (this.#isConnected()) {
       await this.marks?.close(signal).catch(() => {});
-      if (this.#nacks) await sleep(systemClock, this.#nacks.movedBy - Date.now(), signal);
+      if (this.#nacks) await sleep(systemClock, this.#nacks.movedBy - performance.now(), signal);
     }
     this.#nacks?.close();
     this.#acks.flush();
-    const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#waiting?.close()];
+    const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#sweep?.close(signal)];
     await abortable(Promise.allSettled(closing), signal).catch(() => {});
   }
 
@@ -198,7 +205,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
 
   #admit(delivery: PulsarDelivery): boolean {
     const { address } = delivery;
-    if (this.#waiting?.isDuplicate(delivery)) return false;
+    if (this.#sweep?.isDuplicate(delivery)) return false;
     const known = this.#duplicates.admit(address);
     // The first ack may have been lost with a connection.
     if (known === 'acknowledged') this.#acks.add([delivery]);

@@ -26,7 +26,7 @@ export class RemovalRecords {
   async load(signal: AbortSignal): Promise<void> {
     this.#hasTopic = await this.#connection.admin.exists(this.#place.topic, this.#place.subscription, signal);
     if (!this.#hasTopic) return;
-    for (const { ids = [] } of await this.#journal.exchange({}, signal)) for (const id of ids) this.#removed.add(id);
+    for (const { ids = [] } of await this.#journal.read(signal)) for (const id of ids) this.#removed.add(id);
   }
 
   has(letter: Letter): boolean {

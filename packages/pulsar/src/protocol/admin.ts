@@ -3,14 +3,29 @@ import { hasCode } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { describe, type TopicSubscription } from '../topology/names.ts';
 import { AdminHttp, type Answer } from './http.ts';
+import type { Entry } from './position.ts';
 
-const EARLIEST = { ledgerId: -1, entryId: -1 };
+const EARLIEST: Entry = { ledger: -1, entry: -1 };
 
 /** What a subscription has not acknowledged in one partition. A producer's batch is one entry. */
 export interface Backlog {
   readonly partition: string;
   readonly entries: number;
   readonly bytes: number;
+  /** How many are connected. */
+  readonly consumers: number;
+}
+
+export interface TopicSchema {
+  readonly type: string;
+  readonly data: string;
+  readonly properties: Record<string, string>;
+}
+
+interface SubscriptionStats {
+  readonly msgBacklog: number;
+  readonly backlogSize: number;
+  readonly consumers: readonly { readonly consumerName: string; readonly connectedSince: string }[];
 }
 
 /** The admin API's topics and subscriptions. */
@@ -19,16 +34,38 @@ export class Admin {
   readonly #http: AdminHttp;
 
   constructor(settings: Settings) {
-    this.configured = settings.admin !== undefined;
+    this.configured = settings.admin.length > 0;
     this.#http = new AdminHttp(settings);
   }
 
-  /** `undefined` if the topic does not exist, or the setting has no value. */
-  async read<T>(topic: string, what: string, signal: AbortSignal, method = 'GET'): Promise<T | undefined> {
-    const answer = await this.#http.request(method, pathOf(topic, what), signal);
-    if (answer.status === 404 || answer.status === 204) return undefined;
-    if (answer.status !== 200) throw failure(topic, answer);
-    return JSON.parse(answer.body.toString());
+  /** `undefined` if the topic does not exist. */
+  read<T>(topic: string, what: string, signal: AbortSignal, method = 'GET'): Promise<T | undefined> {
+    return this.#json(topic, method, pathOf(topic, what), signal);
+  }
+
+  /** The latest. `undefined` if the topic has none. */
+  schema(topic: string, signal: AbortSignal): Promise<TopicSchema | undefined> {
+    return this.#json(topic, 'GET', schemaPathOf(topic), signal);
+  }
+
+  async addSchema(topic: string, { type, data, properties }: TopicSchema, signal: AbortSignal): Promise<void> {
+    const answer = await this.#http.request('POST', schemaPathOf(topic), signal, { type, schema: data, properties });
+    if (answer.status >= 300) throw failure(topic, answer);
+  }
+
+  /** The policy that applies to a topic, whichever level set it. `UNSUPPORTED` if this broker cannot tell. */
+  policy<T>(topic: string, name: string, signal: AbortSignal): Promise<T | undefined> {
+    return this.setting(topic, pathOf(topic, `${name}?applied=true`), signal);
+  }
+
+  /** A setting that bears on `topic`, at any path. `undefined` only if the broker says that it has no value. */
+  async setting<T>(topic: string, path: string, signal: AbortSignal): Promise<T | undefined> {
+    const answer = await this.#http.request('GET', path, signal);
+    if (answer.status === 404 || answer.status === 405) {
+      throw new RedeliverError('UNSUPPORTED', `Pulsar's admin API answered ${answer.status} for ${path}.`);
+    }
+    if (answer.status >= 300) throw failure(topic, answer);
+    return answer.body.length > 0 ? JSON.parse(answer.body.toString()) : undefined;
   }
 
   /** For an answer that is not JSON. */
@@ -62,11 +99,12 @@ export class Admin {
   }
 
   /** Creates whichever of the topic and the subscription is missing. */
-  async ensure(place: TopicSubscription, from: 'earliest' | 'latest', signal: AbortSignal): Promise<void> {
+  async ensure(place: TopicSubscription, from: 'earliest' | 'latest' | Entry, signal: AbortSignal): Promise<void> {
     const found = await this.subscriptions(place.topic, signal);
     if (!found) await this.#create(place.topic, '', signal);
     if (found?.includes(place.subscription)) return;
-    const position = from === 'earliest' ? EARLIEST : undefined;
+    const start = from === 'earliest' ? EARLIEST : from;
+    const position = start === 'latest' ? undefined : { ledgerId: start.ledger, entryId: start.entry };
     await this.#create(place.topic, `subscription/${place.subscription}`, signal, position);
   }
 
@@ -75,19 +113,30 @@ export class Admin {
     return count ? Array.from({ length: count }, (_, index) => `${topic}-partition-${index}`) : [topic];
   }
 
+  /** Of one partition. `undefined` if the topic or the subscription does not exist. */
+  async stats({ topic, subscription }: TopicSubscription, signal: AbortSignal): Promise<SubscriptionStats | undefined> {
+    type Stats = { subscriptions: Record<string, SubscriptionStats | undefined> };
+    return (await this.read<Stats>(topic, 'stats?getPreciseBacklog=true', signal))?.subscriptions[subscription];
+  }
+
   async backlogs(place: TopicSubscription, signal: AbortSignal): Promise<Backlog[]> {
-    type Stats = { subscriptions: Record<string, { msgBacklog: number; backlogSize: number } | undefined> };
     const backlogOf = async (partition: string): Promise<Backlog> => {
-      const stats = await this.read<Stats>(partition, 'stats?getPreciseBacklog=true', signal);
-      const found = stats?.subscriptions[place.subscription];
+      const found = await this.stats({ ...place, topic: partition }, signal);
       if (!found) throw notProvisioned(describe(place));
-      return { partition, entries: found.msgBacklog, bytes: found.backlogSize };
+      return { partition, entries: found.msgBacklog, bytes: found.backlogSize, consumers: found.consumers.length };
     };
     return Promise.all((await this.partitions(place.topic, signal)).map(backlogOf));
   }
 
   close(): void {
     this.#http.close();
+  }
+
+  async #json<T>(topic: string, method: string, path: string, signal: AbortSignal): Promise<T | undefined> {
+    const answer = await this.#http.request(method, path, signal);
+    if (answer.status === 404 || answer.status === 204) return undefined;
+    if (answer.status !== 200) throw failure(topic, answer);
+    return JSON.parse(answer.body.toString());
   }
 
   async #create(topic: string, what: string, signal: AbortSignal, body?: unknown): Promise<void> {
@@ -102,6 +151,10 @@ export class Admin {
 
 function pathOf(topic: string, what: string): string {
   return topic.replace('://', '/') + (what && `/${what}`);
+}
+
+function schemaPathOf(topic: string): string {
+  return `${topic.replace('persistent:/', 'schemas')}/schema`;
 }
 
 function failure(topic: string, { status, body }: Answer): RedeliverError {

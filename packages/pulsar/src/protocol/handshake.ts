@@ -5,12 +5,11 @@ import tls from 'node:tls';
 import { accessDenied, unreachable } from '@redeliver/core/driver';
 import { hasCode } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
-import { fieldOf, readFields, writeFields } from './protobuf.ts';
+import { command } from './protobuf.ts';
 import { tlsOptions } from './tls.ts';
 
-// From PulsarApi.proto. A command's type is also the number of the field that holds it.
+// From PulsarApi.proto.
 const CONNECT = 2;
-const ERROR = 14;
 const AUTHENTICATION_ERROR = 3;
 const PROTOCOL_VERSION = 15;
 /** A frame starts with its size and the size of its command. */
@@ -25,7 +24,7 @@ export async function handshake(settings: Settings, name: string, signal: AbortS
   const secure = scheme === 'pulsar+ssl';
   const sockets = hosts.split(',').map((each) => {
     const url = new URL(`any://${each}`);
-    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const host = url.hostname;
     const port = Number(url.port) || (secure ? 6651 : 6650);
     const servername = net.isIP(host) ? undefined : host;
     const socket = secure ? tls.connect({ host, port, servername, ...tlsOptions(settings) }) : net.connect(port, host);
@@ -53,11 +52,10 @@ async function greet(socket: net.Socket, settings: Settings, name: string): Prom
     // No frame is as large as 16 MiB.
     if (answer[0] !== 0) throw new Error('it does not speak the Pulsar protocol on that port');
     if (answer.length < 4 + answer.readUInt32BE(0)) continue;
-    const error = fieldOf(readFields(answer.subarray(HEADER_BYTES)), ERROR);
-    if (!Buffer.isBuffer(error)) return;
-    const fields = readFields(error);
-    const cause = new Error(String(fieldOf(fields, 3)));
-    throw fieldOf(fields, 2) === AUTHENTICATION_ERROR ? accessDenied(name, cause) : cause;
+    const { error } = command.decode(answer.subarray(HEADER_BYTES, 4 + answer.readUInt32BE(0)));
+    if (!error) return;
+    const cause = new Error(error.message);
+    throw error.code === AUTHENTICATION_ERROR ? accessDenied(name, cause) : cause;
   }
   throw new Error('it closed the connection');
 }
@@ -68,10 +66,17 @@ function connectFrame({ token, basic }: Settings): Buffer {
     : basic
       ? ['basic', `${basic.username}:${basic.password}`]
       : ['none', ''];
-  const connect = { 1: Buffer.from('Redeliver'), 3: Buffer.from(data), 4: PROTOCOL_VERSION, 5: Buffer.from(method) };
-  const command = writeFields({ 1: CONNECT, [CONNECT]: writeFields(connect) });
+  const body = command.encode({
+    type: CONNECT,
+    connect: {
+      clientVersion: 'Redeliver',
+      authMethod: method,
+      authData: Buffer.from(data),
+      protocolVersion: PROTOCOL_VERSION,
+    },
+  });
   const header = Buffer.alloc(HEADER_BYTES);
-  header.writeUInt32BE(command.length + 4, 0);
-  header.writeUInt32BE(command.length, 4);
-  return Buffer.concat([header, command]);
+  header.writeUInt32BE(body.length + 4, 0);
+  header.writeUInt32BE(body.length, 4);
+  return Buffer.concat([header, body]);
 }

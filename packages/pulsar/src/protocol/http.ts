@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import { accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
-import { withDeadline } from '@redeliver/core/internal';
+import { abortable, accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
+import { hasCode, withDeadline } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { tlsOptions } from './tls.ts';
 
@@ -14,6 +14,8 @@ export interface Answer {
 }
 
 const TIMEOUT_MS = 30_000;
+/** How long a host may be silent before the next is asked too. */
+const NEXT_HOST_AFTER_MS = 2000;
 const MAX_REDIRECTS = 10;
 /** Shorter than the server's idle limit, so that it never closes a socket just as we use it. */
 const POOL = { keepAlive: true, timeout: 5000, maxSockets: 16 };
@@ -22,25 +24,46 @@ const POOL = { keepAlive: true, timeout: 5000, maxSockets: 16 };
 export class AdminHttp {
   readonly #settings: Settings;
   #agent: http.Agent | undefined;
+  /** The one that answered last comes first. */
+  #hosts: readonly string[];
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.#hosts = settings.admin;
   }
 
-  request(method: string, path: string, signal: AbortSignal, body?: unknown): Promise<Answer> {
-    return withDeadline(TIMEOUT_MS, signal, (within) => this.#request(method, path, within, body));
+  /** Asks the host that answered last, and the next one too if that fails or is slow. Every request is safe to repeat. */
+  async request(method: string, path: string, signal: AbortSignal, body?: unknown): Promise<Answer> {
+    if (this.#hosts.length === 0) {
+      const message = `This needs Pulsar's admin API. Add its address to the URL, as in "?admin=http://localhost:8080".`;
+      throw new RedeliverError('INVALID_OPTION', message);
+    }
+    const answered = new AbortController();
+    const ask = async ([host, ...others]: readonly string[]): Promise<Answer> => {
+      const asking = withDeadline(TIMEOUT_MS, answered.signal, (within) =>
+        this.#request(host as string, method, path, within, body),
+      );
+      if (others.length === 0) return asking;
+      const early = await withDeadline(NEXT_HOST_AFTER_MS, answered.signal, () => asking).catch((error) => {
+        if (!hasCode(error, 'BROKER_UNREACHABLE')) throw error;
+      });
+      return (
+        early ?? Promise.any([asking, ask(others)]).catch(({ errors }: AggregateError) => Promise.reject(errors.at(-1)))
+      );
+    };
+    try {
+      signal.throwIfAborted();
+      return await abortable(ask(this.#hosts), signal);
+    } finally {
+      answered.abort();
+    }
   }
 
   close(): void {
     this.#agent?.destroy();
   }
 
-  async #request(method: string, path: string, signal: AbortSignal, body: unknown): Promise<Answer> {
-    const { admin } = this.#settings;
-    if (!admin) {
-      const message = `This needs Pulsar's admin API. Add its address to the URL, as in "?admin=http://localhost:8080".`;
-      throw new RedeliverError('INVALID_OPTION', message);
-    }
+  async #request(admin: string, method: string, path: string, signal: AbortSignal, body: unknown): Promise<Answer> {
     const transport = admin.startsWith('https:') ? https : http;
     this.#agent ??= new transport.Agent({ ...POOL, ...tlsOptions(this.#settings) });
     const options = { method, signal, agent: this.#agent, headers: await this.#headers() };
@@ -59,7 +82,10 @@ export class AdminHttp {
         throw signal.aborted ? signal.reason : unreachable(name, cause);
       }
       if (answer.status === 401 || answer.status === 403) throw accessDenied(name, new Error(`HTTP ${answer.status}`));
-      if (answer.status !== 307 || !response.headers.location || redirects === MAX_REDIRECTS) return answer;
+      if (answer.status !== 307 || !response.headers.location || redirects === MAX_REDIRECTS) {
+        this.#hosts = [admin, ...this.#hosts.filter((host) => host !== admin)];
+        return answer;
+      }
       url = new URL(response.headers.location, url);
     }
   }

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { stillOpen } from './journal.ts';
 
-it('keeps a note open until a later one ends its key, or its time is over', () => {
-  const notes = [
+it('keeps a record open until a later one ends its key, or its time is over', () => {
+  const records = [
     { key: 'a' },
     { key: 'b', until: 99 },
     { key: 'c', until: 100, end: ['a'] },
@@ -10,5 +10,5 @@ it('keeps a note open until a later one ends its key, or its time is over', () =
     {},
     undefined,
   ];
-  expect(stillOpen(notes, 100)).toEqual(new Set([notes[2], notes[3]]));
+  expect(stillOpen(records, 100)).toEqual(new Set([records[2], records[3]]));
 });

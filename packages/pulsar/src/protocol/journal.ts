@@ -1,28 +1,30 @@
-import type { Message, MessageId } from 'pulsar-client';
+import type { Consumer, Message, MessageId } from 'pulsar-client';
 import type { Connection } from '../connection.ts';
 import type { TopicSubscription } from '../topology/names.ts';
 import { fetching, fetchSome } from './fetch.ts';
 
-/** A stored format: each note is one message, this as JSON, with `v: 1`. */
+/** A stored format: each record is one message, this as JSON, with `v: 1`. */
 export interface JournalRecord {
-  /** Keeps the note open until a later one ends this key. */
+  /** Keeps the record open until a later one ends this key. */
   readonly key?: string;
-  /** Keys whose earlier notes this one ends. */
+  /** Keys whose earlier records this one ends. */
   readonly end?: readonly string[];
   /** When it ends by itself, in epoch milliseconds. */
   readonly until?: number;
   /** The addresses of the messages that it is about. */
   readonly ids?: readonly string[];
-  /** On a note of what a consumer took: these were also handed on to run. */
+  /** On a record of what a consumer took: these were also handed on to run. */
   readonly ran?: boolean;
   /** On a mark: the process that wrote it. */
   readonly by?: string;
+  /** A consumer's reply to an operation. */
+  readonly reply?: string;
 }
 
 const VERSION = 1;
 
 /**
- * A small durable table on a topic. Its open notes are the backlog of one Exclusive subscription, so the broker keeps
+ * A small durable table on a topic. Its open records are the backlog of one Exclusive subscription, so the broker keeps
  * them as long as needed and no longer, and the subscription is the lock that lets one process at a time read them all.
  */
 export class Journal {
@@ -34,54 +36,74 @@ export class Journal {
     this.#place = place;
   }
 
-  /** Resolves once the note is stored. */
-  async append(note: JournalRecord, signal: AbortSignal): Promise<MessageId> {
+  /** Resolves once the record is stored. */
+  async append(record: JournalRecord, signal: AbortSignal): Promise<MessageId> {
     const { topic } = this.#place;
-    const producer = await this.#connection.producer(topic, async () => ({ topic, batchingEnabled: false }), signal);
-    const data = Buffer.from(JSON.stringify({ v: VERSION, ...note }));
-    return this.#connection.call(topic, producer.send({ data }), signal);
+    const producer = await this.#connection.producer(topic, async () => [{ topic, batchingEnabled: false }], signal);
+    const data = Buffer.from(JSON.stringify({ v: VERSION, ...record }));
+    return this.#connection.call(topic, producer.send({ data, disableReplication: true }), signal);
   }
 
-  /** Appends a note, and resolves to the earlier ones that are still open. It deletes those that have ended. */
-  async exchange(note: JournalRecord, signal: AbortSignal): Promise<JournalRecord[]> {
-    const { topic } = this.#place;
-    const consumer = await this.#connection.lock({ ...this.#place, ...fetching(100) }, signal);
-    try {
-      const last = (await this.append(note, signal)).toString();
+  /** Resolves to the records that are open, and changes nothing. */
+  read(signal: AbortSignal): Promise<JournalRecord[]> {
+    return this.#exclusively(signal, async (consumer) => {
+      const entries = (await this.#connection.admin.stats(this.#place, signal))?.msgBacklog ?? 0;
+      const messages: Message[] = [];
+      while (messages.length < entries) messages.push(...(await this.#fetch(consumer, signal)));
+      return [...stillOpen(messages.map(parse), Date.now())];
+    });
+  }
+
+  /** Appends a record, and resolves to the earlier ones that are still open. It deletes those that have ended. */
+  exchange(record: JournalRecord, signal: AbortSignal): Promise<JournalRecord[]> {
+    return this.#exclusively(signal, async (consumer) => {
+      const last = (await this.append(record, signal)).toString();
       const messages: Message[] = [];
       for (let found = -1; found < 0; ) {
-        const some = await this.#connection.call(topic, fetchSome(consumer), signal);
+        const some = await this.#fetch(consumer, signal);
         found = some.findIndex((message) => message.getMessageId().toString() === last);
         messages.push(...(found < 0 ? some : some.slice(0, found + 1)));
       }
-      const notes = messages.map(parse);
-      const open = stillOpen(notes, Date.now());
-      const ended = messages.filter((_, index) => notes[index] && !open.has(notes[index]));
+      const records = messages.map(parse);
+      const open = stillOpen(records, Date.now());
+      const ended = messages.filter((_, index) => records[index] && !open.has(records[index]));
       await Promise.allSettled(ended.map((message) => consumer.acknowledge(message)));
-      return notes.slice(0, -1).filter((each): each is JournalRecord => each !== undefined && open.has(each));
+      return records.slice(0, -1).filter((each): each is JournalRecord => each !== undefined && open.has(each));
+    });
+  }
+
+  async #exclusively<T>(signal: AbortSignal, use: (consumer: Consumer) => Promise<T>): Promise<T> {
+    const config = { ...this.#place, ...fetching(100) };
+    const consumer = (await this.#connection.tryExclusive(config, Number.POSITIVE_INFINITY, signal)) as Consumer;
+    try {
+      return await use(consumer);
     } finally {
-      await this.#connection.call(topic, consumer.close(), signal).catch(() => {});
+      await this.#connection.call(this.#place.topic, consumer.close(), signal).catch(() => {});
     }
+  }
+
+  #fetch(consumer: Consumer, signal: AbortSignal): Promise<Message[]> {
+    return this.#connection.call(this.#place.topic, fetchSome(consumer), signal);
   }
 }
 
-/** `undefined` for a note of a later release, which is left for that release. Anything else is an ended note. */
+/** `undefined` for a record of a later release, which is left for that release. Anything else is an ended record. */
 function parse(message: Message): JournalRecord | undefined {
   try {
-    const note = JSON.parse(message.getData().toString());
-    if (note.v > VERSION) return undefined;
-    return note.v === VERSION ? note : {};
+    const record = JSON.parse(message.getData().toString());
+    if (record.v > VERSION) return undefined;
+    return record.v === VERSION ? record : {};
   } catch {
     return {};
   }
 }
 
-export function stillOpen(notes: readonly (JournalRecord | undefined)[], now: number): Set<JournalRecord> {
+export function stillOpen(records: readonly (JournalRecord | undefined)[], now: number): Set<JournalRecord> {
   const ended = new Set<string>();
   const open = new Set<JournalRecord>();
-  for (const note of notes.toReversed()) {
-    if (note?.key !== undefined && !ended.has(note.key) && (note.until ?? now) >= now) open.add(note);
-    for (const key of note?.end ?? []) ended.add(key);
+  for (const record of records.toReversed()) {
+    if (record?.key !== undefined && !ended.has(record.key) && (record.until ?? now) >= now) open.add(record);
+    for (const key of record?.end ?? []) ended.add(key);
   }
   return open;
 }

@@ -1,27 +1,14 @@
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { entryOf, formatPosition, HighWaterMark, parsePosition } from './position.ts';
+import { parsePosition } from './client-internals.ts';
+import { formatPosition, HighWaterMark } from './position.ts';
 
 const at = (ledger, entry, partition = -1, index = -1) => ({ ledger, entry, partition, index, chunked: false });
-const varint = (value) => (value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))]);
 
 it('reads the ids that the client prints, and prints them as Java does', () => {
   expect(formatPosition(parsePosition('(7,12,-1,-1)'))).toBe('7:12:-1');
   expect(formatPosition(parsePosition('(7,12,3,0)'))).toBe('7:12:3:0');
   expect(parsePosition('(7,11,-1,-1);(7,12,-1,-1)')).toEqual({ ...at(7, 12), chunked: true });
   expect(parsePosition('7:12:-1')).toBeUndefined();
-});
-
-it('finds the batch size and the id of the whole entry', () => {
-  const large = fc.maxSafeNat();
-  fc.assert(
-    fc.property(large, large, fc.option(fc.integer({ min: 1 })), (ledger, entry, size) => {
-      const batch = size === null ? [] : [32, 0, 48, ...varint(size)];
-      const id = Buffer.from([8, ...varint(ledger), 16, ...varint(entry)]);
-      expect(entryOf({ serialize: () => Buffer.from([...id, ...batch]) })).toEqual({ size: size ?? 1, id });
-    }),
-    { seed: 1 },
-  );
 });
 
 it('sees a position go backwards only within its partition', () => {

@@ -1,6 +1,3 @@
-import type { MessageId } from 'pulsar-client';
-import { fieldOf, readFields } from './protobuf.ts';
-
 /** Where a message is stored. */
 export interface Position {
   readonly ledger: number;
@@ -13,22 +10,8 @@ export interface Position {
   readonly chunked: boolean;
 }
 
-const PRINTED = /\((\d+),(\d+),(-?\d+),(-?\d+)\)$/;
-const BATCH_INDEX_FIELD = 4;
-const BATCH_SIZE_FIELD = 6;
-
-/** Reads an id as the client prints it: `(ledger,entry,partition,index)`, after the first chunk's if it has chunks. */
-export function parsePosition(printed: string): Position | undefined {
-  const parts = PRINTED.exec(printed);
-  if (!parts) return undefined;
-  return {
-    ledger: Number(parts[1]),
-    entry: Number(parts[2]),
-    partition: Number(parts[3]),
-    index: Number(parts[4]),
-    chunked: parts.index > 0,
-  };
-}
+/** A stored unit: one message, one chunk, or a producer's whole batch. */
+export type Entry = Pick<Position, 'ledger' | 'entry'>;
 
 /** As the Java client and Pulsar's tools print it. */
 export function formatPosition({ ledger, entry, partition, index }: Position): string {
@@ -36,7 +19,7 @@ export function formatPosition({ ledger, entry, partition, index }: Position): s
 }
 
 /** Orders the entries of one partition. */
-export function compareEntries(a: Pick<Position, 'ledger' | 'entry'>, b: Pick<Position, 'ledger' | 'entry'>): number {
+export function compareEntries(a: Entry, b: Entry): number {
   return a.ledger - b.ledger || a.entry - b.entry;
 }
 
@@ -51,12 +34,4 @@ export class HighWaterMark {
     this.#furthest.set(position.partition, position);
     return true;
   }
-}
-
-/** How many messages share this one's entry, and the id of the whole entry. Only the id's protobuf form shows them. */
-export function entryOf(id: Pick<MessageId, 'serialize'>): { readonly size: number; readonly id: Buffer } {
-  const bytes = id.serialize();
-  const fields = readFields(bytes);
-  const entryEnd = fields.findLast(({ number }) => number < BATCH_INDEX_FIELD)?.end;
-  return { size: Number(fieldOf(fields, BATCH_SIZE_FIELD) ?? 1), id: bytes.subarray(0, entryEnd) };
 }

@@ -1,54 +1,60 @@
-// Just enough of the wire format for a message id and a handshake.
+import protobuf from 'protobufjs';
 
-export type Value = number | Buffer;
-
-export interface Field {
-  readonly number: number;
-  readonly value: Value;
-  /** Where the next field starts. */
-  readonly end: number;
-}
-
-const LENGTH_DELIMITED = 2;
-
-function varint(value: number): number[] {
-  return value < 0x80 ? [value] : [(value % 0x80) + 0x80, ...varint(Math.floor(value / 0x80))];
-}
-
-export function writeFields(fields: Readonly<Record<number, Value>>): Buffer {
-  return Buffer.concat(
-    Object.entries(fields).flatMap(([number, value]) => {
-      const tag = Number(number) << 3;
-      if (typeof value === 'number') return [Buffer.from([...varint(tag), ...varint(value)])];
-      return [Buffer.from([...varint(tag | LENGTH_DELIMITED), ...varint(value.length)]), value];
-    }),
-  );
-}
-
-/** For messages without fixed-width fields. Anything else gives nonsense, but never an error. */
-export function readFields(bytes: Buffer): Field[] {
-  const fields: Field[] = [];
-  let at = 0;
-  const next = (): number => {
-    let value = 0;
-    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 0x80) {
-      byte = bytes[at++] ?? 0;
-      value += (byte & 0x7f) * scale;
-    }
-    return value;
-  };
-  while (at < bytes.length) {
-    const tag = next();
-    let value: Value = next();
-    if ((tag & 7) === LENGTH_DELIMITED) {
-      value = bytes.subarray(at, at + value);
-      at += value.length;
-    }
-    fields.push({ number: tag >>> 3, value, end: at });
+/** The fields of Pulsar's protocol (PulsarApi.proto) that we read or write. A decoder skips the others. */
+const { root } = protobuf.parse(`
+  message MessageId {
+    required uint64 ledger = 1;
+    required uint64 entry = 2;
+    optional int32 partition = 3;
+    optional int32 batchSize = 6;
   }
-  return fields;
+  message Command {
+    message Connect {
+      required string clientVersion = 1;
+      optional bytes authData = 3;
+      optional int32 protocolVersion = 4;
+      optional string authMethod = 5;
+    }
+    message Error {
+      optional int32 code = 2;
+      optional string message = 3;
+    }
+    required int32 type = 1;
+    optional Connect connect = 2;
+    optional Error error = 14;
+  }
+  message BatchedMessage {
+    message Property {
+      optional string key = 1;
+      optional string value = 2;
+    }
+    repeated Property properties = 1;
+    required int32 payloadSize = 3;
+  }
+`);
+
+interface Codec<T> {
+  encode(value: T): Buffer;
+  /** Throws for bytes that are not such a message. */
+  decode(bytes: Uint8Array): T;
 }
 
-export function fieldOf(fields: readonly Field[], number: number): Value | undefined {
-  return fields.find((field) => field.number === number)?.value;
+function codec<T extends object>(name: string): Codec<T> {
+  const type = root.lookupType(name);
+  return { encode: (value) => type.encode(value).finish() as Buffer, decode: (bytes) => type.decode(bytes) as T };
 }
+
+export const messageId = codec<{ ledger: unknown; entry: unknown; partition?: number; batchSize?: number }>(
+  'MessageId',
+);
+
+export const command = codec<{
+  type: number;
+  connect?: { clientVersion: string; authData: Buffer; protocolVersion: number; authMethod: string };
+  error?: { code: number; message: string } | null;
+}>('Command');
+
+/** What precedes each body in a producer's batch. */
+export const batchedMessage = codec<{ properties: { key: string; value: string }[]; payloadSize: number }>(
+  'BatchedMessage',
+);

@@ -1,15 +1,9 @@
 import type { Received } from '../wire.ts';
 import type { Admin } from './admin.ts';
 import type { Answer } from './http.ts';
-import { type Field, fieldOf, readFields } from './protobuf.ts';
+import { batchedMessage } from './protobuf.ts';
 
 type Properties = Record<string, string>;
-
-// From SingleMessageMetadata and KeyValue in PulsarApi.proto.
-const PROPERTY = 1;
-const PAYLOAD_SIZE = 3;
-const KEY = 1;
-const VALUE = 2;
 
 /**
  * The client returns properties as the fields of an Array, so it can read none if one is named `length` and is no number.
@@ -42,14 +36,12 @@ function propertiesIn({ headers, body }: Answer): (Properties | undefined)[] {
 
 /** A batch is, for each message, the size of its metadata, that metadata, and its body. */
 function inBatch(batch: Buffer): Properties[] {
-  const pair = ({ value }: Field): string[] =>
-    [KEY, VALUE].map((number) => String(fieldOf(readFields(value as Buffer), number) ?? ''));
   const all: Properties[] = [];
   for (let at = 0; at < batch.length; ) {
     const bodyAt = at + 4 + batch.readUInt32BE(at);
-    const fields = readFields(batch.subarray(at + 4, bodyAt));
-    all.push(Object.fromEntries(fields.filter(({ number }) => number === PROPERTY).map(pair)));
-    at = bodyAt + Number(fieldOf(fields, PAYLOAD_SIZE));
+    const { properties, payloadSize } = batchedMessage.decode(batch.subarray(at + 4, bodyAt));
+    all.push(Object.fromEntries(properties.map(({ key, value }) => [key, value])));
+    at = bodyAt + payloadSize;
   }
   return all;
 }

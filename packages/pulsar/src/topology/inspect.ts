@@ -1,10 +1,20 @@
 import { type Finding, missing, notChecked, type Route } from '@redeliver/core/driver';
-import { checkRetention, formatMs, hasCode, missingAdopted, missingMarks } from '@redeliver/core/internal';
+import { hasCode, missingAdopted, missingMarks } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { usesNacks } from '../consume/nacks.ts';
-import { ASK_EARLY_MS, BROKER_EARLY_MS, HOLD_MS } from '../consume/timing.ts';
-import type { Admin } from '../protocol/admin.ts';
 import { describe, type TopicSubscription, topicsOf } from './names.ts';
+import {
+  type CheckedTopic,
+  checkBacklogQuota,
+  checkDelays,
+  checkInactiveDeletion,
+  checkSchema,
+  checkSubscriptionExpiry,
+  checkTimeToLive,
+  type PolicyCheck,
+} from './policies.ts';
+
+const ON_EVERY_TOPIC = [checkBacklogQuota, checkSubscriptionExpiry, checkInactiveDeletion];
 
 export async function inspect(connection: Connection, route: Route, signal: AbortSignal): Promise<Finding[]> {
   const { admin, settings } = connection;
@@ -13,22 +23,42 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
     return [notChecked('The topics', why, 'Add it to the URL, as in "?admin=http://localhost:8080".')];
   }
   const { source, retry, deadLetters, marks } = topicsOf(route);
-  const subscribed = async (place: TopicSubscription, option?: 'retry' | 'deadLetters'): Promise<Finding[]> => {
-    const found = await admin.subscriptions(place.topic, signal);
-    if (!found && option && route.names[option]) return [missingAdopted(`Topic ${place.topic}`)];
+  const ordered = route.ordering === 'key';
+  const native = usesNacks(settings, route);
+  const waitMs = Math.max(route.longestWaitMs, 1);
+
+  const inspectTopic = async (
+    place: TopicSubscription,
+    adopted: string | undefined,
+    checks: readonly PolicyCheck[],
+    content: Omit<CheckedTopic, 'topic'>,
+  ): Promise<Finding[]> => {
+    const { topic } = place;
+    const found = await admin.subscriptions(topic, signal);
+    if (!found && adopted) return [missingAdopted(`Topic ${topic}`)];
     if (!found?.includes(place.subscription)) return [(place === marks ? missingMarks : missing)(describe(place))];
-    if (place === source) await connection.ping(source.topic, signal);
-    if (place === deadLetters) return checkDeadLetters(admin, place.topic, signal);
-    if (place !== retry) return [];
-    return [...takenByAnother(retry, found), ...(await checkRetries(admin, place.topic, route, signal))];
+    if (place === source) await connection.ping(topic, signal);
+    const results = checks.map((check) => check(admin, { topic, ...content }, signal));
+    return [
+      ...(place === retry ? takenByAnother(retry, found) : []),
+      ...(await gather(`The policies of topic ${topic}`, results)),
+    ];
   };
-  const checks = [
-    orUnchecked(source, subscribed(source)),
-    orUnchecked(retry, subscribed(retry, 'retry')),
-    orUnchecked(deadLetters, subscribed(deadLetters, 'deadLetters')),
-    usesNacks(settings, route) ? [] : orUnchecked(marks, subscribed(marks)),
-  ];
-  return (await Promise.all(checks)).flat();
+  const check = (...args: Parameters<typeof inspectTopic>): Promise<Finding[]> =>
+    gather(`Topic ${args[0].topic}`, [inspectTopic(...args)]);
+
+  const copies = [checkTimeToLive, ...ON_EVERY_TOPIC, checkSchema];
+  const findings = await Promise.all([
+    // With ordering or nacks, a failed message waits unacknowledged in the source.
+    check(source, undefined, [checkTimeToLive, ...ON_EVERY_TOPIC], {
+      holds: 'messages',
+      keepsMs: ordered || native ? waitMs : 0,
+    }),
+    check(retry, route.names.retry, ordered ? copies : [...copies, checkDelays], { holds: 'retries', keepsMs: waitMs }),
+    check(deadLetters, route.names.deadLetters, copies, { holds: 'dead letters', keepsMs: Number.POSITIVE_INFINITY }),
+    native ? [] : check(marks, undefined, [], { holds: 'crash markers', keepsMs: 0 }),
+  ]);
+  return findings.flat();
 }
 
 /** Pulsar's names are ambiguous: source `a-b` with group `c` has the retry topic of source `a` with group `b-c`. */
@@ -43,59 +73,18 @@ export function takenByAnother(
   return [{ severity: 'error', code: 'INVALID_NAME', problem, fix }];
 }
 
-async function checkRetries(admin: Admin, topic: string, route: Route, signal: AbortSignal): Promise<Finding[]> {
-  type Delays = { active: boolean; tickTime: number; maxDeliveryDelayInMillis?: number };
-  const [ttlSeconds, delays] = await Promise.all([
-    admin.read<number>(topic, 'messageTTL?applied=true', signal),
-    admin.read<Delays>(topic, 'delayedDelivery?applied=true', signal),
-  ]);
-  const findings = ttlSeconds
-    ? checkRetention(`Topic ${topic}`, ttlSeconds * 1000, route.longestWaitMs, noTtl(topic))
-    : [];
-  if (!delays || route.ordering === 'key') return findings;
-
-  const fix = `Run "pulsar-admin topicPolicies set-delayed-delivery --enable --time 1s --maxDelay 0s ${topic}".`;
-  const longestMs = delays.active ? delays.maxDeliveryDelayInMillis || Number.POSITIVE_INFINITY : 0;
-  if (route.longestWaitMs > (delays.active ? longestMs + ASK_EARLY_MS : HOLD_MS)) {
-    const problem = `Topic ${topic} delays a message by at most ${formatMs(longestMs)}, but a retry may wait for ${formatMs(route.longestWaitMs)}.`;
-    findings.push({ severity: 'error', code: 'WAIT_TOO_LONG', problem, fix });
-  } else if (delays.active && delays.tickTime >= BROKER_EARLY_MS) {
-    const problem = `Topic ${topic} checks delayed messages every ${formatMs(delays.tickTime)}, so retries may be that late.`;
-    findings.push({ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix });
-  }
-  return findings;
-}
-
-async function checkDeadLetters(admin: Admin, topic: string, signal: AbortSignal): Promise<Finding[]> {
-  const [ttlSeconds, idleMinutes] = await Promise.all([
-    admin.read<number>(topic, 'messageTTL?applied=true', signal),
-    // Older brokers cannot tell this for a topic.
-    admin.read<number>(topic, 'subscriptionExpirationTime?applied=true', signal).catch(() => undefined),
-  ]);
+/**
+ * The findings of the checks that could be made, and one warning if any could not: a role that may only consume and
+ * produce cannot read policies, and a broker may have topic policies turned off.
+ */
+async function gather(what: string, checks: readonly Promise<Finding[]>[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  if (ttlSeconds) {
-    const problem = `Topic ${topic} deletes dead letters after ${formatMs(ttlSeconds * 1000)}.`;
-    findings.push({ severity: 'warning', code: 'RETENTION_TOO_SHORT', problem, fix: noTtl(topic) });
+  let why: string | undefined;
+  for (const result of await Promise.allSettled(checks)) {
+    if (result.status === 'fulfilled') findings.push(...result.value);
+    else if (hasCode(result.reason, 'ACCESS_DENIED')) why ??= 'this role may not read that';
+    else if (hasCode(result.reason, 'UNSUPPORTED', 'BROKER_ERROR')) why ??= result.reason.message.replace(/\.$/, '');
+    else throw result.reason;
   }
-  if (idleMinutes) {
-    const problem = `Topic ${topic} loses its subscription, and every dead letter, when nobody has read it for ${formatMs(idleMinutes * 60_000)}.`;
-    const fix =
-      'Set its subscription expiration time to 0, or use a topic in another namespace with names.deadLetters.';
-    findings.push({ severity: 'error', code: 'UNSAFE_TOPOLOGY', problem, fix });
-  }
-  return findings;
-}
-
-function noTtl(topic: string): string {
-  return `Run "pulsar-admin topicPolicies set-message-ttl --ttl 0 ${topic}".`;
-}
-
-/** A role that may only consume and produce cannot read everything, and a broker may have topic policies turned off. */
-async function orUnchecked({ topic }: TopicSubscription, check: Promise<Finding[]>): Promise<Finding[]> {
-  try {
-    return await check;
-  } catch (error) {
-    if (!hasCode(error, 'ACCESS_DENIED', 'BROKER_ERROR')) throw error;
-    return [notChecked(`Topic ${topic}`, error.message.replace(/\.$/, ''), 'Run "redeliver doctor" as an admin.')];
-  }
+  return why ? [...findings, notChecked(what, why, 'Run "redeliver doctor" as an admin.')] : findings;
 }

@@ -29,6 +29,11 @@ export function fullName(name: string, what = 'A Pulsar source'): string {
   return invalid(what, expected, name, 'INVALID_NAME');
 }
 
+/** `tenant/namespace` of a topic's full name. */
+export function namespaceOf(topic: string): string {
+  return topic.split('/').slice(2, 4).join('/');
+}
+
 export function withoutPartition(topic: string): string {
   return topic.replace(PARTITION, '');
 }

@@ -12,7 +12,7 @@ const NATIVE_NOTES = [
   'The broker stops delivering to a consumer that has 50,000 retries waiting.',
   'A message that kills the process is never dead-lettered, because Pulsar counts no crashes.',
   'A dead letter that the client moves has no failure on it, and is listed with the reason "broker".',
-  'A message is copied, as in the default mode, if it shares a producer batch, is over 512 KiB, or is dead-lettered before its last attempt or with an event time.',
+  'A message is copied, as in the default mode, if it shares a producer batch, is over 512 KiB, or is dead-lettered before its last attempt, with an event time or from a source with a schema.',
 ];
 
 export function plan(settings: Settings, route: Route): BrokerPlan {
@@ -20,26 +20,27 @@ export function plan(settings: Settings, route: Route): BrokerPlan {
   const { source, retry, deadLetters, marks } = topicsOf(route);
   const nacks = usesNacks(settings, route);
   const type = route.ordering === 'key' ? 'KeyShared' : 'Shared';
-  const own = nacks ? [retry, deadLetters] : [retry, deadLetters, marks];
+  const own = [retry, deadLetters, marks];
   return {
     resources: [
       ...resources(source, 'source', false, { type, startFrom: route.startFrom }),
       ...resources(retry, 'retry', route.names.retry !== undefined, { type }),
       ...resources(deadLetters, 'dead-letters', route.names.deadLetters !== undefined, { type: 'Exclusive' }),
-      ...(nacks ? [] : resources(marks, 'marks', false, { type: 'Exclusive' })),
+      ...resources(marks, 'marks', false, { type: 'Exclusive' }),
     ],
     permissions: {
       consume: [`consume on ${source.topic}`, ...own.map(({ topic }) => `produce and consume on ${topic}`)],
       provision: ['admin of the tenant'],
     },
-    retry: { support: 'native', how: nacks ? 'negative acknowledgement' : 'the -RETRY letter topic' },
+    retry: nacks
+      ? { support: 'native', how: 'negative acknowledgement' }
+      : { support: 'emulated', how: 'a copy to the -RETRY topic' },
     backoff: nacks
       ? { support: 'emulated', how: 'the nack is held in the consumer' }
       : { support: 'native', how: `deliverAt, then at most ${formatMs(HOLD_MS)} in memory` },
-    deadLetters: {
-      support: 'native',
-      how: nacks ? "the client's deadLetterPolicy" : 'a copy to the subscribed -DLQ topic',
-    },
+    deadLetters: nacks
+      ? { support: 'native', how: "the client's deadLetterPolicy" }
+      : { support: 'emulated', how: 'a copy to the -DLQ topic' },
     ordering: {
       support: 'native',
       how: 'a KeyShared subscription',
@@ -58,7 +59,7 @@ export function plan(settings: Settings, route: Route): BrokerPlan {
     },
     notes: [
       ...(nacks ? NATIVE_NOTES : []),
-      ...(settings.admin
+      ...(settings.admin.length > 0
         ? []
         : ['Without an admin address, nothing is checked, and the broker may create a missing or misspelt topic.']),
     ],

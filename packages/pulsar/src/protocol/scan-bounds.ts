@@ -1,5 +1,5 @@
-import type { Backlog } from '../protocol/admin.ts';
-import { compareEntries, type Position } from '../protocol/position.ts';
+import type { Backlog } from './admin.ts';
+import { compareEntries, type Position } from './position.ts';
 
 /**
  * Tells the letters that were there when a cursor opened from later ones. The client cannot ask where a topic ends, so

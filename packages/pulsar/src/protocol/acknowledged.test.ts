@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { acknowledgedRanges, covers } from './waiting-retries.ts';
+import { acknowledgedRanges, covers } from './acknowledged.ts';
 
 it("knows exactly which entries a cursor's text says are acknowledged", () => {
   fc.assert(

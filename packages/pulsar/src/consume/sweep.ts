@@ -1,0 +1,56 @@
+import type { Consumer } from 'pulsar-client';
+import type { Connection } from '../connection.ts';
+import { fetchSome } from '../protocol/fetch.ts';
+import { openRetryReader, type RetryReader } from '../protocol/retry-reader.ts';
+import type { TopicSubscription } from '../topology/names.ts';
+import { PulsarDelivery } from './delivery.ts';
+import { HOLD_MS } from './timing.ts';
+
+const SUBSCRIPTION = 'redeliver-sweep';
+
+/** For a migration: the retries that the broker is still holding back. The group's own consumer acknowledges them. */
+export class RetrySweep {
+  readonly #connection: Connection;
+  readonly #reader: RetryReader;
+  readonly #group: Consumer;
+  readonly #handedOver = new Set<string>();
+
+  private constructor(connection: Connection, reader: RetryReader, group: Consumer) {
+    this.#connection = connection;
+    this.#reader = reader;
+    this.#group = group;
+  }
+
+  /** `undefined` while another sweep is taking them. */
+  static async open(
+    connection: Connection,
+    retry: TopicSubscription,
+    group: Consumer,
+    signal: AbortSignal,
+  ): Promise<RetrySweep | undefined> {
+    const reader = await openRetryReader(connection, retry, SUBSCRIPTION, 0, signal);
+    return reader && new RetrySweep(connection, reader, group);
+  }
+
+  /** It leaves out those that are nearly due, which the broker gives to the group, and those without our due time. */
+  async next(): Promise<PulsarDelivery[]> {
+    const { consumer, acknowledged } = this.#reader;
+    const fetched = (await fetchSome(consumer)).map((raw) => new PulsarDelivery(raw, this.#group));
+    return fetched.filter(
+      ({ envelope, delayedUntil, position }) =>
+        envelope !== undefined && delayedUntil > Date.now() + HOLD_MS && !acknowledged.has(position),
+    );
+  }
+
+  /** A retry that falls due during the sweep arrives both ways. */
+  isDuplicate({ delayedUntil, address }: PulsarDelivery): boolean {
+    if (delayedUntil === 0) return false;
+    if (this.#handedOver.has(address)) return true;
+    this.#handedOver.add(address);
+    return false;
+  }
+
+  close(signal: AbortSignal): Promise<void> {
+    return this.#connection.unsubscribe(this.#reader.consumer, signal);
+  }
+}
