@@ -232,6 +232,9 @@ importers:
       '@opentelemetry/sdk-metrics':
         specifier: ^2.0.0
         version: 2.12.2(@opentelemetry/api@1.10.0)
+      '@opentelemetry/sdk-trace-node':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.10.0)
       '@types/google-protobuf':
         specifier: ^3.15.12
         version: 3.15.12
