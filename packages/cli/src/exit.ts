@@ -26,6 +26,7 @@ const BAD_INPUT: readonly ErrorCode[] = [
 ];
 
 export function endingOf(code: unknown): Ending {
+  if (code === 'INCOMPLETE') return 'incomplete';
   return BAD_INPUT.includes(code as ErrorCode) ? 'badInput' : 'failed';
 }
 

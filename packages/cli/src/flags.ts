@@ -28,6 +28,7 @@ export interface OutputFlags {
 export interface MoveFlags extends OutputFlags {
   readonly rate?: number;
   readonly dryRun?: boolean;
+  readonly lockWait?: string;
 }
 
 export const jsonOption = (): Option => new Option('--json', 'print JSON Lines');
@@ -36,5 +37,6 @@ export function withMoveFlags(command: Command): Command {
   return command
     .option('--dry-run', 'say what it would do, and change nothing')
     .option('--rate <n>', 'the most messages a second', decimal)
+    .option('--lock-wait <duration>', 'how long to wait for another operation on the subscription (default: 1m)')
     .addOption(jsonOption());
 }

@@ -11,7 +11,11 @@ import { addProvision } from './commands/provision.ts';
 import { addPublish } from './commands/publish.ts';
 import { addPurge } from './commands/purge.ts';
 import { addRedrive } from './commands/redrive.ts';
+import { addRenew } from './commands/renew.ts';
+import { addRepair } from './commands/repair.ts';
+import { addRetries } from './commands/retries.ts';
 import { addShow } from './commands/show.ts';
+import { addStatus } from './commands/status.ts';
 import { addSummary } from './commands/summary.ts';
 import type { Ending } from './exit.ts';
 import { Session } from './session.ts';
@@ -35,9 +39,13 @@ function programOf(session: Session): Command {
     .addHelpText('after', EXAMPLES)
     .configureOutput({ outputError: (text) => session.terminal.say(text.trimEnd()) })
     .exitOverride();
-  const dlq = program.command('dlq').description('look at dead letters, and redrive, purge, export or import them');
-  for (const add of [addSummary, addList, addShow, addRedrive, addPurge, addExport, addImport]) add(dlq, session);
-  for (const add of [addPlan, addProvision, addDoctor, addPublish, addMigrate, addConsole]) add(program, session);
+  const dlq = program
+    .command('dlq')
+    .description('look at dead letters, and redrive, repair, purge, export or import them');
+  for (const add of [addSummary, addList, addShow, addRedrive, addRepair, addPurge, addExport, addImport, addRenew])
+    add(dlq, session);
+  for (const add of [addStatus, addRetries, addPlan, addProvision, addDoctor, addPublish, addMigrate, addConsole])
+    add(program, session);
   return program;
 }
 
@@ -47,9 +55,9 @@ const ECHO_MS = 500;
 function stopOnSignals(session: Session): void {
   let firstAt = 0;
   const stop = (ending: Ending): void => {
-    firstAt ||= Date.now();
+    firstAt ||= performance.now();
     if (!session.signal.aborted) session.stop(ending);
-    else if (Date.now() - firstAt > ECHO_MS) process.exit(session.exitCode);
+    else if (performance.now() - firstAt > ECHO_MS) process.exit(session.exitCode);
   };
   process.on('SIGINT', () => stop('interrupted')).on('SIGTERM', () => stop('terminated'));
 }

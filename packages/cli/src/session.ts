@@ -5,10 +5,13 @@ import { Terminal } from './terminal/terminal.ts';
 
 /** Core speaks of options as programs write them. On a command line they are flags, and a duration needs its unit. */
 function inFlags(message: string): string {
-  const option = /^(?:where\.|names\.)?(reason|message|since|until|rate|canary|canaryWait|deadLetters)(?= must be)/;
+  const option =
+    /^(?:where\.|names\.)?(reason|message|text|since|until|rate|canary|canaryWait|lockWait|deadLetters)(?= must be)/;
   return message
     .replace(option, (_, name) => `--${name}`.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`))
-    .replace(', or a number of milliseconds', '');
+    .replace(', or a number of milliseconds', '')
+    .replace('set includeUnowned', 'add --include-unowned')
+    .replace('with where.text', 'with --text');
 }
 
 /** What the commands of one run share. */
@@ -31,7 +34,7 @@ export class Session {
   /** Records a reason for a non-zero exit. The command goes on. */
   endAs(ending: Ending, why?: string): void {
     this.#endings.add(ending);
-    if (why !== undefined) this.terminal.say(why);
+    if (why !== undefined) this.terminal.say(inFlags(why));
   }
 
   stop(ending: Ending): void {

@@ -19,6 +19,9 @@ export type ErrorCode =
   | 'ACCESS_DENIED'
   | 'MESSAGE_TOO_LARGE'
   | 'BROKER_ERROR'
+  | 'BUSY'
+  | 'INCOMPLETE'
+  | 'LETTERS_EXPIRING'
   | 'CALLBACK_FAILED'
   | 'BATCH_INCOMPLETE'
   | 'CLOSED';

@@ -6,6 +6,7 @@ export { type ChunkLimits, chunks } from './chunks.ts';
 export { reconnectDelayMs } from './clock.ts';
 export { handlersRunning } from './consumer/floor.ts';
 export { FailureGroups, type FailureKind } from './dead-letters/groups.ts';
+export { letterIdentity } from './dead-letters/repair.ts';
 export { sharedController, withDeadline } from './deadline.ts';
 export { Condition } from './kit/condition.ts';
 export { brokerClosed } from './kit/driver-errors.ts';

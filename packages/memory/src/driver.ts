@@ -5,21 +5,25 @@ import {
   type Destination,
   DONE,
   type Driver,
+  type Expiry,
   type Finding,
   type LetterCursor,
+  type Lock,
   missing,
   type Outgoing,
   type ReceiveOptions,
   type Receiver,
   type ReceiverHost,
+  type Replies,
   type Result,
+  type RetryCursor,
   type Route,
   resultOf,
   tooLarge,
   type WireRules,
 } from '@redeliver/core/driver';
-import { openCursor } from './dead-letters.ts';
 import { Line } from './faults.ts';
+import { lock, openLetters, openRetries, repliesOf } from './operations.ts';
 import { planFor } from './plan.ts';
 import { MemoryReceiver } from './receiver.ts';
 import type { MemoryStore } from './store.ts';
@@ -45,6 +49,7 @@ export class MemoryDriver implements Driver {
   readonly secrets: readonly string[] = [];
   readonly clock: Clock;
   readonly line: Line;
+  readonly replies: Replies;
   readonly #disconnect: () => void;
   readonly #store: MemoryStore;
   readonly #settings: DriverSettings;
@@ -53,12 +58,13 @@ export class MemoryDriver implements Driver {
     this.clock = store.clock;
     this.line = new Line(() => store.clock.activity++);
     this.#disconnect = store.clock.connect();
+    this.replies = repliesOf(store, this.line);
     this.#store = store;
     this.#settings = settings;
   }
 
   plan(route: Route): BrokerPlan {
-    return planFor(route, this.#settings.maxMessageBytes);
+    return planFor(route, this.#settings.maxMessageBytes, this.#store.retentionMs);
   }
 
   provision(route: Route, signal: AbortSignal): Promise<void> {
@@ -76,7 +82,11 @@ export class MemoryDriver implements Driver {
   count(route: Route, signal: AbortSignal): Promise<Counts> {
     return this.line.call('admin', signal, () => {
       const { ready, inFlight, waiting, deadLetters } = this.#store.get(route);
-      return { backlog: ready + inFlight, waiting, deadLetters: deadLetters?.size ?? 0 };
+      return {
+        backlog: ready + inFlight,
+        waiting,
+        deadLetters: deadLetters ? this.#store.deadLettersOf(route).size : 0,
+      };
     });
   }
 
@@ -101,11 +111,25 @@ export class MemoryDriver implements Driver {
     return new MemoryReceiver({ group, line: this.line, inPlace: this.#settings.inPlace }, route, options, host);
   }
 
-  openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
-    const store = this.#store;
-    return this.line.call('dead-letters', signal, () =>
-      openCursor(store.get(route), store.deadLettersOf(route), purpose, this.line),
-    );
+  openDeadLetters(route: Route, _: unknown, signal: AbortSignal): Promise<LetterCursor> {
+    return this.line.call('dead-letters', signal, () => openLetters(this.#store.deadLettersOf(route), this.line));
+  }
+
+  openRetries(route: Route, _: unknown, signal: AbortSignal): Promise<RetryCursor> {
+    return this.line.call('retries', signal, () => openRetries(this.#store.get(route), this.line));
+  }
+
+  lock(route: Route, signal: AbortSignal): Promise<Lock | undefined> {
+    return this.line.call('lock', signal, () => lock(this.#store.get(route), this.line));
+  }
+
+  consumers(route: Route, signal: AbortSignal): Promise<number> {
+    return this.line.call('admin', signal, () => this.#store.get(route).receivers.size);
+  }
+
+  async expiry(): Promise<Expiry | undefined> {
+    const { retentionMs } = this.#store;
+    return Number.isFinite(retentionMs) ? { retentionMs } : undefined;
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,19 @@
 import { abortable, unreachable } from '@redeliver/core/driver';
 
 export type Call =
-  'send' | 'open' | 'receive' | 'ack' | 'defer' | 'release' | 'renew' | 'mark' | 'admin' | 'dead-letters';
+  | 'send'
+  | 'open'
+  | 'receive'
+  | 'ack'
+  | 'defer'
+  | 'release'
+  | 'renew'
+  | 'mark'
+  | 'admin'
+  | 'dead-letters'
+  | 'retries'
+  | 'lock'
+  | 'reply';
 
 /** Stands between a call and the broker. It may wait, throw before `apply`, or throw after it, as a lost reply would. */
 export type Interceptor = <T>(call: Call, apply: () => T) => T | Promise<T>;

@@ -19,8 +19,10 @@ export class Group {
   filter: readonly string[] = [];
   /** `undefined` while the dead-letter queue is deleted. */
   deadLetters: Set<Entry> | undefined = new Set();
-  /** Letters that a redrive or a purge has in hand. */
-  readonly taken = new Set<Entry>();
+  /** Whether an operation has the lock. */
+  locked = false;
+  /** The open reply boxes, by address. */
+  readonly replies = new Map<string, string[]>();
   readonly marks = new Map<string, number>();
   readonly changes = new Condition();
   /** With ordering, only the first of these receives. */
@@ -69,6 +71,28 @@ export class Group {
   get waitingCopies(): boolean {
     for (const slot of this.#waiting.keys()) if (slot.count === 0) return true;
     return false;
+  }
+
+  /** Retries that wait as copies, or are due and not yet delivered. */
+  get retryCopies(): Slot[] {
+    const due = this.#ahead.take(this.#ahead.size);
+    for (const slot of due) this.#ahead.push(slot);
+    return [...due, ...this.#waiting.keys()].filter(({ count, entry }) => count === 0 && entry.envelope !== undefined);
+  }
+
+  get waitingInPlace(): number {
+    return [...this.#waiting.keys()].filter(({ count }) => count > 0).length;
+  }
+
+  /** Deletes those that have not been delivered, and returns them. */
+  withdraw(slots: readonly Slot[]): Set<Slot> {
+    const withdrawn = new Set(slots.filter(({ count }) => count === 0));
+    for (const slot of withdrawn) {
+      this.#waiting.get(slot)?.();
+      this.#waiting.delete(slot);
+    }
+    for (const slot of this.#ahead.take(this.#ahead.size)) if (!withdrawn.has(slot)) this.#ahead.push(slot);
+    return withdrawn;
   }
 
   take(max: number, waitingToo: boolean): Slot[] {

@@ -12,6 +12,8 @@ export interface MemoryOptions {
   readonly retries?: 'copy' | 'in-place';
   /** The body and the envelope together. Default 1 MiB. */
   readonly maxMessageBytes?: number;
+  /** Deletes dead letters of this age, as SQS and RocketMQ do. By default they stay. */
+  readonly retention?: Duration;
 }
 
 export interface MemoryBroker extends Broker {
@@ -43,9 +45,10 @@ export function memory(options: MemoryOptions | string = {}): MemoryBroker {
     throw new RedeliverError('INVALID_URL', 'The URL of the memory broker is memory:// with nothing after it.');
   }
   const given = typeof options === 'string' ? {} : options;
-  checkKeys('memory()', given, ['frozen', 'retries', 'maxMessageBytes']);
+  checkKeys('memory()', given, ['frozen', 'retries', 'maxMessageBytes', 'retention']);
   const { frozen = false, retries = 'copy', maxMessageBytes = 2 ** 20 } = given;
-  return connect(new MemoryStore(new VirtualClock(oneOf('frozen', frozen, [true, false]))), {
+  const retentionMs = given.retention === undefined ? undefined : toMs('retention', given.retention);
+  return connect(new MemoryStore(new VirtualClock(oneOf('frozen', frozen, [true, false])), retentionMs), {
     inPlace: oneOf('retries', retries, ['copy', 'in-place']) === 'in-place',
     maxMessageBytes: toInteger('maxMessageBytes', maxMessageBytes, 1),
   });

@@ -1,6 +1,6 @@
 import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
 
-export function planFor({ source, group, names }: Route, messageBytes: number): BrokerPlan {
+export function planFor({ source, group, names }: Route, messageBytes: number, retentionMs: number): BrokerPlan {
   if (Object.values(names).some((name) => name !== undefined)) {
     throw new RedeliverError('UNSUPPORTED', 'The memory broker has no queues to adopt. Leave out "names".');
   }
@@ -25,7 +25,7 @@ export function planFor({ source, group, names }: Route, messageBytes: number): 
     ordering: { support: 'native', how: 'one active consumer', blocks: 'only its own key' },
     crashIsolation: { support: 'native', how: 'a delivery count and marks' },
     latenessMs: 20,
-    limits: { waitMs: never, holdMs: never, retentionMs: never, messageBytes, headers: never },
+    limits: { waitMs: never, holdMs: never, retentionMs, messageBytes, headers: never },
     notes: [
       'Messages live in this process, and end with it.',
       'A group gets only what is published after it is provisioned.',

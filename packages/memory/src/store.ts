@@ -5,10 +5,13 @@ import { type Entry, Group } from './group.ts';
 /** The broker's side: what every connection to it shares. */
 export class MemoryStore {
   readonly clock: VirtualClock;
+  /** Of dead letters. */
+  readonly retentionMs: number;
   readonly #sources = new Map<string, Map<string, Group>>();
   #sequence = 0;
 
-  constructor(clock: VirtualClock) {
+  constructor(clock: VirtualClock, retentionMs = Number.POSITIVE_INFINITY) {
+    this.retentionMs = retentionMs;
     this.clock = clock;
   }
 
@@ -33,6 +36,10 @@ export class MemoryStore {
   deadLettersOf(route: Pick<Route, 'source' | 'group'>): Set<Entry> {
     const { deadLetters } = this.get(route);
     if (!deadLetters) throw notProvisioned(`The dead-letter queue of "${route.group}"`);
+    for (const letter of deadLetters) {
+      if (this.clock.now() - letter.storedAt < this.retentionMs) break;
+      deadLetters.delete(letter);
+    }
     return deadLetters;
   }
 

@@ -4,8 +4,8 @@ import { destination } from './attributes.ts';
 
 /** Finding the oldest letter means reading some, which hides them for a moment on some brokers and costs money on one. */
 const REREAD_MS = 5 * 60_000;
-/** Where the queue has no order, the oldest of this many stands for the oldest. */
-const SAMPLE = 100;
+/** The oldest of this many stands for the oldest. That is exact where the queue has an order. */
+const SAMPLE = 1000;
 
 /** Returns the function that removes the gauges. */
 export function addGauges(broker: Broker, subscription: Subscription, meter: Meter): () => void {
@@ -16,15 +16,24 @@ export function addGauges(broker: Broker, subscription: Subscription, meter: Met
   const waiting = gauge('redeliver.retries.waiting', '{message}', 'Retries that the broker holds');
   const dead = gauge('redeliver.dead_letters', '{message}', 'Messages in the dead-letter queue');
   const age = gauge('redeliver.dead_letters.oldest_age', 's', 'Time since the oldest dead letter failed');
+  const partial = gauge(
+    'redeliver.counts.partial',
+    '1',
+    '1 while the backlog or the waiting retries may be counted too low',
+  );
 
-  let last: { readAt: number; ageMs: number; count: number } | undefined;
-  const oldestAgeMs = async (count: number): Promise<number> => {
-    if (count === 0) last = undefined;
-    else if (!last || count < last.count || Date.now() - last.readAt > REREAD_MS) {
+  let last: { readAt: number; ageMs: number | undefined; count: number } | undefined;
+  /** `undefined` if no letter of this subscription that has a time was read. */
+  const oldestAgeMs = async (count: number): Promise<number | undefined> => {
+    if (count === 0) {
+      last = undefined;
+      return 0;
+    }
+    if (!last || count < last.count || performance.now() - last.readAt > REREAD_MS) {
       const summary = await deadLetters(broker, subscription).summary({ limit: SAMPLE });
-      last = { readAt: Date.now(), ageMs: summary.oldestAgeMs ?? 0, count };
+      last = { readAt: performance.now(), ageMs: summary.oldestAgeMs, count };
     } else last.count = count;
-    return last ? last.ageMs + Date.now() - last.readAt : 0;
+    return last.ageMs === undefined ? undefined : last.ageMs + performance.now() - last.readAt;
   };
 
   const collect: BatchObservableCallback = async (result) => {
@@ -32,13 +41,17 @@ export function addGauges(broker: Broker, subscription: Subscription, meter: Met
       const now = await counts(broker, subscription);
       result.observe(backlog, now.backlog, attributes);
       result.observe(waiting, now.waiting, attributes);
+      result.observe(partial, now.partial?.backlog || now.partial?.waiting ? 1 : 0, attributes);
+      // A gap in a graph is true, where a drop to zero would end an alert.
+      if (now.partial?.deadLetters) return;
       result.observe(dead, now.deadLetters, attributes);
-      result.observe(age, (await oldestAgeMs(now.deadLetters)) / 1000, attributes);
+      const ageMs = await oldestAgeMs(now.deadLetters);
+      if (ageMs !== undefined) result.observe(age, ageMs / 1000, attributes);
     } catch (error) {
       diag.warn(`The gauges of "${subscription.source}" could not be read.`, error);
     }
   };
-  const gauges = [backlog, waiting, dead, age];
+  const gauges = [backlog, waiting, dead, age, partial];
   meter.addBatchObservableCallback(collect, gauges);
   return () => meter.removeBatchObservableCallback(collect, gauges);
 }

@@ -14,7 +14,7 @@ import {
 } from '../subscriptions.ts';
 import { counted, formatCount } from '../terminal/text.ts';
 import { lettersOf } from './letters.ts';
-import { plainResult, runMove, sayFailures } from './moves.ts';
+import { plainResult, runMove, sayTroubles } from './moves.ts';
 
 interface Flags extends SubscriptionFlags, MoveFlags {
   readonly file?: string;
@@ -45,7 +45,7 @@ export function addImport(dlq: Command, session: Session): void {
           { ...identityOf(target), ...plainResult(result, flags), total },
           () => `${flags.dryRun ? 'Would import' : 'Imported'} ${counted(result.moved, 'letter')} ${where}.`,
         );
-        sayFailures(session, result, 'may not have been stored');
+        sayTroubles(session, result, 'may not have been stored');
         const untried = total - result.moved - result.failed;
         if (untried === 0) return;
         const again = 'Importing the whole file again would store the others twice.';

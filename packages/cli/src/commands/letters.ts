@@ -1,5 +1,5 @@
 import { counts, type DeadLetters, deadLetters, type ReadOptions } from '@redeliver/core';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { type FilterFlags, withFilters } from '../filters.ts';
 import type { OutputFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
@@ -8,7 +8,10 @@ import { formatCount } from '../terminal/text.ts';
 
 export type LetterFlags = SubscriptionFlags & FilterFlags & OutputFlags;
 
-/** A `dlq` command that selects letters. */
+export const unownedOption = (): Option =>
+  new Option('--include-unowned', 'in a shared queue, also take letters that do not say whose they are');
+
+/** A command that selects letters or retries. */
 export function lettersCommand(dlq: Command, name: string, description: string): Command {
   return withFilters(
     withSubscription(

@@ -1,4 +1,4 @@
-import { type Counts, counts, type MigrateResult, migrate, type Placement } from '@redeliver/core';
+import { type Counts, counts, type MigrateResult, migrate, type Placement, plan } from '@redeliver/core';
 import { type Command, Option } from 'commander';
 import { addGroup, type MoveFlags, repeated, withMoveFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
@@ -14,8 +14,9 @@ import {
   withSubscription,
 } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
-import { counted } from '../terminal/text.ts';
-import { plainResult, runMove, sayFailures } from './moves.ts';
+import { atLeast, counted } from '../terminal/text.ts';
+import { unownedOption } from './letters.ts';
+import { plainResult, runMove, sayTroubles } from './moves.ts';
 
 interface Flags extends SubscriptionFlags, MoveFlags {
   readonly from?: string;
@@ -26,16 +27,22 @@ interface Flags extends SubscriptionFlags, MoveFlags {
   readonly toDeadLetters?: string;
   readonly toFilter?: string[];
   readonly follow?: boolean;
+  readonly includeUnowned?: boolean;
 }
+
+type Figure = 'backlog' | 'waiting' | 'deadLetters';
 
 const sum = ({ backlog, waiting, deadLetters }: Counts): number => backlog + waiting + deadLetters;
 
-/** The same group on the new broker. Adopted names and filters belong to the old one, and are not carried over. */
+/** The same group on the new broker. Adopted names belong to the old one, and are not carried over. */
 async function destinationOf({ brokers }: Session, { subscription }: Target, flags: Flags): Promise<Target> {
   const { config, to, toSource: source = subscription.source, toFilter: filter } = flags;
   if (config === undefined || !isDriverName(to)) {
     const names = { queue: flags.toQueue, retry: flags.toRetry, deadLetters: flags.toDeadLetters };
-    return { broker: await brokers.open(to), subscription: { ...subscription, source, names, filter } };
+    return {
+      broker: await brokers.open(to),
+      subscription: { ...subscription, source, names, filter: filter ?? subscription.filter },
+    };
   }
   if ((flags.toQueue ?? flags.toRetry ?? flags.toDeadLetters ?? filter) !== undefined) {
     usage(`With --to ${to}, the names and the filter come from its entry in ${config}.`);
@@ -50,14 +57,20 @@ function placementOf({ broker, subscription: { source, names, filter } }: Target
 }
 
 function drawCounts(columns: Readonly<Record<string, Counts>>): string {
-  const row = (label: string, read: (counts: Counts) => number) => [label, ...Object.values(columns).map(read)];
+  const row = (label: string, ...figures: Figure[]) => [
+    label,
+    ...Object.values(columns).map((each) => {
+      const count = figures.reduce((total, figure) => total + each[figure], 0);
+      return figures.some((figure) => each.partial?.[figure]) ? atLeast(count) : count;
+    }),
+  ];
   return indent(
     table([
       ['', ...Object.keys(columns)],
-      row('Backlog', (each) => each.backlog),
-      row('Waiting retries', (each) => each.waiting),
-      row('Dead letters', (each) => each.deadLetters),
-      row('Total', sum),
+      row('Backlog', 'backlog'),
+      row('Waiting retries', 'waiting'),
+      row('Dead letters', 'deadLetters'),
+      row('Total', 'backlog', 'waiting', 'deadLetters'),
     ]),
   );
 }
@@ -73,21 +86,29 @@ function drawDryRun(from: Target, to: Target, { differences, parts }: MigrateRes
 }
 
 function drawReport(from: Target, to: Target, { moved, parts, remaining, complete }: MigrateResult): string {
+  const hedge = plan(from.broker, from.subscription).approximateCounts
+    ? ', by its polls and its approximate counts'
+    : '';
   return [
     `Moved ${counted(moved, 'message')} from ${labelOf(from)} to ${labelOf(to)}.`,
     drawCounts({ MOVED: parts, LEFT: remaining }),
-    ...(complete ? [`The old broker, ${from.broker.name}, holds nothing for ${from.subscription.group}.`] : []),
+    ...(complete ? [`The old broker, ${from.broker.name}, holds nothing for ${from.subscription.group}${hedge}.`] : []),
   ].join('\n');
 }
 
 function sayWhatRemains(session: Session, result: MigrateResult, { follow }: Flags): void {
-  sayFailures(session, result, 'remained on the old broker');
+  sayTroubles(session, result, 'remained on the old broker');
   if (result.complete) return;
   const hidden = result.remaining.waiting > 0 && !follow && !session.signal.aborted;
   const next = hidden
     ? 'Some brokers hide a retry until it is due: add --follow to wait for those.'
     : 'It is safe to run this again.';
-  session.endAs('incomplete', `The old broker still holds ${counted(sum(result.remaining), 'message')}. ${next}`);
+  const left = sum(result.remaining);
+  const holds =
+    left > 0
+      ? `still holds ${result.remaining.partial ? 'at least ' : ''}${counted(left, 'message')}`
+      : 'may still hold messages';
+  session.endAs('incomplete', `The old broker ${holds}. ${next}`);
 }
 
 async function run(session: Session, flags: Flags): Promise<void> {
@@ -98,6 +119,7 @@ async function run(session: Session, flags: Flags): Promise<void> {
   if (session.brokers.areSame(broker, to.broker) && subscription.source === to.subscription.source) {
     usage('--from and --to are the same source on the same broker, so the sweep would go round for ever.');
   }
+  const { follow, includeUnowned } = flags;
   let lastWarning = '';
   const onError = ({ message }: Error): void => {
     if (message !== lastWarning) terminal.say(`warning: ${message}`);
@@ -108,11 +130,12 @@ async function run(session: Session, flags: Flags): Promise<void> {
     flags,
     total: async () => sum(await counts(broker, subscription)),
     run: (options) =>
-      migrate({ from: broker, to: placementOf(to), subscription, follow: flags.follow, onError, ...options }),
+      migrate({ from: broker, to: placementOf(to), subscription, follow, includeUnowned, onError, ...options }),
   });
   const json = { from: identityOf(from), to: identityOf(to), ...plainResult(result, flags) };
   await terminal.report(flags.json, json, () => (flags.dryRun ? drawDryRun : drawReport)(from, to, result));
-  if (!flags.dryRun) sayWhatRemains(session, result, flags);
+  if (flags.dryRun) session.notePartial(result.partial);
+  else sayWhatRemains(session, result, flags);
 }
 
 export function addMigrate(program: Command, session: Session): void {
@@ -121,7 +144,8 @@ export function addMigrate(program: Command, session: Session): void {
     .description("move a group's backlog, waiting retries and dead letters to another broker")
     .option('--from <url>', "the old broker (default: the config module's, or $REDELIVER_URL)")
     .addOption(new Option('--to <url>', 'the new broker').env('REDELIVER_TO_URL').makeOptionMandatory())
-    .option('--follow', 'go on until the old broker holds nothing, taking hidden retries as they come due');
+    .option('--follow', 'go on until the old broker holds nothing, taking hidden retries as they come due')
+    .addOption(unownedOption());
   addGroup(withSubscription(withMoveFlags(command), { policy: true }), 'On the new broker:', [
     new Option('--to-source <name>', 'the source, if it has another name'),
     new Option('--to-queue <name>', 'as --queue'),

@@ -1,4 +1,5 @@
 import type { Moved, MoveOptions } from '@redeliver/core';
+import { hasCode, toMs } from '@redeliver/core/internal';
 import type { MoveFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
 import { counted, formatCount, oneLine } from '../terminal/text.ts';
@@ -15,14 +16,16 @@ export interface Move<R> {
 
 /** Runs one of core's moves under a progress bar. If it throws, the user still learns how far it got. */
 export async function runMove<R>({ terminal, signal }: Session, { done, flags, total, run }: Move<R>): Promise<R> {
-  const { rate, dryRun } = flags;
+  const { rate, dryRun, lockWait } = flags;
+  const mayWait = lockWait === undefined || toMs('lockWait', lockWait) > 0;
   let sofar = 0;
-  try {
-    return await terminal.progress(total, (advance) =>
+  const attempt = (wait: MoveOptions['lockWait']): Promise<R> =>
+    terminal.progress(total, (advance) =>
       run({
         rate,
         dryRun,
         signal,
+        lockWait: wait,
         onProgress({ scanned, moved, failed }) {
           sofar = moved;
           const failures = failed > 0 ? `, ${formatCount(failed)} failed` : '';
@@ -30,28 +33,66 @@ export async function runMove<R>({ terminal, signal }: Session, { done, flags, t
         },
       }),
     );
+  try {
+    return await attempt(0).catch((error) => {
+      if (!hasCode(error, 'BUSY') || !mayWait) throw error;
+      terminal.say('Another operation is changing this subscription, or was killed just now. Waiting for it.');
+      return attempt(lockWait);
+    });
   } catch (error) {
     if (sofar > 0 && !dryRun) terminal.say(`At least ${counted(sofar, 'message')} had been ${done} by then.`);
     throw error;
   }
 }
 
+type Outcome = Omit<Moved, 'moved'>;
+
 /** A result for `--json`. An error's message would not survive `JSON.stringify`. */
-export function plainResult<R extends Pick<Moved, 'failures'>>(result: R, { dryRun = false }: MoveFlags): object {
+export function plainResult(result: Outcome, { dryRun = false }: MoveFlags): object {
   const failures = result.failures.map(({ id, error: { code, message } }) => ({ id, code, message }));
-  return { dryRun, ...result, failures };
+  const { error, ...sent } = result.sentButPresent ?? {};
+  return {
+    dryRun,
+    ...result,
+    failures,
+    sentButPresent: error && { ...sent, code: error.code, message: error.message },
+  };
 }
 
-export function sayFailures(session: Session, { failed, failures }: Omit<Moved, 'moved'>, fate: string): void {
-  if (failed === 0) return;
-  const lines = failures.slice(0, FAILURES_SHOWN).map(({ id, error }) => `  ${oneLine(`${id}: ${error.message}`)}`);
-  if (failed > lines.length) lines.push(`  and ${formatCount(failed - lines.length)} more. --json names up to 1,000.`);
-  session.endAs('incomplete', [`${counted(failed, 'message')} failed, and ${fate}:`, ...lines].join('\n'));
+function shortList(lines: readonly string[], count: number): string[] {
+  const shown = lines.slice(0, FAILURES_SHOWN).map((line) => `  ${oneLine(line)}`);
+  return count > shown.length
+    ? [...shown, `  and ${formatCount(count - shown.length)} more. --json names up to 1,000.`]
+    : shown;
 }
 
-/** After a redrive or a purge. Stopping at `--limit` is what was asked for. */
-export function sayWhatIsLeft(session: Session, result: Omit<Moved, 'moved'>, reachedLimit: boolean): void {
-  sayFailures(session, result, 'remained in the dead-letter queue');
-  if (result.complete || reachedLimit) return;
-  session.endAs('incomplete', 'Matching letters may be left. It is safe to run the same command again.');
+/** Says all that keeps a result from being complete. `fate` is what became of the messages that failed. */
+export function sayTroubles(
+  session: Session,
+  { failed, failures, sentButPresent, partial }: Outcome,
+  fate: string,
+): void {
+  if (failed > 0) {
+    const lines = shortList(
+      failures.map(({ id, error }) => `${id}: ${error.message}`),
+      failed,
+    );
+    session.endAs('incomplete', [`${counted(failed, 'message')} failed, and ${fate}:`, ...lines].join('\n'));
+  }
+  if (sentButPresent) {
+    const { count, ids, error } = sentButPresent;
+    const headline = `Sent but still present, so that another run would send them again: ${counted(count, 'message')}.`;
+    session.endAs(
+      'incomplete',
+      [`${headline} The removal failed: ${error.message}`, ...shortList(ids, count)].join('\n'),
+    );
+  }
+  if (partial !== undefined) session.endAs('incomplete', partial);
+}
+
+/** After a move that selects. Stopping at `--limit` is what was asked for. */
+export function sayWhatIsLeft(session: Session, result: Outcome, reachedLimit: boolean): void {
+  sayTroubles(session, result, 'stayed in place');
+  if (result.complete || reachedLimit || result.sentButPresent) return;
+  session.endAs('incomplete', 'Matching messages may be left. It is safe to run the same command again.');
 }

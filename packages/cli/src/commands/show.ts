@@ -38,6 +38,7 @@ function draw(letter: DeadLetter): string {
     ['Published', formatTime(failure.publishedAt)],
     ['Failed', formatTime(failure.failedAt)],
     ['Reason', `${failure.reason}, after ${counted(failure.attempts, 'attempt')}`],
+    ['Owner', letter.unowned ? 'unknown: the letter does not say whose it is' : undefined],
     ['Redrives', failure.redrives || undefined],
     ['Error', error && formatError(error)],
     ...(error?.causes ?? []).map((cause): [string, string] => ['Cause', formatError(cause)]),
@@ -66,7 +67,8 @@ export function addShow(dlq: Command, session: Session): void {
         if (terminal.closed || signal.aborted || (missing.delete(letter.id) && missing.size === 0)) return;
       }
       session.notePartial(listing.partial);
-      if (shown === limit || (shown > 0 && missing.size === 0)) return;
+      // A partial listing does not show that a letter is absent.
+      if (listing.partial !== undefined || shown === limit || (shown > 0 && missing.size === 0)) return;
       const which = missing.size > 0 ? ` --id ${oneLine([...missing].join(', '))}` : '';
       session.endAs('checkFailed', `No dead letter of ${labelOf(target)} matches${which}.`);
     });

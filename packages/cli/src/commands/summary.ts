@@ -1,26 +1,24 @@
 import type { Summary } from '@redeliver/core';
-import { formatMs } from '@redeliver/core/internal';
+import { formatMs, toMs } from '@redeliver/core/internal';
 import type { Command } from 'commander';
 import { selectionOf } from '../filters.ts';
 import { jsonOption, wholeNumber } from '../flags.ts';
 import type { Session } from '../session.ts';
 import { identityOf, labelOf, targetsOf } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
-import { counted, formatCount, oneLine } from '../terminal/text.ts';
+import { counted, formatAge, formatCount, oneLine } from '../terminal/text.ts';
 import { type LetterFlags, lettersCommand, lettersOf, reading } from './letters.ts';
 
 const GROUPS_SHOWN = 50;
 
-const age = (ms: number | undefined): string => (ms === undefined ? '-' : formatMs(ms).replace(/\.\d+/, ''));
-
-function draw(label: string, { total, oldestAgeMs, groups }: Summary): string {
-  const headline = `${label}: ${counted(total, 'dead letter')}`;
+function draw(label: string, { total, oldestAgeMs, groups, partial }: Summary): string {
+  const headline = `${label}: ${partial ? 'at least ' : ''}${counted(total, 'dead letter')}`;
   if (total === 0) return headline;
   const rows = groups
     .slice(0, GROUPS_SHOWN)
     .map(({ count, oldestAgeMs, reason, name = '-', code = '-', pattern }) => [
       count,
-      age(oldestAgeMs),
+      formatAge(oldestAgeMs),
       reason,
       oneLine(name, 60),
       oneLine(String(code), 60),
@@ -28,7 +26,7 @@ function draw(label: string, { total, oldestAgeMs, groups }: Summary): string {
     ]);
   const hidden = groups.length - rows.length;
   return [
-    oldestAgeMs === undefined ? headline : `${headline}, the oldest ${age(oldestAgeMs)} old`,
+    oldestAgeMs === undefined ? headline : `${headline}, the oldest ${formatAge(oldestAgeMs)} old`,
     indent(table([['COUNT', 'OLDEST', 'REASON', 'NAME', 'CODE', 'MESSAGE'], ...rows])),
     ...(hidden > 0 ? [`  and ${counted(hidden, 'smaller group')}, which --json lists`] : []),
   ].join('\n');
@@ -39,8 +37,10 @@ export function addSummary(dlq: Command, session: Session): void {
   lettersCommand(dlq, 'summary', 'count dead letters by reason and error')
     .addOption(jsonOption())
     .option('--max <n>', 'exit with 4 if a subscription has more than this many', wholeNumber)
-    .action(async (url: string | undefined, flags: LetterFlags & { max?: number }) => {
+    .option('--max-age <duration>', 'exit with 4 if a letter is older than this')
+    .action(async (url: string | undefined, flags: LetterFlags & { max?: number; maxAge?: string }) => {
       const { max = Number.POSITIVE_INFINITY } = flags;
+      const maxAgeMs = flags.maxAge === undefined ? undefined : toMs('--max-age', flags.maxAge);
       await session.forEach(await targetsOf(session.brokers, url, flags), async (target) => {
         const summary = await reading(session, target, (options) =>
           lettersOf(target).summary({ ...selectionOf(flags), ...options }),
@@ -49,6 +49,12 @@ export function addSummary(dlq: Command, session: Session): void {
         await terminal.report(flags.json, { ...identityOf(target), ...summary }, () => draw(label, summary));
         session.notePartial(summary.partial);
         if (summary.total > max) session.endAs('checkFailed', `${label} is over the maximum of ${formatCount(max)}.`);
+        if (maxAgeMs === undefined) return;
+        if ((summary.oldestAgeMs ?? 0) > maxAgeMs) {
+          session.endAs('checkFailed', `${label} has a letter that is older than ${formatMs(maxAgeMs)}.`);
+        } else if (summary.undated) {
+          session.endAs('incomplete', `${label} has ${counted(summary.undated, 'letter')} of unknown age.`);
+        }
       });
     });
 }

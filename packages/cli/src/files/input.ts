@@ -55,13 +55,16 @@ async function openSpool(): Promise<FileHandle> {
   return spool;
 }
 
-function parseLine<T>({ number, text }: Line, parse: (text: string) => T): T {
+const ARRAY = `This is a JSON array, but each message must be a line of its own. jq -c '.[]' rewrites it so.`;
+const PRETTY = 'This is pretty-printed JSON, but each message must be on one line. jq -c . rewrites it so.';
+const JQ_ROUNDS = 'A jq before 1.7 rounds numbers of more than 15 digits.';
+
+function parseLine<T>({ number, text }: Line, parse: (text: string) => T, isFirst = false): T {
   try {
     return parse(text);
   } catch (error) {
-    const prettyPrinted = /^[[{\s]+$/.test(text);
-    const fix = 'This is pretty-printed JSON, but each message must be on one line. "jq -c" rewrites it so.';
-    return refuseLine(number, prettyPrinted ? fix : (error as Error).message);
+    const shape = isFirst && text.startsWith('[') ? ARRAY : text === '{' ? PRETTY : undefined;
+    return refuseLine(number, shape ? `${shape} ${JQ_ROUNDS}` : (error as Error).message);
   }
 }
 
@@ -86,10 +89,13 @@ export async function withJsonLines<T, R>(
   }
   try {
     let count = 0;
+    let arrayAt: number | undefined;
     for await (const line of linesOf(regular ? chunksOf(file, signal) : copyTo(file, await streamOf(path, signal)))) {
-      parseLine(line, parse);
-      count++;
+      parseLine(line, parse, count === 0);
+      arrayAt = count++ === 0 && line.text.startsWith('[') ? line.number : undefined;
     }
+    // Alone in its file, an array is more likely a list of messages than one message.
+    if (arrayAt) refuseLine(arrayAt, `${ARRAY} ${JQ_ROUNDS} To publish it as one message, use --body-file.`);
     return await use(again(), count);
   } finally {
     await file.close();

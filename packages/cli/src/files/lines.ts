@@ -43,7 +43,7 @@ function decode(number: number, bytes: Buffer): string {
   }
 }
 
-/** The lines that are not blank, in memory that does not grow with the file. The first chunk must hold any byte order mark. */
+/** The lines that are not blank, ended by LF, CRLF or CR, in memory that does not grow with the file. The first chunk must hold any byte order mark. */
 export async function* linesOf(chunks: AsyncIterable<Buffer>, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Line> {
   let number = 1;
   let parts: Buffer[] = [];
@@ -59,13 +59,18 @@ export async function* linesOf(chunks: AsyncIterable<Buffer>, maxBytes = MAX_LIN
     size = 0;
     return line.text ? [line] : [];
   };
+  let afterCr = false;
   for await (const chunk of asUtf8(chunks)) {
     let start = 0;
-    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-      add(chunk.subarray(start, end));
-      yield* take();
-      start = end + 1;
+    for (const { index, 0: end } of chunk.toString('latin1').matchAll(/\r\n?|\n/g)) {
+      // A CRLF may lie across two chunks.
+      if (!(afterCr && index === 0 && end === '\n')) {
+        add(chunk.subarray(start, index));
+        yield* take();
+      }
+      start = index + end.length;
     }
+    if (chunk.length > 0) afterCr = chunk.at(-1) === 13;
     add(chunk.subarray(start));
   }
   yield* take();

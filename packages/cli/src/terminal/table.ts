@@ -18,4 +18,24 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
     .join('\n');
 }
 
+const WIDEST_COLUMN = 64;
+
+/** For rows that are printed as they arrive: a column cannot know its widest cell, and only grows. The first brings the heading. */
+export function rowWriter(
+  heading: readonly string[],
+  least: readonly number[] = [],
+): (cells: readonly string[]) => string {
+  const widths = heading.slice(0, -1).map(({ length }, column) => Math.max(length, least[column] ?? 0));
+  const row = (cells: readonly string[]): string =>
+    cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  let first = true;
+  return (cells) => {
+    for (const [column, width] of widths.entries())
+      widths[column] = Math.max(width, Math.min(cells[column]?.length ?? 0, WIDEST_COLUMN));
+    const text = first ? `${row(heading)}\n${row(cells)}` : row(cells);
+    first = false;
+    return text;
+  };
+}
+
 export const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ');

@@ -1,3 +1,5 @@
+import { formatMs } from '@redeliver/core/internal';
+
 const ACTIVE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** Spells out whatever a terminal would act on. The spelling is JSON's, so JSON text keeps its meaning. */
@@ -23,8 +25,13 @@ export function withoutSecrets(text: string, args: readonly string[]): string {
 export const formatCount = (count: number): string =>
   Number.isFinite(count) ? count.toLocaleString('en') : 'unlimited';
 
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const atLeast = (count: number): string => `${formatCount(count)} or more`;
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatCount(count)} ${count === 1 ? noun : plural}`;
+
+export const formatAge = (ms: number | undefined): string =>
+  ms === undefined ? '-' : formatMs(ms).replace(/\.\d+/, '');
 
 /** In the form that `--since` and `--until` take. Another writer's time may be missing, or no time at all. */
 export function formatTime(epochMs: number | undefined): string {

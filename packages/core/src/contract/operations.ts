@@ -16,7 +16,10 @@ export interface Lock {
 }
 
 /** A waiting retry. Core reads its attempts, due time and last error from the envelope. */
-export type StoredRetry = Omit<StoredLetter, 'foreign'>;
+export interface StoredRetry extends Omit<StoredLetter, 'foreign'> {
+  /** For a retry in place, whose envelope knows nothing of this wait. `count` is that of the delivery that was deferred. */
+  readonly inPlace?: { readonly count: number; readonly dueAt: number } | undefined;
+}
 
 /**
  * One pass over the retries that were waiting when it opened, whichever policy parked them, while consumers run. The

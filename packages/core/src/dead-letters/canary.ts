@@ -1,8 +1,9 @@
 import { sleep } from '../clock.ts';
+import { Scan, withScan } from '../operations/scan.ts';
 import type { Binding } from '../topology/plan.ts';
 import { countsOf } from '../topology/provision.ts';
 import type { DeadLetter } from './letter.ts';
-import { Pass, withPass } from './pass.ts';
+import { LetterPile } from './pile.ts';
 
 const POLL_MS = 500;
 /** Brokers' figures lag, and some leave out a message that a handler is running. */
@@ -12,7 +13,7 @@ const QUIET_MS = 5000;
  * Watches letters that have just been redriven, and resolves to the ids of those that come back dead. It ends when one
  * does, when the group has had nothing to do for a while, or after `waitMs`.
  */
-export async function watchCanaries(
+async function watchCanaries(
   binding: Binding,
   sent: readonly DeadLetter[],
   waitMs: number,
@@ -23,7 +24,7 @@ export async function watchCanaries(
   const isBack = ({ id, failure }: DeadLetter): boolean =>
     failure.redrives > (redrives.get(id) ?? Number.POSITIVE_INFINITY);
   const search = (): Promise<string[]> =>
-    withPass(Pass.open(binding, 'read', undefined), async (pass) => {
+    withScan(Scan.open(new LetterPile(binding), 'read'), async (pass) => {
       const ids: string[] = [];
       for (let page = await pass.next(1000); page && !signal?.aborted; page = await pass.next(1000)) {
         ids.push(...page.filter(isBack).map((letter) => letter.id));
@@ -44,4 +45,42 @@ export async function watchCanaries(
     searched = deadLetters;
   }
   return search();
+}
+
+export interface CanaryStop {
+  /** Set if a canary stopped the redrive: the ids of those that came back dead. */
+  readonly deadCanaries?: readonly string[];
+  /** Set if none came back dead, but these were not seen to succeed. `partial` says why. */
+  readonly inconclusiveCanaries?: readonly string[];
+}
+
+/** Letters that are redriven ahead of the rest. */
+export class Canaries {
+  readonly #binding: Binding;
+  readonly #sent: DeadLetter[] = [];
+
+  static async open(binding: Binding, _signal: AbortSignal | undefined): Promise<Canaries> {
+    return new Canaries(binding);
+  }
+
+  private constructor(binding: Binding) {
+    this.#binding = binding;
+  }
+
+  get size(): number {
+    return this.#sent.length;
+  }
+
+  add(letter: DeadLetter): string {
+    this.#sent.push(letter);
+    return '';
+  }
+
+  async watch(waitMs: number, signal: AbortSignal | undefined): Promise<(CanaryStop & { why: string }) | undefined> {
+    const longestMs = Math.max(waitMs, this.#binding.plan.worstMs + 10_000);
+    const deadCanaries = await watchCanaries(this.#binding, this.#sent, longestMs, signal);
+    return deadCanaries.length > 0 ? { deadCanaries, why: 'A canary came back dead.' } : undefined;
+  }
+
+  async close(): Promise<void> {}
 }

@@ -1,80 +1,69 @@
 import type { Broker } from '../broker.ts';
-import { type Binding, bind } from '../topology/plan.ts';
+import { RedeliverError } from '../errors.ts';
+import { type Listing, listing } from '../operations/listing.ts';
+import { bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
+import { renew } from './expiry.ts';
 import { type ImportOptions, importLetters } from './import.ts';
-import type { DeadLetter } from './letter.ts';
-import { PAGE, Pass } from './pass.ts';
-import { type PurgeResult, purge, type RedriveOptions, type RedriveResult, redrive } from './redrive.ts';
+import type { DeadLetter, ReadOptions } from './letter.ts';
+import { LetterPile } from './pile.ts';
+import {
+  type PurgeOptions,
+  type PurgeResult,
+  purge,
+  type RedriveOptions,
+  type RedriveResult,
+  redrive,
+} from './redrive.ts';
+import { type RepairOptions, type RepairResult, repair } from './repair.ts';
 import { type Summary, summarise } from './summary.ts';
 import type { Moved, MoveOptions } from './tally.ts';
-import { type ReadOptions, toSelection } from './where.ts';
 
-export interface Listing extends AsyncIterable<DeadLetter> {
-  /** Once it has been read to its end: why letters may be missing from it, as when another reader held some. */
-  readonly partial: string | undefined;
-}
+type Letters = Iterable<DeadLetter> | AsyncIterable<DeadLetter>;
 
-/** One subscription's dead letters. Each call works on the letters that were there when it began. */
+/**
+ * One subscription's dead letters. Each call works on the letters that were there when it began to read them. Calls that
+ * change something run one at a time, across processes.
+ */
 export interface DeadLetters {
-  /** Oldest first, where the broker has an order. It removes nothing. */
-  list(options?: ReadOptions): Listing;
-  /** Reads them to be exact. `counts()` has the broker's own figure, at no cost. */
+  /** Oldest first, where the broker has an order. It changes nothing. */
+  list(options?: ReadOptions): Listing<DeadLetter>;
+  /** Reads them to be exact, and throws `INCOMPLETE` if it cannot be. `counts()` has the broker's own figure, at no cost. */
   count(options?: ReadOptions): Promise<number>;
   summary(options?: ReadOptions): Promise<Summary>;
   /** Gives them to the group that failed, and no other, with their ids and a fresh budget. Safe to kill and repeat. */
   redrive(options?: RedriveOptions): Promise<RedriveResult>;
-  purge(options?: ReadOptions & MoveOptions): Promise<PurgeResult>;
+  purge(options?: PurgeOptions): Promise<PurgeResult>;
+  /** Redrives edited letters in place of their originals, which their `id` and `failure` name. */
+  repair(letters: Letters, options?: RepairOptions): Promise<RepairResult>;
   /** Stores letters that were listed elsewhere, or read with `fromExportLine`. */
-  import(letters: Iterable<DeadLetter> | AsyncIterable<DeadLetter>, options?: ImportOptions): Promise<Moved>;
-}
-
-const FIRST_PAGE = 100;
-
-function listing(binding: Binding, owner: string, options: ReadOptions): Listing {
-  const { matches, limit, signal } = toSelection(owner, options, binding.runtime.clock.now());
-  const result = {
-    partial: undefined as string | undefined,
-    async *[Symbol.asyncIterator](): AsyncGenerator<DeadLetter> {
-      const pass = await Pass.open(binding, 'read', signal);
-      try {
-        for (let found = 0; found < limit; ) {
-          signal?.throwIfAborted();
-          const page = await pass.next(pass.scanned === 0 ? Math.min(FIRST_PAGE, limit) : PAGE);
-          if (!page) {
-            result.partial = pass.partial;
-            return;
-          }
-          const letters = page.filter(matches).slice(0, limit - found);
-          found += letters.length;
-          options.onProgress?.({ scanned: pass.scanned, moved: found, failed: 0 });
-          for (const letter of letters) {
-            signal?.throwIfAborted();
-            yield letter;
-          }
-        }
-      } finally {
-        // Nothing was removed, so a broker that fails here shows the letters again by itself.
-        await pass.close().catch(() => {});
-      }
-    },
-  };
-  return result;
+  import(letters: Letters, options?: ImportOptions): Promise<Moved>;
+  /** On a broker that deletes old letters, stores them anew. Running consumers do that by themselves. */
+  renew(options?: MoveOptions): Promise<Moved>;
 }
 
 /** It needs no policy. */
 export function deadLetters(broker: Broker, subscription: Subscription): DeadLetters {
   const binding = bind(broker, subscription);
-  const { clock } = binding.runtime;
+  const list = (owner: string, options: ReadOptions): Listing<DeadLetter> =>
+    listing(new LetterPile(binding), owner, options);
   return {
-    list: (options = {}) => listing(binding, 'list()', options),
+    list: (options = {}) => list('list()', options),
     async count(options = {}) {
+      const letters = list('count()', options);
       let count = 0;
-      for await (const _ of listing(binding, 'count()', options)) count++;
-      return count;
+      for await (const _ of letters) count++;
+      if (letters.partial === undefined) return count;
+      throw new RedeliverError(
+        'INCOMPLETE',
+        `${count} letters were counted, but there may be more. ${letters.partial}`,
+      );
     },
-    summary: async (options = {}) => summarise(listing(binding, 'summary()', options), clock.now()),
+    summary: async (options = {}) => summarise(list('summary()', options), binding.runtime.clock.now()),
     redrive: (options = {}) => redrive(binding, options),
     purge: (options = {}) => purge(binding, options),
+    repair: (letters, options = {}) => repair(binding, letters, options),
     import: (letters, options = {}) => importLetters(binding, letters, options),
+    renew: (options = {}) => renew(binding, options),
   };
 }

@@ -36,6 +36,19 @@ function field(name: string, json: unknown): HeaderValue | undefined {
   }
 }
 
+/** `JSON.parse` rounds a whole number beyond 2^53. It is kept as its digits, which is how a broker's 64-bit header is read. */
+function quoteLongIntegers(line: string): string {
+  if (!/\d{16}/.test(line)) return line;
+  let inText = false;
+  return line.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') inText = !inText;
+    // A large float that was exported as digits is read back as it was written.
+    const rounds =
+      !inText && /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) && String(Number(token)) !== token;
+    return rounds ? `"${token}"` : token;
+  });
+}
+
 function table(name: string, json: unknown): Headers | undefined {
   if (json !== undefined && !isRecord(json)) invalid(name, 'an object', json);
   return field(name, json && { table: json }) as Headers | undefined;
@@ -45,7 +58,7 @@ function table(name: string, json: unknown): Headers | undefined {
 export function fromExportLine(line: string): DeadLetter {
   try {
     // Trimming also removes the byte order mark that some editors add.
-    const json = JSON.parse(String(line).trim());
+    const json = JSON.parse(quoteLongIntegers(String(line).trim()));
     if (json?.v !== VERSION) invalid('"v"', `${VERSION}, the export format that this release reads`, json?.v);
     checkKeys('an exported letter', json, ['v', 'id', 'body', 'key', 'subject', 'headers', 'properties', 'failure']);
     const { id, subject } = json;

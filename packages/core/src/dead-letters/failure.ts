@@ -17,11 +17,12 @@ export interface Failure {
 }
 
 export function toFailure({ source, group, attempts, since, redrives = 0, dead }: State): Failure {
-  const reason = dead?.reason ?? 'broker';
+  const reason = dead?.cancelled ? 'cancelled' : (dead?.reason ?? 'broker');
   return { reason, attempts, error: dead?.error, source, group, publishedAt: since, failedAt: dead?.at, redrives };
 }
 
 export function toState({ source, group, attempts, publishedAt, redrives, reason, failedAt, error }: Failure): State {
-  const dead = { reason, at: failedAt, error };
+  const why = reason === 'cancelled' ? ({ reason: 'broker', cancelled: true } as const) : { reason };
+  const dead = { ...why, at: failedAt, error };
   return { source, group, attempts, since: publishedAt, redrives: redrives || undefined, dead };
 }

@@ -19,14 +19,12 @@ export async function importLetters(
   checkKeys('import()', options, [...MOVE_KEYS, 'signal', 'redrive']);
   const tally = new Tally(options);
   const store = oneOf('redrive', options.redrive ?? false, [true, false]) ? sendToInbox : sendToDeadLetters;
-  if (![Symbol.iterator, Symbol.asyncIterator].some((method) => method in Object(letters))) {
-    invalid('The letters', 'a list or another iterable', letters);
-  }
+  checkLetters(letters);
   let batch: DeadLetter[] = [];
   let bytes = 0;
   const flush = async (): Promise<void> => {
     await tally.pace(batch.length);
-    if (tally.stopped) return;
+    if (tally.stopped || batch.length === 0) return;
     const results = tally.dryRun ? undefined : await store(binding, batch);
     tally.moved += batch.filter(
       ({ id }, at) => !results || tally.check(binding.runtime, id, results[at] as Result),
@@ -36,12 +34,24 @@ export async function importLetters(
     batch = [];
     bytes = 0;
   };
-  for await (const letter of letters) {
-    if (!letter?.content) invalid('A letter', 'from list() or fromExportLine()', typeof letter);
-    bytes += letter.body.length;
-    if (batch.push(letter) === tally.step || bytes >= MAX_SEND_BYTES) await flush();
-    if (tally.stopped) return tally.result(false);
-  }
-  await flush();
-  return tally.result(batch.length === 0);
+  const importAll = async (): Promise<boolean> => {
+    for await (const letter of letters) {
+      checkLetter(letter);
+      bytes += letter.body.length;
+      if (batch.push(letter) === tally.step || bytes >= MAX_SEND_BYTES) await flush();
+      if (tally.stopped) return false;
+    }
+    await flush();
+    return batch.length === 0;
+  };
+  return tally.result(await tally.alone(binding, importAll));
+}
+
+export function checkLetters(letters: unknown): void {
+  if ([Symbol.iterator, Symbol.asyncIterator].some((method) => method in Object(letters))) return;
+  invalid('The letters', 'a list or another iterable', letters);
+}
+
+export function checkLetter(letter: DeadLetter): void {
+  if (!letter?.content) invalid('A letter', 'from list() or fromExportLine()', typeof letter);
 }

@@ -1,63 +1,76 @@
+import { toStrictSelection } from '../operations/where.ts';
 import { type Duration, toInteger, toMs } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
-import { watchCanaries } from './canary.ts';
-import type { DeadLetter } from './letter.ts';
+import { Canaries, type CanaryStop } from './canary.ts';
+import type { ReadOptions } from './letter.ts';
+import { LetterPile } from './pile.ts';
 import { sendToInbox } from './store.ts';
-import { takeLetters } from './take.ts';
+import { type LetterSelection, type OwnerOptions, takeLetters, withOwners } from './take-letters.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
-import { type ReadOptions, toSelection } from './where.ts';
 
-export interface RedriveOptions extends ReadOptions, MoveOptions {
-  /** Sends this many first, and stops if any comes back dead. */
+export interface PurgeOptions extends ReadOptions, MoveOptions, OwnerOptions {}
+
+export interface RedriveOptions extends PurgeOptions {
+  /** Sends this many first. The rest go only once each of these has been seen to succeed. */
   readonly canary?: number | undefined;
-  /** The longest that canaries are watched. Default: the plan's worst time to the dead-letter queue, and 10 s. */
+  /** How long canaries have for that. Default 30 s. */
   readonly canaryWait?: Duration | undefined;
 }
 
-export interface RedriveResult extends Moved {
-  /** Set if the canaries stopped the redrive: the ids that came back dead. */
-  readonly deadCanaries?: readonly string[];
-}
+export interface RedriveResult extends Moved, CanaryStop {}
 
 export interface PurgeResult extends Omit<Moved, 'moved'> {
   readonly purged: number;
 }
 
-const LONGEST_DEFAULT_WATCH_MS = 15 * 60_000;
+const CANARY_WAIT_MS = 30_000;
 
-export async function redrive(binding: Binding, options: RedriveOptions): Promise<RedriveResult> {
-  const startedAt = binding.runtime.clock.now();
-  const selection = toSelection('redrive()', options, startedAt, [...MOVE_KEYS, 'canary', 'canaryWait']);
-  const canaries = options.canary === undefined ? 0 : toInteger('canary', options.canary, 1);
-  const waitMs = toMs(
-    'canaryWait',
-    options.canaryWait ?? Math.min(binding.plan.worstMs + 10_000, LONGEST_DEFAULT_WATCH_MS),
-  );
-  const tally = new Tally(options);
-  if (canaries === 0 || canaries >= selection.limit || tally.dryRun) {
-    return tally.result(await takeLetters(binding, selection, tally, (letters) => sendToInbox(binding, letters)));
-  }
-
-  const sent: DeadLetter[] = [];
-  const wereAll = await takeLetters(binding, { ...selection, limit: canaries }, tally, (letters) => {
-    sent.push(...letters);
-    return sendToInbox(binding, letters);
-  });
-  if (sent.length === 0 || tally.stopped || tally.failed > 0) return tally.result(wereAll);
-  const deadCanaries = await watchCanaries(binding, sent, waitMs, selection.signal);
-  if (deadCanaries.length > 0) return { ...tally.result(false), deadCanaries };
-  if (wereAll || tally.stopped) return tally.result(wereAll);
-
-  const matches = (letter: DeadLetter): boolean =>
-    (letter.failure.failedAt ?? 0) <= startedAt && selection.matches(letter);
-  const rest = { ...selection, matches, limit: selection.limit - sent.length };
-  tally.scanned = sent.length;
-  return tally.result(await takeLetters(binding, rest, tally, (letters) => sendToInbox(binding, letters)));
+function selectionOf(binding: Binding, owner: string, options: PurgeOptions, keys: string[] = []): LetterSelection {
+  const known = [...MOVE_KEYS, 'includeUnowned', ...keys];
+  return withOwners(toStrictSelection(owner, options, binding.runtime.clock.now(), known), options);
 }
 
-export async function purge(binding: Binding, options: ReadOptions & MoveOptions): Promise<PurgeResult> {
-  const selection = toSelection('purge()', options, binding.runtime.clock.now(), MOVE_KEYS);
+export async function redrive(binding: Binding, options: RedriveOptions): Promise<RedriveResult> {
+  const selection = selectionOf(binding, 'redrive()', options, ['canary', 'canaryWait']);
+  const { limit, signal } = selection;
+  const canary = options.canary === undefined ? 0 : toInteger('canary', options.canary, 1);
+  const waitMs = toMs('canaryWait', options.canaryWait ?? CANARY_WAIT_MS);
   const tally = new Tally(options);
-  const { moved: purged, ...rest } = tally.result(await takeLetters(binding, selection, tally));
+  const pile = new LetterPile(binding);
+  let stop: CanaryStop | undefined;
+
+  const send = (most: number, canaries?: Canaries): Promise<boolean> =>
+    takeLetters(pile, { ...selection, limit: most }, tally, (letters) =>
+      sendToInbox(binding, letters, canaries && ((letter) => canaries.add(letter))),
+    );
+
+  const sendCanariesFirst = async (): Promise<boolean> => {
+    const canaries = await Canaries.open(binding, signal);
+    try {
+      const wereAll = await send(Math.min(canary, limit), canaries);
+      if (canaries.size === 0 || tally.stopped || tally.moved < canaries.size) return wereAll;
+      const verdict = await canaries.watch(waitMs, signal);
+      if (verdict) {
+        const { why, ...ids } = verdict;
+        stop = ids;
+        tally.doubt(why);
+      }
+      if (verdict || wereAll || canaries.size === limit) return wereAll;
+    } finally {
+      await canaries.close();
+    }
+    tally.scanned = canaries.size;
+    return send(limit - canaries.size);
+  };
+
+  const reachedEnd = await tally.alone(binding, canary === 0 || tally.dryRun ? () => send(limit) : sendCanariesFirst);
+  return { ...tally.result(reachedEnd), ...stop };
+}
+
+export async function purge(binding: Binding, options: PurgeOptions): Promise<PurgeResult> {
+  const selection = selectionOf(binding, 'purge()', options);
+  const tally = new Tally(options);
+  const reachedEnd = await tally.alone(binding, () => takeLetters(new LetterPile(binding), selection, tally));
+  const { moved: purged, ...rest } = tally.result(reachedEnd);
   return { purged, ...rest };
 }

@@ -1,6 +1,6 @@
 import type { Destination, Outgoing } from '../contract/driver.ts';
 import type { Result } from '../contract/result.ts';
-import type { Content, WireRules } from '../contract/wire.ts';
+import type { WireRules } from '../contract/wire.ts';
 import { pack, packBare } from '../envelope/pack.ts';
 import { sendPatiently } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
@@ -33,17 +33,19 @@ export async function sendFirstThatFits<T>(
   return results;
 }
 
-/** Gives letters to their group alone, with a fresh budget. */
-export async function sendToInbox(binding: Binding, letters: readonly DeadLetter[]): Promise<Result[]> {
+/** Gives letters to their group alone, with a fresh budget. `canaryOf` marks them as canaries. */
+export async function sendToInbox(
+  binding: Binding,
+  letters: readonly DeadLetter[],
+  canaryOf?: (letter: DeadLetter) => string,
+): Promise<Result[]> {
   const { source, group } = binding.route;
   const since = binding.runtime.clock.now();
-  function* forms(content: Content, rules: WireRules, redrives: number): Generator<Outgoing> {
-    yield pack(content, rules, { source, group, attempts: 0, since, redrives });
-    yield packBare(content, rules);
-  }
-  const results = await sendFirstThatFits(binding, 'inbox', letters, ({ content, failure }, rules) =>
-    forms(content, rules, failure.redrives + 1),
-  );
+  const results = await sendFirstThatFits(binding, 'inbox', letters, function* (letter, rules) {
+    const redrives = letter.failure.redrives + 1;
+    yield pack(letter.content, rules, { source, group, attempts: 0, since, redrives, canary: canaryOf?.(letter) });
+    yield packBare(letter.content, rules);
+  });
   for (const [index, { content, failure }] of letters.entries()) {
     if (results[index]?.status === 'done')
       binding.runtime.observer?.moved(binding.route, content, { kind: 'redrive', failure });

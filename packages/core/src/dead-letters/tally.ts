@@ -2,29 +2,27 @@ import type { BrokerRuntime } from '../broker.ts';
 import { sleep, systemClock } from '../clock.ts';
 import type { Result } from '../contract/result.ts';
 import type { RedeliverError } from '../errors.ts';
-import { checkFunction, oneOf, toRate, toSignal } from '../options.ts';
+import { acquire, type HeldLock, LOCK_WAIT_MS } from '../operations/lock.ts';
+import { PAGE } from '../operations/scan.ts';
+import type { MoveProgress } from '../operations/where.ts';
+import { checkFunction, type Duration, oneOf, toMs, toRate, toSignal } from '../options.ts';
 import { Pace } from '../pace.ts';
 import { publicError } from '../secrets.ts';
-import { PAGE } from './pass.ts';
-
-export interface MoveProgress {
-  /** Messages read, matching or not. */
-  readonly scanned: number;
-  readonly moved: number;
-  readonly failed: number;
-}
+import type { Binding } from '../topology/plan.ts';
 
 export interface MoveOptions {
   /** The most messages a second. */
   readonly rate?: number | undefined;
   /** Counts what it would do, and changes nothing. */
   readonly dryRun?: boolean | undefined;
+  /** How long to wait for another operation on the subscription to end, before throwing `BUSY`. Default 1 minute. */
+  readonly lockWait?: Duration | undefined;
   readonly onProgress?: ((progress: MoveProgress) => void) | undefined;
   /** Ends the work after the messages in hand. The result then says that it is not complete. */
   readonly signal?: AbortSignal | undefined;
 }
 
-export const MOVE_KEYS = ['rate', 'dryRun', 'onProgress'];
+export const MOVE_KEYS = ['rate', 'dryRun', 'lockWait', 'onProgress'];
 
 export interface Moved {
   readonly moved: number;
@@ -32,8 +30,15 @@ export interface Moved {
   readonly failed: number;
   /** The first 1,000 of them. */
   readonly failures: readonly { readonly id: string; readonly error: RedeliverError }[];
+  /**
+   * Set if some were sent, but could not be removed afterwards. They are in neither `moved` nor `failed`, and the same
+   * operation would send them again. `ids` has the first 1,000, and `error` is the first one's.
+   */
+  readonly sentButPresent?: { readonly count: number; readonly ids: readonly string[]; readonly error: RedeliverError };
   /** Nothing that was asked for is left. */
   readonly complete: boolean;
+  /** Set if it could not see, or had to leave, what may have been asked for: why, in whole sentences. */
+  readonly partial?: string;
 }
 
 const MAX_FAILURES = 1000;
@@ -51,12 +56,17 @@ export class Tally {
   readonly #options: MoveOptions;
   readonly #pace: Pace | undefined;
   readonly #failures: { id: string; error: RedeliverError }[] = [];
+  readonly #lockWaitMs: number;
+  readonly #doubts = new Set<string>();
+  #sentButPresent: { count: number; ids: string[]; error: RedeliverError } | undefined;
+  #lock: HeldLock | undefined;
 
   constructor(options: MoveOptions) {
     const { rate, dryRun = false, onProgress } = options;
     if (onProgress !== undefined) checkFunction('onProgress', onProgress);
     toSignal(options.signal);
     this.#options = options;
+    this.#lockWaitMs = toMs('lockWait', options.lockWait ?? LOCK_WAIT_MS);
     this.dryRun = oneOf('dryRun', dryRun, [true, false]);
     this.#pace = rate === undefined ? undefined : new Pace(toRate('rate', rate));
     this.step = this.dryRun ? PAGE : Math.min(PAGE, Math.ceil((rate ?? Number.POSITIVE_INFINITY) / 10));
@@ -70,21 +80,51 @@ export class Tally {
     return this.blocked || this.#options.signal?.aborted === true;
   }
 
-  /** Waits until the rate allows `count` more. */
+  /** Runs the move as the subscription's only one, unless it is a dry run. `work` resolves to whether it reached its end. */
+  async alone(binding: Binding, work: () => Promise<boolean>): Promise<boolean> {
+    const { signal } = this.#options;
+    try {
+      if (!this.dryRun) this.#lock = await acquire(binding, this.#lockWaitMs, signal);
+      return await work();
+    } catch (error) {
+      if (signal?.aborted && error === signal.reason) return false;
+      throw error;
+    } finally {
+      await this.#lock?.release();
+    }
+  }
+
+  /** Waits until the rate allows `count` more, and makes sure of the lock. Look at `stopped` afterwards. */
   async pace(count: number): Promise<void> {
-    if (!this.#pace || this.dryRun) return;
-    await sleep(systemClock, this.#pace.waitMs(Date.now()), this.#options.signal);
-    this.#pace.spend(Date.now(), count);
+    if (this.#pace && !this.dryRun) {
+      await sleep(systemClock, this.#pace.waitMs(performance.now()), this.#options.signal);
+      this.#pace.spend(performance.now(), count);
+    }
+    const doubt = await this.#lock?.doubt();
+    this.blocked ||= doubt !== undefined;
+    this.doubt(doubt);
+  }
+
+  /** Records why the result is not complete. */
+  doubt(why: string | undefined): void {
+    if (why !== undefined) this.#doubts.add(why);
   }
 
   /** Returns whether the result is `done`, and counts a failure if not. */
   check(runtime: BrokerRuntime, id: string, result: Result): boolean {
     if (result.status === 'done') return true;
     this.failed++;
-    if (result.status === 'failed') this.blocked = true;
-    if (this.#failures.length === MAX_FAILURES) return false;
-    const cause = 'cause' in result ? result.cause : 'it took the message back before it could be removed';
-    this.#failures.push({ id, error: publicError(cause, runtime.scrub) });
+    this.blocked ||= result.status === 'failed';
+    if (this.#failures.length < MAX_FAILURES) this.#failures.push({ id, error: errorOf(runtime, result) });
+    return false;
+  }
+
+  /** The same for the removal of a message whose copy has been sent. */
+  checkRemoval(runtime: BrokerRuntime, id: string, result: Result): boolean {
+    if (result.status === 'done') return true;
+    this.blocked ||= result.status === 'failed';
+    this.#sentButPresent ??= { count: 0, ids: [], error: errorOf(runtime, result) };
+    if (this.#sentButPresent.count++ < MAX_FAILURES) this.#sentButPresent.ids.push(id);
     return false;
   }
 
@@ -94,6 +134,19 @@ export class Tally {
 
   result(reachedEnd: boolean): Moved {
     const { moved, failed } = this;
-    return { moved, failed, failures: this.#failures, complete: reachedEnd && failed === 0 };
+    const sentButPresent = this.#sentButPresent;
+    const partial = [...this.#doubts].join(' ');
+    return {
+      moved,
+      failed,
+      failures: this.#failures,
+      ...(sentButPresent && { sentButPresent }),
+      complete: reachedEnd && failed === 0 && !sentButPresent && !partial,
+      ...(partial && { partial }),
+    };
   }
+}
+
+function errorOf({ scrub }: BrokerRuntime, result: Result): RedeliverError {
+  return publicError('cause' in result ? result.cause : 'it took the message back before it could be removed', scrub);
 }

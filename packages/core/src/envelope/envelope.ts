@@ -31,7 +31,17 @@ export interface State {
   readonly redrives?: number | undefined;
   /** Names the migration that wrote this copy, which thus knows if it is reading its own output. */
   readonly sweep?: string | undefined;
-  readonly dead?: { readonly reason: Reason; readonly at?: number | undefined; readonly error?: ErrorInfo | undefined };
+  /** On a canary: `<token> <address>`, for telling its redrive how it ended. */
+  readonly canary?: string | undefined;
+  /** On a retry: its last run, so that an operator can select it. */
+  readonly last?: FailedAt | undefined;
+  /** `cancelled` is beside the reason, since a release that met an unknown reason would reject the whole envelope. */
+  readonly dead?: FailedAt & { readonly reason: Reason; readonly cancelled?: true | undefined };
+}
+
+export interface FailedAt {
+  readonly at?: number | undefined;
+  readonly error?: ErrorInfo | undefined;
 }
 
 export interface Envelope {
@@ -79,16 +89,18 @@ export function usableTime(time = Number.NaN): number | undefined {
 
 export function isState(state: unknown): state is State {
   if (!isRecord(state)) return false;
-  const { source, group, attempts, since, due, redrives, dead } = state;
+  const { source, group, attempts, since, due, redrives, canary, last, dead } = state;
   const counts = isCount(attempts) && optional(redrives, isCount);
   const times = optional(since, isTime) && optional(due, isTime);
-  return isText(source) && isText(group) && counts && times && optional(dead, isDeath);
+  const history = optional(canary, isText) && optional(last, isFailedAt) && optional(dead, isDeath);
+  return isText(source) && isText(group) && counts && times && history;
 }
 
-function isDeath(dead: unknown): boolean {
-  if (!isRecord(dead)) return false;
-  return REASONS.includes(dead.reason as Reason) && optional(dead.at, isTime) && optional(dead.error, isErrorInfo);
+function isFailedAt(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && optional(value.at, isTime) && optional(value.error, isErrorInfo);
 }
+
+const isDeath = (dead: unknown): boolean => isFailedAt(dead) && REASONS.includes(dead.reason as Reason);
 
 function readCarried(json: unknown): Carried {
   expect(isRecord(json));

@@ -69,6 +69,12 @@ export function trimmed(error: ErrorInfo): ErrorInfo {
   return clipCause(error, 120);
 }
 
+/** What a waiting retry keeps: enough to select it by, and little, since every hop copies it. */
+export function briefError(error: ErrorInfo): ErrorInfo {
+  const causes = error.causes?.slice(0, MAX_CAUSES).map((cause) => clipCause(cause, 60));
+  return { ...clipCause(error, 200), causes: causes?.length ? causes : undefined };
+}
+
 /** Whether a value that was read from a broker or a file, or returned by a user's function, has the right shape. */
 export function isErrorInfo(value: unknown): value is ErrorInfo {
   const { stack = '', causes = [] } = Object(value) as ErrorInfo;

@@ -1,10 +1,14 @@
 import { sleep, systemClock } from '../clock.ts';
 import type { Counts } from '../contract/topology.ts';
+import type { DeadLetter } from '../dead-letters/letter.ts';
+import { LetterPile } from '../dead-letters/pile.ts';
 import { sendToDeadLetters } from '../dead-letters/store.ts';
-import { takeLetters } from '../dead-letters/take.ts';
+import { summarise } from '../dead-letters/summary.ts';
+import { type OwnerOptions, takeLetters, withOwners } from '../dead-letters/take-letters.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from '../dead-letters/tally.ts';
-import { toSelection } from '../dead-letters/where.ts';
 import type { RedeliverError } from '../errors.ts';
+import { listing } from '../operations/listing.ts';
+import { toSelection } from '../operations/where.ts';
 import { checkFunction, checkKeys, oneOf } from '../options.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
@@ -13,7 +17,7 @@ import type { Subscription } from '../topology/subscription.ts';
 import { type Difference, differences } from './differences.ts';
 import { circular, sweep } from './sweep.ts';
 
-export interface MigrateOptions extends MoveOptions {
+export interface MigrateOptions extends MoveOptions, OwnerOptions {
   readonly from: Placement;
   /** It must be provisioned, except for a dry run. */
   readonly to: Placement;
@@ -30,20 +34,41 @@ export interface MigrateOptions extends MoveOptions {
 export interface MigrateResult extends Moved {
   /** What `moved` is made of. In a dry run, what there is to move. */
   readonly parts: Counts;
-  /** What the old broker still holds for the group. */
+  /** What the old broker still holds for the group. Its `partial` says why there may be more. */
   readonly remaining: Counts;
   readonly differences: readonly Difference[];
 }
 
 const total = ({ backlog, waiting, deadLetters }: Counts): number => backlog + waiting + deadLetters;
 
-/** The broker's figure for dead letters includes other subscriptions' in a shared queue, so those are read. */
+/** Brokers' figures trail their acks, and estimates trail by longer. */
+const SETTLE_MS = 1000;
+const ESTIMATE_SETTLE_MS = 3000;
+
+/** The broker's figure for dead letters may be an estimate, or include other subscriptions', so those are read. */
 async function held(binding: Binding, signal: AbortSignal | undefined): Promise<Counts> {
   const counts = await countsOf(binding);
-  if (counts.deadLetters === 0 || signal?.aborted) return counts;
-  const tally = new Tally({ dryRun: true, signal });
-  const sawAll = await takeLetters(binding, toSelection('', {}, 0), tally);
-  return sawAll ? { ...counts, deadLetters: tally.moved } : counts;
+  const { deadLetters: uncounted, ...others } = counts.partial ?? {};
+  if ((counts.deadLetters === 0 && !uncounted && !binding.plan.approximateCounts) || signal?.aborted) return counts;
+  const read = await summarise(listing(new LetterPile(binding), '', { signal }), 0).catch((error) => {
+    if (!signal?.aborted) throw error;
+  });
+  if (!read) return counts;
+  const partial = { ...others, ...(read.partial && { deadLetters: read.partial }) };
+  return {
+    backlog: counts.backlog,
+    waiting: counts.waiting,
+    deadLetters: read.partial ? Math.max(read.total, counts.deadLetters) : read.total,
+    ...(doubtsOf({ ...counts, partial }).length > 0 && { partial }),
+  };
+}
+
+const doubtsOf = ({ partial = {} }: Counts): string[] => Object.values(partial).filter((why) => why !== undefined);
+
+/** It is complete only if the old broker is known to hold nothing. */
+function verdict(tally: Tally, remaining: Counts, reachedEnd: boolean): Moved {
+  for (const why of doubtsOf(remaining)) tally.doubt(why);
+  return tally.result(reachedEnd && total(remaining) === 0);
 }
 
 /**
@@ -51,7 +76,16 @@ async function held(binding: Binding, signal: AbortSignal | undefined): Promise<
  * and dead letters with their failures. Nothing leaves before its copy is confirmed, so it is safe to kill and repeat.
  */
 export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
-  checkKeys('migrate()', options, ['from', 'to', 'subscription', 'follow', 'onError', 'signal', ...MOVE_KEYS]);
+  checkKeys('migrate()', options, [
+    'from',
+    'to',
+    'subscription',
+    'follow',
+    'onError',
+    'includeUnowned',
+    'signal',
+    ...MOVE_KEYS,
+  ]);
   const { subscription, signal, onError = () => {} } = options;
   const follow = oneOf('follow', options.follow ?? false, [true, false]);
   checkFunction('onError', onError);
@@ -60,24 +94,28 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const to = place(options.to, subscription);
   if (from.runtime === to.runtime && from.route.source === to.route.source) throw circular();
   const compared = differences(from.plan, to.plan);
+  const everyLetter = withOwners(toSelection('', { signal }, 0), options);
   if (tally.dryRun) {
     const parts = await held(from, signal);
-    return { ...tally.result(total(parts) === 0), moved: total(parts), parts, remaining: parts, differences: compared };
+    return { ...verdict(tally, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
   }
 
   await assertSafe(to, signal);
-  const waiting = await sweep(from, to, tally, { follow, signal, onError });
-  const swept = tally.moved;
-  // Last, since consumers that are still on the old broker may have added to them.
-  if (!tally.stopped)
-    await takeLetters(from, toSelection('', {}, 0), tally, (letters) => sendToDeadLetters(to, letters));
-  const parts = { backlog: swept - waiting, waiting, deadLetters: tally.moved - swept };
+  const parts = { backlog: 0, waiting: 0, deadLetters: 0 };
+  const reachedEnd = await tally.alone(from, async () => {
+    parts.waiting = await sweep(from, to, tally, { follow, signal, onError });
+    parts.backlog = tally.moved - parts.waiting;
+    // Last, since consumers that are still on the old broker may have added to them.
+    const store = (letters: DeadLetter[]) => sendToDeadLetters(to, letters);
+    return !tally.stopped && takeLetters(new LetterPile(from), everyLetter, tally, store);
+  });
+  parts.deadLetters = tally.moved - parts.backlog - parts.waiting;
 
+  const { approximateCounts } = from.plan;
   let remaining = await held(from, signal);
-  if (total(remaining) > tally.failed && !tally.stopped) {
-    // Brokers' figures trail their acks.
-    await sleep(systemClock, 1000, signal);
+  if ((approximateCounts || total(remaining) > tally.failed || remaining.partial) && !tally.stopped) {
+    await sleep(systemClock, approximateCounts ? ESTIMATE_SETTLE_MS : SETTLE_MS, signal);
     remaining = await held(from, signal);
   }
-  return { ...tally.result(total(remaining) === 0), parts, remaining, differences: compared };
+  return { ...verdict(tally, remaining, reachedEnd), parts, remaining, differences: compared };
 }

@@ -14,6 +14,7 @@ export const REASONS = [
   'expired',
   'undecodable',
   'crashed',
+  'cancelled',
   'broker',
 ] as const;
 

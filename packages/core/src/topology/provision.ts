@@ -13,7 +13,7 @@ export interface CallOptions {
 /** Drivers find an unreachable broker much sooner. This is for one that connects and then says nothing. */
 export const ADMIN_TIMEOUT_MS = 120_000;
 
-function signalOf(options: CallOptions): AbortSignal | undefined {
+export function signalOf(options: CallOptions): AbortSignal | undefined {
   checkKeys('the options', options, ['signal']);
   return toSignal(options.signal);
 }
@@ -27,7 +27,7 @@ export function ask<T>(
   return repeatDropped(() => runtime.call(ADMIN_TIMEOUT_MS, signal, call), signal);
 }
 
-async function inspect({ runtime, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
+export async function inspect({ runtime, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
   const findings = await ask(runtime, signal, (limited) => runtime.driver.inspect(route, limited));
   runtime.reached = true;
   return findings.map((finding) => ({
@@ -54,15 +54,6 @@ export async function provision(broker: Broker, subscription: Subscription, opti
   await ask(runtime, signalOf(options), (signal) => runtime.driver.provision(route, signal));
   await assertSafe(binding, options.signal);
   return plan;
-}
-
-/** Compares the plan with the live broker, and changes nothing. No findings means that they agree. */
-export async function doctor(
-  broker: Broker,
-  subscription: Subscription,
-  options: CallOptions = {},
-): Promise<Finding[]> {
-  return inspect(bind(broker, subscription), signalOf(options));
 }
 
 /** How many messages the broker holds for the group, by its own figures. It reads none of them. */

@@ -5,7 +5,7 @@ import { resultOf } from '../kit/driver-errors.ts';
 import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import { ADMIN_TIMEOUT_MS, ask } from '../topology/provision.ts';
-import { type DeadLetter, readLetter } from './letter.ts';
+import type { FailedMessage } from './message.ts';
 
 /** The most letters to ask a cursor for, or to move, at once. */
 export const PAGE = 1000;
@@ -13,29 +13,41 @@ export const PAGE = 1000;
 const CLOSE_TIMEOUT_MS = 600_000;
 const READ_TRIES = 5;
 
-/** One pass over a subscription's dead letters, a page at a time. What is not removed from a page is kept. */
-export class Pass {
-  /** Letters read so far, other subscriptions' too. */
+export type Purpose = 'read' | 'remove';
+
+/** A subscription's dead letters, or its waiting retries. It serves one operation, and may remember what it has read. */
+export interface Pile<M extends FailedMessage> {
+  readonly binding: Binding;
+  open(purpose: Purpose, signal: AbortSignal): Promise<LetterCursor>;
+  /** `undefined` for a message that is not for this operation, such as another subscription's. */
+  read(stored: StoredLetter): M | undefined;
+}
+
+/** One pass over a pile, a page at a time. What is not removed from a page is kept. */
+export class Scan<M extends FailedMessage> {
+  /** Messages read so far, other subscriptions' too. */
   scanned = 0;
   readonly #binding: Binding;
+  readonly #pile: Pile<M>;
   readonly #cursor: LetterCursor;
   readonly #unregister: () => void;
   #unremoved = new Set<StoredLetter>();
-  #page = new Map<DeadLetter, StoredLetter>();
+  #page = new Map<M, StoredLetter>();
   #interrupted = false;
   #closing: Promise<void> | undefined;
 
-  static async open(binding: Binding, purpose: 'read' | 'remove', signal: AbortSignal | undefined): Promise<Pass> {
-    const { runtime, route } = binding;
-    const cursor = await ask(runtime, signal, (limited) => runtime.driver.openDeadLetters(route, purpose, limited));
+  static async open<M extends FailedMessage>(pile: Pile<M>, purpose: Purpose, signal?: AbortSignal): Promise<Scan<M>> {
+    const { runtime } = pile.binding;
+    const cursor = await ask(runtime, signal, (limited) => pile.open(purpose, limited));
     runtime.reached = true;
-    return new Pass(binding, cursor);
+    return new Scan(pile, cursor);
   }
 
-  private constructor(binding: Binding, cursor: LetterCursor) {
-    this.#binding = binding;
+  private constructor(pile: Pile<M>, cursor: LetterCursor) {
+    this.#binding = pile.binding;
+    this.#pile = pile;
     this.#cursor = cursor;
-    this.#unregister = binding.runtime.beforeClose(() => this.close());
+    this.#unregister = pile.binding.runtime.beforeClose(() => this.close());
   }
 
   get partial(): string | undefined {
@@ -43,7 +55,7 @@ export class Pass {
   }
 
   /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
-  async next(max: number): Promise<DeadLetter[] | undefined> {
+  async next(max: number): Promise<M[] | undefined> {
     const { runtime } = this.#binding;
     // The broker was closed under it, and a closed cursor could look like one at its end.
     if (this.#closing) throw runtime.closedError();
@@ -54,7 +66,7 @@ export class Pass {
     this.#unremoved = new Set(stored);
     this.#page = new Map();
     for (const each of stored) {
-      const letter = readLetter(each, this.#binding);
+      const letter = this.#pile.read(each);
       if (letter) this.#page.set(letter, each);
     }
     return stored.length > 0 ? [...this.#page.keys()] : undefined;
@@ -77,7 +89,7 @@ export class Pass {
   }
 
   /** Of the current page. */
-  async remove(letters: readonly DeadLetter[]): Promise<Result[]> {
+  async remove(letters: readonly M[]): Promise<Result[]> {
     const { runtime } = this.#binding;
     const stored = letters.map((letter) => this.#page.get(letter) as StoredLetter);
     const results = await repeatTransient(runtime, stored, PATIENCE_MS, (some, timeoutMs) =>
@@ -95,13 +107,16 @@ export class Pass {
   }
 }
 
-/** Runs `use` on a pass and closes it. If both fail, the first error is the one that explains it. */
-export async function withPass<T>(opening: Promise<Pass>, use: (pass: Pass) => Promise<T>): Promise<T> {
-  const pass = await opening;
-  const result = await use(pass).catch(async (error: unknown) => {
-    await pass.close().catch(() => {});
+/** Runs `use` on a scan and closes it. If both fail, the first error is the one that explains it. */
+export async function withScan<M extends FailedMessage, T>(
+  opening: Promise<Scan<M>>,
+  use: (scan: Scan<M>) => Promise<T>,
+): Promise<T> {
+  const scan = await opening;
+  const result = await use(scan).catch(async (error: unknown) => {
+    await scan.close().catch(() => {});
     throw error;
   });
-  await pass.close();
+  await scan.close();
   return result;
 }

@@ -1,0 +1,84 @@
+import { fingerprintOf } from '../envelope/fingerprint.ts';
+import { RedeliverError } from '../errors.ts';
+import { take } from '../operations/take.ts';
+import { toStrictSelection } from '../operations/where.ts';
+import { show } from '../options.ts';
+import type { Binding } from '../topology/plan.ts';
+import { checkLetter, checkLetters } from './import.ts';
+import { DeadLetter, type ReadOptions } from './letter.ts';
+import { LetterPile } from './pile.ts';
+import { sendToInbox } from './store.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
+
+export interface RepairOptions extends MoveOptions {
+  /** Picks the original, where two different letters have the same id and failed at the same moment. */
+  readonly where?: ReadOptions['where'];
+}
+
+export interface RepairResult extends Moved {
+  /** Ids of edits that were not sent, because their originals were not found: they have been redriven, repaired or purged. */
+  readonly notFound: readonly string[];
+}
+
+/** Names one death of one message. Its id alone would also name the letter that a repair becomes if it dies again. */
+const deathOf = ({ id, failure }: DeadLetter): string => `${failure.redrives} ${failure.failedAt} ${id}`;
+
+/** Tells a letter from every other that is not an exact copy of it, in any reading. */
+export const letterIdentity = (letter: DeadLetter): string => fingerprintOf(letter.content, deathOf(letter));
+
+/** Sends each edited letter to the group in place of its original, and only if that is still a dead letter. */
+export async function repair(
+  binding: Binding,
+  letters: Iterable<DeadLetter> | AsyncIterable<DeadLetter>,
+  options: RepairOptions,
+): Promise<RepairResult> {
+  const selection = toStrictSelection('repair()', options, binding.runtime.clock.now(), MOVE_KEYS);
+  const tally = new Tally(options);
+  const edits = new Map<string, DeadLetter>();
+  checkLetters(letters);
+  for await (const letter of letters) {
+    checkLetter(letter);
+    if (edits.has(deathOf(letter)))
+      throw ambiguous(`Two edits are of the letter ${show(letter.id)}.`, 'Leave one out.');
+    edits.set(deathOf(letter), letter);
+  }
+
+  const pile = new LetterPile(binding);
+  const isOriginal = (letter: DeadLetter): boolean => edits.has(deathOf(letter)) && selection.matches(letter);
+  /** The identities of the originals that were found, and are not yet replaced. */
+  const originals = new Map<string, string>();
+  const find = (letter: DeadLetter): false => {
+    if (!isOriginal(letter)) return false;
+    const identity = letterIdentity(letter);
+    if ((originals.get(deathOf(letter)) ?? identity) !== identity) {
+      const problem = `Two different letters have the id ${show(letter.id)} and failed at the same moment.`;
+      throw ambiguous(problem, 'Say which one was edited, with where.text.');
+    }
+    originals.set(deathOf(letter), identity);
+    return false;
+  };
+
+  let notFound: string[] = [];
+  const reachedEnd = await tally.alone(binding, async () => {
+    // A whole pass comes first, since replacing the wrong one of two letters would lose it.
+    const search = await take(pile, { ...selection, matches: find }, tally);
+    if (!search.reachedEnd) return false;
+    notFound = [...edits].filter(([death]) => !originals.has(death)).map(([, { id }]) => id);
+    if (notFound.length > 0) tally.doubt(search.partial);
+    if (originals.size === 0) return true;
+
+    tally.scanned = 0;
+    const matches = (letter: DeadLetter): boolean => isOriginal(letter) && originals.delete(deathOf(letter));
+    const edited = (letter: DeadLetter): DeadLetter =>
+      new DeadLetter((edits.get(deathOf(letter)) as DeadLetter).content, letter.failure);
+    const taken = await take(pile, { ...selection, matches }, tally, (found) =>
+      sendToInbox(binding, found.map(edited)),
+    );
+    if (originals.size > 0) tally.doubt(taken.partial);
+    return taken.reachedEnd && originals.size === 0;
+  });
+  return { ...tally.result(reachedEnd && notFound.length === 0), notFound };
+}
+
+const ambiguous = (problem: string, fix: string): RedeliverError =>
+  new RedeliverError('INVALID_OPTION', `${problem} Nothing was done. ${fix}`);

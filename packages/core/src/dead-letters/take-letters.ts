@@ -1,0 +1,74 @@
+import { type Store, take } from '../operations/take.ts';
+import type { Selection } from '../operations/where.ts';
+import { oneOf } from '../options.ts';
+import type { DeadLetter } from './letter.ts';
+import type { LetterPile } from './pile.ts';
+import type { Tally } from './tally.ts';
+
+export interface OwnerOptions {
+  /** Also takes letters that do not say whose they are, from a queue that shows other owners. */
+  readonly includeUnowned?: boolean | undefined;
+}
+
+export interface LetterSelection extends Selection<DeadLetter> {
+  readonly includeUnowned: boolean;
+}
+
+export function withOwners(
+  selection: Selection<DeadLetter>,
+  { includeUnowned = false }: OwnerOptions,
+): LetterSelection {
+  return { ...selection, includeUnowned: oneOf('includeUnowned', includeUnowned, [true, false]) };
+}
+
+/**
+ * Takes the selected letters out of a dead-letter queue, and resolves to whether it came to the end of them.
+ *
+ * A letter of unknown owner may go only if no letter in the queue is another's. So from the first such letter on, the
+ * pass only reads, and a second one takes the rest in their order.
+ */
+export async function takeLetters(
+  pile: LetterPile,
+  selection: LetterSelection,
+  tally: Tally,
+  store?: Store<DeadLetter>,
+): Promise<boolean> {
+  const { matches, limit, includeUnowned } = selection;
+  const startedAt = pile.binding.runtime.clock.now();
+  const before = { moved: tally.moved, scanned: tally.scanned };
+  let surveying = false;
+  const untilUnowned = (letter: DeadLetter): boolean => {
+    if (surveying || !matches(letter)) return false;
+    surveying = letter.unowned && !includeUnowned;
+    return !surveying;
+  };
+  let taken = await take(pile, { ...selection, matches: untilUnowned }, tally, store);
+
+  if (surveying && taken.reachedEnd) {
+    const mayBeOthers = pile.showsOthers || taken.partial !== undefined;
+    let unowned = 0;
+    const rest = (letter: DeadLetter): boolean => {
+      // The first pass may have redriven it.
+      const diedAgain = letter.failure.redrives > 0 && (letter.failure.publishedAt ?? 0) >= startedAt;
+      if (diedAgain || !matches(letter)) return false;
+      if (letter.unowned && mayBeOthers) unowned++;
+      return !(letter.unowned && mayBeOthers);
+    };
+    tally.scanned = before.scanned;
+    if (tally.dryRun) tally.moved = before.moved;
+    taken = await take(
+      pile,
+      { ...selection, matches: rest, limit: limit - (tally.dryRun ? 0 : taken.selected) },
+      tally,
+      store,
+    );
+    if (unowned > 0) {
+      tally.doubt(
+        `It left letters that do not say whose they are (${unowned}), since other subscriptions may share the queue. ` +
+          'To take them too, set includeUnowned.',
+      );
+    }
+  }
+  tally.doubt(taken.partial);
+  return taken.reachedEnd;
+}

@@ -1,0 +1,93 @@
+import { sleep } from '../clock.ts';
+import type { Expiry } from '../contract/operations.ts';
+import {
+  checkExpiry,
+  type ExpiryCheck,
+  expiryFindings,
+  expiryOf,
+  isSurelySafe,
+  renewLetters,
+  whyNotRenewable,
+} from '../dead-letters/expiry.ts';
+import { Tally } from '../dead-letters/tally.ts';
+import { withDeadline } from '../deadline.ts';
+import { RedeliverError } from '../errors.ts';
+import { hasCode } from '../kit/has-code.ts';
+import type { Binding } from '../topology/plan.ts';
+
+export interface KeepOptions {
+  /** If not, it only warns. */
+  readonly renew: boolean;
+  readonly warn: (error: RedeliverError) => void;
+}
+
+const FIRST_LOOK_MS = 3000;
+/** Also how long a consumer runs before its first reading, which on some brokers hides letters from other readers. */
+const SOON_MS = 60_000;
+const LONGEST_PAUSE_MS = 6 * 3_600_000;
+const LOOKS_PER_RETENTION = 16;
+const STOP_WAIT_MS = 2000;
+
+/** Resolves to the check, and to why the letters were not renewed if they needed it. */
+async function checkAndRenew(binding: Binding, expiry: Expiry, signal: AbortSignal): Promise<[ExpiryCheck, string]> {
+  const tally = new Tally({ signal, lockWait: 0 });
+  let check = { status: 'safe' } as ExpiryCheck;
+  // The reading is under the lock too, so that it never hides letters from a redrive.
+  const reachedEnd = await tally.alone(binding, async () => {
+    check = await checkExpiry(binding, expiry, signal);
+    return check.status !== 'expiring' || renewLetters(binding, expiry, tally, signal);
+  });
+  const { complete, failures, sentButPresent, partial = '' } = tally.result(reachedEnd);
+  if (complete && check.status === 'expiring') return [{ status: 'safe' }, ''];
+  return [check, `Not all could be renewed. ${(failures[0] ?? sentButPresent)?.error.message ?? partial}`];
+}
+
+/**
+ * While a consumer runs, renews its subscription's dead letters once half of their retention has passed, and warns where
+ * it cannot. Returns the function that stops it.
+ */
+export function keepLetters(binding: Binding, { renew, warn }: KeepOptions): () => Promise<void> {
+  const { clock, driver } = binding.runtime;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+
+  const look = async (expiry: Expiry): Promise<void> => {
+    if (await isSurelySafe(binding, expiry, signal)) return;
+    const refusal = renew ? whyNotRenewable(binding, expiry) : 'This consumer has renewDeadLetters: false.';
+    const [check, why] = refusal
+      ? [await checkExpiry(binding, expiry, signal), refusal]
+      : await checkAndRenew(binding, expiry, signal);
+    // A reading is often partial, as on a FIFO queue, but then it has seen the oldest of each key.
+    if (check.status !== 'expiring' || signal.aborted) return;
+    for (const { code, problem, fix } of expiryFindings(binding, expiry, check, why)) {
+      warn(new RedeliverError(code, `${problem} ${fix}`));
+    }
+  };
+
+  const run = async (): Promise<void> => {
+    await sleep(clock, FIRST_LOOK_MS, signal);
+    for (let looks = 0, everyMs = LONGEST_PAUSE_MS; !signal.aborted; looks++) {
+      let soon = false;
+      try {
+        const expiry = await expiryOf(binding, signal);
+        everyMs = Math.min((expiry?.retentionMs ?? Number.POSITIVE_INFINITY) / LOOKS_PER_RETENTION, LONGEST_PAUSE_MS);
+        soon = looks === 0 && expiry !== undefined && expiry.oldestStoredAt === undefined;
+        if (expiry && !soon) await look(expiry);
+      } catch (cause) {
+        // The consumer reports an outage by itself.
+        soon = hasCode(cause, 'BUSY') || hasCode(cause, 'BROKER_UNREACHABLE');
+        const problem = `Dead letters could not be checked or renewed, so they may expire. ${(cause as Error).message}`;
+        if (!soon && !signal.aborted) warn(new RedeliverError('NOT_CHECKED', problem, { cause }));
+      }
+      // Spread, so that the consumers of a group do not all look at once.
+      await sleep(clock, (soon ? Math.min(SOON_MS, everyMs) : everyMs) * (1 - Math.random() / 4), signal);
+    }
+  };
+
+  const running = driver.expiry ? run() : Promise.resolve();
+  return async () => {
+    stopping.abort();
+    // A renewal that is cut off loses nothing, so a broker that is down must not hold up the stop.
+    await withDeadline(STOP_WAIT_MS, undefined, () => running).catch(() => {});
+  };
+}

@@ -1,0 +1,44 @@
+import type { DeadLetter } from '../dead-letters/letter.ts';
+import type { FailedMessage } from './message.ts';
+import { PAGE, type Pile, Scan } from './scan.ts';
+import { type SelectOptions, toSelection } from './where.ts';
+
+export interface Listing<M = DeadLetter> extends AsyncIterable<M> {
+  /** Once it has been read to its end: why messages may be missing from it, as when another reader held some. */
+  readonly partial: string | undefined;
+}
+
+const FIRST_PAGE = 100;
+
+/** It reads the broker as it is iterated, and changes nothing. */
+export function listing<M extends FailedMessage>(pile: Pile<M>, owner: string, options: SelectOptions<M>): Listing<M> {
+  const { matches, limit, signal } = toSelection(owner, options, pile.binding.runtime.clock.now());
+  const result = {
+    partial: undefined as string | undefined,
+    async *[Symbol.asyncIterator](): AsyncGenerator<M> {
+      result.partial = undefined;
+      const scan = await Scan.open(pile, 'read', signal);
+      try {
+        for (let found = 0; found < limit; ) {
+          signal?.throwIfAborted();
+          const page = await scan.next(scan.scanned === 0 ? Math.min(FIRST_PAGE, limit) : PAGE);
+          if (!page) {
+            result.partial = scan.partial;
+            return;
+          }
+          const messages = page.filter(matches).slice(0, limit - found);
+          found += messages.length;
+          options.onProgress?.({ scanned: scan.scanned, moved: found, failed: 0 });
+          for (const message of messages) {
+            signal?.throwIfAborted();
+            yield message;
+          }
+        }
+      } finally {
+        // Nothing was removed, so a broker that fails here shows the messages again by itself.
+        await scan.close().catch(() => {});
+      }
+    },
+  };
+  return result;
+}

@@ -1,0 +1,166 @@
+import { asBuffer } from '../bytes.ts';
+import type { HeaderValue } from '../contract/wire.ts';
+import { patternOf } from '../dead-letters/groups.ts';
+import type { CauseInfo } from '../envelope/error-info.ts';
+import { RedeliverError } from '../errors.ts';
+import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toSignal } from '../options.ts';
+import { REASONS, type Reason } from '../policy/decide.ts';
+import type { FailedMessage } from './message.ts';
+
+type OneOrMore<T> = T | readonly T[];
+
+/** A message must match every field that is given. */
+export interface WhereFields {
+  readonly ids?: OneOrMore<string> | undefined;
+  readonly keys?: OneOrMore<string> | undefined;
+  readonly reason?: OneOrMore<Reason> | undefined;
+  /** Of the error, or of one of its causes. */
+  readonly name?: OneOrMore<string> | undefined;
+  /** Of the error, or of one of its causes. */
+  readonly code?: OneOrMore<string | number> | undefined;
+  /** Text that the error's message contains, or its `pattern` from `summary()`. */
+  readonly message?: string | undefined;
+  /** Text anywhere in the body, the headers, or the error and its causes. Case matters. */
+  readonly text?: string | undefined;
+  /** Failed at or after: a `Date`, epoch milliseconds, an ISO 8601 time with its zone, or text such as `'2h'` for that long ago. */
+  readonly since?: Date | Duration | undefined;
+  /** Failed before. */
+  readonly until?: Date | Duration | undefined;
+}
+
+export interface MoveProgress {
+  /** Messages read, matching or not. */
+  readonly scanned: number;
+  readonly moved: number;
+  readonly failed: number;
+}
+
+export interface SelectOptions<M> {
+  readonly where?: WhereFields | ((message: M) => boolean) | undefined;
+  /** The most matching messages. */
+  readonly limit?: number | undefined;
+  /** While listing, `moved` is the number of matches so far. */
+  readonly onProgress?: ((progress: MoveProgress) => void) | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Selection<M> {
+  readonly matches: (message: M) => boolean;
+  readonly limit: number;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** A smaller number is in 1973 or before: it was meant as an age, or as seconds. */
+const EARLIEST_EPOCH_MS = 1e11;
+
+function toTime(name: string, value: Date | Duration, now: number): number {
+  if (typeof value === 'string' && !/^\d{4}-/.test(value)) return now - toMs(name, value);
+  // Without a zone, a time of day means different letters on different machines.
+  const zoned = typeof value === 'string' && /^[\d-]{10}$|(?:Z|[+-]\d\d:?\d\d)$/i.test(value);
+  const epochMs = typeof value === 'number' && (value === 0 || value >= EARLIEST_EPOCH_MS);
+  const time = zoned || epochMs || value instanceof Date ? new Date(value).getTime() : Number.NaN;
+  return Number.isNaN(time)
+    ? invalid(name, `a time with its zone, such as '2027-01-31T09:00Z', or an age such as '2h'`, value)
+    : time;
+}
+
+function toSet(name: string, values: OneOrMore<string | number> | undefined): Set<string> | undefined {
+  if (values === undefined) return undefined;
+  const text = (value: unknown): string =>
+    typeof value === 'string' || typeof value === 'number'
+      ? String(value)
+      : invalid(name, 'text, or a list of it', value);
+  return new Set([values].flat().map(text));
+}
+
+function toText(name: string, value: unknown): string | undefined {
+  return value === undefined || (typeof value === 'string' && value.trim()) ? value : invalid(name, 'some text', value);
+}
+
+const errorsOf = ({ failure: { error } }: FailedMessage): CauseInfo[] =>
+  error ? [error, ...(error.causes ?? [])] : [];
+
+/** Whether `test` accepts the body, a header's name or value, or the name, code or message of the error or a cause. */
+export function hasText(message: FailedMessage, test: (text: string | Buffer) => boolean): boolean {
+  const within = (value: HeaderValue | undefined): boolean => {
+    if (value === undefined || value === null) return false;
+    if (value instanceof Uint8Array) return test(asBuffer(value));
+    if (typeof value !== 'object') return test(String(value));
+    return (Array.isArray(value) ? value : Object.entries(value).flat()).some(within);
+  };
+  return (
+    within([message.body, message.headers]) ||
+    errorsOf(message).some((it) => [it.name, it.code, it.message].some(within))
+  );
+}
+
+function toMatcher<M extends FailedMessage>(
+  where: Required<SelectOptions<M>>['where'] = {},
+  now: number,
+): Selection<M>['matches'] {
+  if (typeof where === 'function') {
+    return (message) => {
+      const answer: unknown = where(message);
+      // A promise is truthy, and would select every message.
+      return answer instanceof Promise ? invalid('where', 'synchronous', where) : Boolean(answer);
+    };
+  }
+  checkKeys('where', where, ['ids', 'keys', 'reason', 'name', 'code', 'message', 'text', 'since', 'until']);
+  const [ids, keys, reasons, names, codes] = (['ids', 'keys', 'reason', 'name', 'code'] as const).map((key) =>
+    toSet(`where.${key}`, where[key]),
+  );
+  for (const reason of reasons ?? []) oneOf('where.reason', reason, REASONS);
+  const message = toText('where.message', where.message);
+  const text = toText('where.text', where.text);
+  const since = where.since === undefined ? undefined : toTime('where.since', where.since, now);
+  const until = where.until === undefined ? undefined : toTime('where.until', where.until, now);
+  return (each) => {
+    const { reason = '', error, failedAt = Number.NaN } = each.failure;
+    return (
+      (!ids || ids.has(each.id)) &&
+      (!keys || (each.key !== undefined && keys.has(each.key))) &&
+      (!reasons || reasons.has(reason)) &&
+      (!names || errorsOf(each).some(({ name }) => names.has(name))) &&
+      (!codes || errorsOf(each).some(({ code }) => code !== undefined && codes.has(String(code)))) &&
+      (!message ||
+        (error !== undefined && (error.message.includes(message) || patternOf(error.message) === message))) &&
+      (since === undefined || failedAt >= since) &&
+      (until === undefined || failedAt < until) &&
+      (!text || hasText(each, (part) => part.includes(text)))
+    );
+  };
+}
+
+export function toSelection<M extends FailedMessage>(
+  owner: string,
+  options: SelectOptions<M>,
+  now: number,
+  otherKeys: readonly string[] = [],
+): Selection<M> {
+  checkKeys(owner, options, ['where', 'limit', 'signal', 'onProgress', ...otherKeys]);
+  const { where, limit, signal, onProgress } = options;
+  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+  return {
+    matches: toMatcher(where, now),
+    limit: limit === undefined ? Number.POSITIVE_INFINITY : toInteger('limit', limit, 0),
+    signal: toSignal(signal),
+  };
+}
+
+/** For a change. There a filter that is given but empty is most likely a variable that was not set, and must not widen it. */
+export function toStrictSelection<M extends FailedMessage>(
+  owner: string,
+  options: SelectOptions<M>,
+  now: number,
+  otherKeys: readonly string[],
+): Selection<M> {
+  const selection = toSelection(owner, options, now, otherKeys);
+  const { where = {} } = options;
+  if (!('where' in options) || typeof where === 'function') return selection;
+  const fields = Object.entries(where);
+  const unset = fields.find(([, value]) => value === undefined)?.[0];
+  if (fields.length > 0 && unset === undefined) return selection;
+  const problem = unset ? `where.${unset} is undefined` : 'where is empty';
+  const fix = 'Give it a value, or leave it out if that is what you mean.';
+  throw new RedeliverError('INVALID_OPTION', `${problem}, which would widen ${owner} to other messages. ${fix}`);
+}
