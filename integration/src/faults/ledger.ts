@@ -12,8 +12,8 @@ export interface Books {
 }
 
 export interface Audit {
-  /** Each list holds the `n` of the messages that broke that promise. */
-  readonly violations: Record<'lost' | 'wronglyDead' | 'early' | 'outOfOrder', number[]>;
+  /** Each list holds the `n` of the messages that broke that promise. Those that never ran are `skipped` too. */
+  readonly violations: Record<'lost' | 'skipped' | 'wronglyDead' | 'early' | 'outOfOrder', number[]>;
   /** Successful runs beyond a message's first. */
   readonly duplicates: number;
   readonly duplicateLetters: number;
@@ -27,6 +27,7 @@ function isLast({ kind }: Order, { attempt, failed }: Run): boolean {
 export function audit({ orders, runs, deadLetters, ordered }: Books): Audit {
   const dead = new Set(deadLetters);
   const handled = new Set<number>();
+  const ran = new Set(runs.map(({ n }) => n));
   const finished = new Set<number>();
   const firstFailedAt = new Map<string, number>();
   const early: number[] = [];
@@ -56,6 +57,7 @@ export function audit({ orders, runs, deadLetters, ordered }: Books): Audit {
   return {
     violations: {
       lost: where(({ n }) => !handled.has(n) && !dead.has(n)),
+      skipped: where(({ n }) => !ran.has(n)),
       wronglyDead: where(({ n, kind }) => dead.has(n) && (kind === 'healthy' || kind === 'once' || !finished.has(n))),
       early,
       outOfOrder: [...outOfOrder],
@@ -65,4 +67,4 @@ export function audit({ orders, runs, deadLetters, ordered }: Books): Audit {
   };
 }
 
-export const CLEAN: Audit['violations'] = { lost: [], wronglyDead: [], early: [], outOfOrder: [] };
+export const CLEAN: Audit['violations'] = { lost: [], skipped: [], wronglyDead: [], early: [], outOfOrder: [] };

@@ -8,15 +8,23 @@ const { values, positionals } = parseArgs({
   options: {
     seed: { type: 'string', default: '1' },
     messages: { type: 'string', default: '100000' },
+    faults: { type: 'string', default: '20' },
+    kinds: { type: 'string', default: '' },
     only: { type: 'string', default: '' },
   },
 });
 const brokers = positionals.map((name) => (name === 'memory' ? name : brokerName(name))).join('|');
-const env = { ...process.env, FAULT_SEED: values.seed, FAULT_MESSAGES: values.messages };
+const env = {
+  ...process.env,
+  FAULT_SEED: values.seed,
+  FAULT_MESSAGES: values.messages,
+  FAULT_COUNT: values.faults,
+  FAULT_KINDS: values.kinds,
+};
 const filter = `(${brokers}).*${values.only}`;
 const { status } = spawnSync(
   'vitest',
-  ['run', '--project', 'faults', '--reporter', 'verbose', '--hideSkippedTests', '-t', filter],
+  ['run', '--project', 'faults', '--reporter', 'verbose', '--hideSkippedTests', '--no-file-parallelism', '-t', filter],
   { env, stdio: 'inherit' },
 );
 process.exitCode = status ?? 1;

@@ -9,9 +9,9 @@ import { POLICY, seeded, work } from './workload.ts';
 
 export interface WorkerJob {
   readonly name: string;
-  /** With the proxy's port. */
   readonly url: string;
-  readonly proxyPort: number;
+  /** The port in `url`, if that is a proxy's. */
+  readonly proxyPort?: number;
   readonly subscription: Omit<Subscription, 'policy'>;
   readonly leaseMs: number;
   readonly seed: number;
@@ -22,8 +22,11 @@ export type Command = 'fail in part' | 'heal' | 'stop';
 
 const { name, url, proxyPort, subscription, leaseMs, seed, file } = JSON.parse(String(process.argv[2])) as WorkerJob;
 // A Kafka client leaves the address in its URL for the one that the broker advertises.
-const socketFactory = ({ onConnect }: { onConnect(): void }): unknown => connect(proxyPort, '127.0.0.1', onConnect);
-const broker: Broker = (await import(`@redeliver/${name}`))[name](name === 'kafka' ? { url, socketFactory } : url);
+const socketFactory = ({ onConnect }: { onConnect(): void }): unknown =>
+  connect(Number(proxyPort), '127.0.0.1', onConnect);
+const broker: Broker = (await import(`@redeliver/${name}`))[name](
+  name === 'kafka' && proxyPort ? { url, socketFactory } : url,
+);
 
 let last: Command = 'heal';
 process.on('disconnect', () => process.exit());

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const WORKER = fileURLToPath(new URL('../../dist/faults/worker.js', import.meta.url));
@@ -36,9 +37,23 @@ export async function startFleet(job) {
 
   const workers = [spawn(), spawn()];
   const ready = () => Promise.all(workers.map((worker) => Promise.race([worker.ready, worker.exited])));
-  const runs = [];
+  const recorded = [];
   let position = 0;
   let rest = '';
+  async function readOn() {
+    for await (const chunk of createReadStream(file, { start: position, encoding: 'latin1' })) {
+      position += chunk.length;
+      const lines = (rest + chunk).split('\n');
+      rest = lines.pop();
+      for (const line of lines) recorded.push(JSON.parse(line));
+    }
+    return recorded;
+  }
+  let reading = Promise.resolve(recorded);
+  function runs() {
+    reading = reading.then(readOn);
+    return reading;
+  }
   await ready();
   return {
     errors,
@@ -51,14 +66,10 @@ export async function startFleet(job) {
     tell(command) {
       for (const { child } of workers) child.send(command);
     },
-    async runs() {
-      for await (const chunk of createReadStream(file, { start: position, encoding: 'latin1' })) {
-        position += chunk.length;
-        const lines = (rest + chunk).split('\n');
-        rest = lines.pop();
-        for (const line of lines) runs.push(JSON.parse(line));
-      }
-      return runs;
+    runs,
+    /** Waits a while for a message from `n` on to run, so that a fault strikes with messages in flight. */
+    async reached(n) {
+      for (let waited = 0; waited < 20_000 && !((await runs()).at(-1)?.n >= n); waited += 10) await delay(10);
     },
     async [Symbol.asyncDispose]() {
       await Promise.all(workers.map((worker) => dismiss(worker, 'kill')));
@@ -66,3 +77,8 @@ export async function startFleet(job) {
     },
   };
 }
+
+export const consumerFaults = (fleet, random) => ({
+  'kill a consumer': () => fleet.replace(Math.floor(random() * 2), 'kill'),
+  'deploy a consumer': () => fleet.replace(Math.floor(random() * 2), 'stop'),
+});

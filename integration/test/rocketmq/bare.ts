@@ -70,7 +70,7 @@ function remoting(address: string) {
 }
 
 /** A broker may restart, and both it and the name server drop a socket that has been idle for two minutes. */
-function reconnecting(address: string) {
+export function reconnecting(address: string) {
   let current = remoting(address);
   const ask: typeof current.ask = (...request) => {
     if (!current.socket.writable) current = remoting(address);
