@@ -12,23 +12,14 @@ importers:
         specifier: ^3.900.0
         version: 3.1193.0
       '@grpc/grpc-js':
-        specifier: ^1.14.7
+        specifier: '*'
         version: 1.14.7
-      '@hono/node-server':
-        specifier: ^1.19.20
-        version: 1.19.20(hono@4.13.28)
-      '@inquirer/confirm':
-        specifier: ^6.4.2
-        version: 6.4.2(@types/node@20.19.43)
       '@nestjs/common':
         specifier: ^10.0.0 || ^11.0.0 || ^12.0.0
         version: 12.8.0(reflect-metadata@0.2.2)(rxjs@7.8.2)
       '@nestjs/core':
         specifier: ^10.0.0 || ^11.0.0 || ^12.0.0
         version: 12.8.0(@nestjs/common@12.8.0(reflect-metadata@0.2.2)(rxjs@7.8.2))(@nestjs/platform-express@12.8.0)(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@node-rs/crc32':
-        specifier: ^1.10.8
-        version: 1.10.8
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.10.0
@@ -38,44 +29,14 @@ importers:
       amqplib:
         specifier: ^2.4.4
         version: 2.4.4
-      cli-progress:
-        specifier: ^3.12.0
-        version: 3.12.0
-      cli-table3:
-        specifier: ^0.6.5
-        version: 0.6.5
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1
       google-protobuf:
-        specifier: ^3.21.4
+        specifier: '*'
         version: 3.21.4
-      hono:
-        specifier: ^4.13.28
-        version: 4.13.28
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
-      lz4-napi:
-        specifier: ^2.10.0
-        version: 2.10.0
-      ms:
-        specifier: ^2.1.3
-        version: 2.1.3
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
-      protobufjs:
-        specifier: ^7.6.6
-        version: 7.6.6
       pulsar-client:
-        specifier: ^1.17.0
+        specifier: 1.17.0
         version: 1.17.0
       rocketmq-client-nodejs:
         specifier: 1.0.8
@@ -83,15 +44,9 @@ importers:
       rxjs:
         specifier: ^7.1.0
         version: 7.8.2
-      snappy:
-        specifier: ^7.4.4
-        version: 7.4.4
-      tinyqueue:
-        specifier: ^3.0.0
-        version: 3.0.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+      testcontainers:
+        specifier: '*'
+        version: 11.14.0(bare-buffer@3.7.4)
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -111,6 +66,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       turbo:
         specifier: ^2.11.18
         version: 2.11.18
@@ -392,32 +350,38 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      lz4js:
+        specifier: ^0.2.0
+        version: 0.2.0
       ms:
         specifier: ^2.1.3
         version: 2.1.3
     devDependencies:
+      '@types/lz4js':
+        specifier: ^0.2.2
+        version: 0.2.2
       '@types/ms':
         specifier: ^2.1.0
         version: 2.1.0
 
   packages/kafka:
     dependencies:
-      '@node-rs/crc32':
-        specifier: ^1.10.8
-        version: 1.10.8
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
-      lz4-napi:
-        specifier: ^2.10.0
-        version: 2.10.0
-      snappy:
-        specifier: ^7.4.4
-        version: 7.4.4
+      snappyjs:
+        specifier: ^0.7.0
+        version: 0.7.0
     devDependencies:
+      '@types/snappyjs':
+        specifier: ^0.7.1
+        version: 0.7.1
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
@@ -519,9 +483,6 @@ importers:
       google-protobuf:
         specifier: ^3.21.4
         version: 3.21.4
-      lz4-napi:
-        specifier: ^2.10.0
-        version: 2.10.0
       protobufjs:
         specifier: ^7.6.6
         version: 7.6.6
@@ -529,6 +490,9 @@ importers:
       '@types/google-protobuf':
         specifier: ^3.15.12
         version: 3.15.12
+      lz4-napi:
+        specifier: ^2.10.0
+        version: 2.10.0
       rocketmq-client-nodejs:
         specifier: 1.0.8
         version: 1.0.8
@@ -1758,6 +1722,9 @@ packages:
   '@types/http-cache-semantics@4.2.0':
     resolution: {integrity: sha512-L3LgimLHXtGkWikKnsPg0/VFx9OGZaC+eN1u4r+OB1XRqH3meBIAVC2zr1WdMH+RHmnRkqliQAOHNJ/E0j/e0Q==}
 
+  '@types/lz4js@0.2.2':
+    resolution: {integrity: sha512-pqXfoJ2AwllcLTf1Nia0+HT1KHj8z4wWo3bBP6vn7Aen5ySywBqrh/u1TyBwWxuKDS+mPzVHkPbHivqZEfk6pA==}
+
   '@types/ms@2.1.0':
     resolution: {integrity: sha512-GsCCIZDE/p3i96vtEqx+7dBUGXrc7zeSK3wwPHIaRThS+9OhWIXRqzs4d6k1SVU8g91DrNRWxWUGhp5KXQb2VA==}
 
@@ -1780,6 +1747,9 @@ packages:
 
   '@types/react@19.3.4':
     resolution: {integrity: sha512-T+yZThgNTZ3fbdj82vUZZMO8JtHd6YiHXHhd65LkIyi8wrWmc3rMXgQsFM0M7AqNqkr+A0Yvvg9+Do6MlK5GbA==}
+
+  '@types/snappyjs@0.7.1':
+    resolution: {integrity: sha512-OxjzJ6cQZstysMh6PEwZWmK9qlKZyezHJKOkcUkZDooSFuog2votUEKkxMaTq51UQF3cJkXKQ+XGlj4FSl8JQQ==}
 
   '@types/ssh2-streams@0.1.13':
     resolution: {integrity: sha512-faHyY3brO9oLEA0QlcO8N2wT7R0+1sHWZvQ+y3rMLwdY1ZyS1z0W3t65j9PqT4HmQ6ALzNe7RZlNuCNE0wBSWA==}
@@ -2808,6 +2778,9 @@ packages:
     resolution: {integrity: sha512-NEW7rrcRA+6928P2X9IB4TCeHXT1VKTz63+lmiKkWBMORI2OtenveC+DsqtYfWMZZ52gULHcon5Z7QgXvDpRHg==}
     engines: {node: '>= 18'}
 
+  lz4js@0.2.0:
+    resolution: {integrity: sha512-gY2Ia9Lm7Ep8qMiuGRhvUq0Q7qUereeldZPP1PMEJxPtEWHJLqw9pgX68oHajBH0nzJK4MaZEA/YNV3jT8u8Bg==}
+
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
@@ -3343,6 +3316,9 @@ packages:
   snappy@7.4.4:
     resolution: {integrity: sha512-F9BsNSAePMi9lloD5+T6TdhnQ9Z4xwH0wf8Hd4Rk3NavI4A5dc/1LV71qF6sxfbeeHq4tWY+VFWfqSND74EZFQ==}
     engines: {node: '>= 10'}
+
+  snappyjs@0.7.0:
+    resolution: {integrity: sha512-u5iEEXkMe2EInQio6Wv9LWHOQYRDbD2O9hzS27GpT/lwfIQhTCnHCTqedqHIHe9ZcvQo+9au6vngQayipz1NYw==}
 
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
@@ -4724,6 +4700,8 @@ snapshots:
 
   '@types/http-cache-semantics@4.2.0': {}
 
+  '@types/lz4js@0.2.2': {}
+
   '@types/ms@2.1.0': {}
 
   '@types/node@18.19.130':
@@ -4752,6 +4730,8 @@ snapshots:
   '@types/react@19.3.4':
     dependencies:
       csstype: 3.2.4
+
+  '@types/snappyjs@0.7.1': {}
 
   '@types/ssh2-streams@0.1.13':
     dependencies:
@@ -5734,6 +5714,8 @@ snapshots:
       '@antoniomuso/lz4-napi-win32-ia32-msvc': 2.10.0
       '@antoniomuso/lz4-napi-win32-x64-msvc': 2.10.0
 
+  lz4js@0.2.0: {}
+
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -6291,6 +6273,9 @@ snapshots:
       '@napi-rs/snappy-win32-arm64-msvc': 7.4.4
       '@napi-rs/snappy-win32-ia32-msvc': 7.4.4
       '@napi-rs/snappy-win32-x64-msvc': 7.4.4
+    optional: true
+
+  snappyjs@0.7.0: {}
 
   source-map-js@1.3.0: {}
 

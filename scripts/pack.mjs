@@ -1,23 +1,23 @@
-// Writes a tarball of each built package to the folder given, or else to tarballs/.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+// Writes the tarball of `redeliver`, and one of each package by itself, to the folder given or else to tarballs/.
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { root, run } from './run.mjs';
-
-/**
- * tsc never deletes what it made of a source that has since gone.
- * @param {string} folder
- */
-function removeOrphans(folder) {
-  for (const file of readdirSync(join(folder, 'dist'), { recursive: true, encoding: 'utf8' })) {
-    const [, stem] = /^(.*)\.js\.map$/.exec(file) ?? [];
-    if (!stem || existsSync(join(folder, 'src', `${stem}.ts`))) continue;
-    for (const ending of ['.js', '.js.map', '.d.ts']) rmSync(join(folder, 'dist', stem + ending), { force: true });
-  }
-}
+import { assembleScoped, assembleSingle, packageNames, writeManifest } from './assemble.mjs';
+import { manifestOf, root, run } from './run.mjs';
 
 const destination = process.argv[2] ? resolve(process.env.INIT_CWD ?? '.', process.argv[2]) : join(root, 'tarballs');
+const stage = mkdtempSync(join(tmpdir(), 'redeliver-pack-'));
+process.on('exit', () => rmSync(stage, { recursive: true }));
 
-for (const name of readdirSync(join(root, 'packages'))) removeOrphans(join(root, 'packages', name));
-// pnpm puts versions in place of `workspace:^`, and adds the licence.
-run(`pnpm --filter "./packages/*" pack --pack-destination "${destination}"`);
+const single = join(stage, 'redeliver');
+await assembleSingle(join(single, 'dist'));
+// It is already built, so installing it runs nothing.
+const { scripts, devDependencies, packageManager, ...manifest } = manifestOf(root);
+writeManifest(single, manifest);
+for (const file of ['README.md', 'LICENSE']) cpSync(join(root, file), join(single, file));
+for (const name of packageNames) await assembleScoped(name, join(stage, name));
+
+mkdirSync(destination, { recursive: true });
+const folders = ['redeliver', ...packageNames].map((name) => `"${join(stage, name)}"`);
+run(`npm pack --pack-destination "${destination}" ${folders.join(' ')}`);
 console.log(`The tarballs are in ${destination}`);

@@ -14,6 +14,7 @@ export { checkRetention, missingMarks, PROVISION } from './kit/findings.ts';
 export { groupBy } from './kit/group-by.ts';
 export { hasCode } from './kit/has-code.ts';
 export { Lazy } from './kit/lazy.ts';
+export { LZ4_MAGIC, unlz4 } from './kit/lz4.ts';
 export { Mailbox } from './kit/mailbox.ts';
 export { pollUntil } from './kit/poll.ts';
 export { Queue } from './kit/queue.ts';

@@ -1,10 +1,13 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { RedeliverError } from '@redeliver/core/driver';
+import { unlz4 } from '@redeliver/core/internal';
+import { Decompress } from 'fzstd';
+import snappy from 'snappyjs';
 
 export const GZIP = 1;
 
-/** Far above what a producer buffers for one batch. Snappy and lz4 cannot inflate a batch of the default size this far. */
+/** Far above what a producer buffers for one batch. */
 const LARGEST_BYTES = 256 * 2 ** 20;
 
 const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
@@ -12,19 +15,19 @@ const XERIAL_HEADER_BYTES = 16;
 
 /** Java frames snappy in blocks, each after its length. Other clients write one bare block. */
 async function unsnappy(bytes: Buffer): Promise<Buffer> {
-  const { uncompressSync } = await import('snappy');
-  if (!bytes.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC)) return uncompressSync(bytes) as Buffer;
+  if (!bytes.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC)) return snappy.uncompress(bytes, LARGEST_BYTES);
   const blocks: Buffer[] = [];
-  for (let at = XERIAL_HEADER_BYTES; at < bytes.length; ) {
+  for (let at = XERIAL_HEADER_BYTES, room = LARGEST_BYTES; at < bytes.length; ) {
     const end = at + 4 + bytes.readUInt32BE(at);
-    blocks.push(uncompressSync(bytes.subarray(at + 4, end)) as Buffer);
+    const block = snappy.uncompress(bytes.subarray(at + 4, end), room);
+    blocks.push(block);
+    room -= block.length;
     at = end;
   }
   return Buffer.concat(blocks);
 }
 
 async function unzstd(bytes: Buffer): Promise<Buffer> {
-  const { Decompress } = await import('fzstd');
   const blocks: Uint8Array[] = [];
   let size = 0;
   const stream = new Decompress((block) => {
@@ -36,11 +39,11 @@ async function unzstd(bytes: Buffer): Promise<Buffer> {
   return Buffer.concat(blocks);
 }
 
-/** By the number in a batch's attributes. A codec is loaded when the first batch needs it. */
+/** By the number in a batch's attributes. */
 const CODECS: Record<number, (bytes: Buffer) => Promise<Buffer>> = {
   [GZIP]: (bytes) => promisify(gunzip)(bytes, { maxOutputLength: LARGEST_BYTES }),
   2: unsnappy,
-  3: async (bytes) => (await import('lz4-napi')).decompressFrameSync(bytes),
+  3: async (bytes) => unlz4(bytes, LARGEST_BYTES),
   4: unzstd,
 };
 

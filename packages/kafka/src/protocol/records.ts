@@ -1,8 +1,8 @@
 // Kafka's record batch (message format 2). kafkajs's own codec cannot write a null header, garbles one named
 // `constructor`, lets some aborted records through, and takes more time for a record than all the rest of a delivery.
 import { gzipSync } from 'node:zlib';
-import { crc32c } from '@node-rs/crc32';
 import { RedeliverError } from '@redeliver/core/driver';
+import { crc32c } from './checksum.ts';
 import { decompress, GZIP } from './compression.ts';
 import { type Bytes, Cursor, fieldSize, varintSize } from './varints.ts';
 
