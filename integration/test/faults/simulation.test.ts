@@ -29,6 +29,7 @@ it('catches an early retry, an overtaking and a healthy dead letter', () => {
   ];
   expect(audit({ orders, runs, deadLetters: [1], ordered: true }).violations).toEqual({
     lost: [],
+    skipped: [],
     wronglyDead: [1],
     early: [0],
     outOfOrder: [1],
