@@ -33,7 +33,8 @@ it('lists exactly the error codes that there are', () => {
 });
 
 it('installs no package of ours by a bare name, which a registry could give to anyone', () => {
-  const bare = /(?:npm (?:i|install)|(?:pnpm|yarn) add)\b[^\n`]* (?:@redeliver\/\w+|redeliver)(?=[\s`]|@(?!file:|git\+))/;
+  const bare =
+    /(?:npm (?:i|install)|(?:pnpm|yarn) add)\b[^\n`]* (?:@redeliver\/\w+|redeliver)(?=[\s`]|@(?!file:|git\+))/;
   expect(pages.filter((page) => bare.test(read(page)))).toEqual([]);
 });
 
