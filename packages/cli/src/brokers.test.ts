@@ -1,3 +1,4 @@
+import { memory } from '@redeliver/memory';
 import { expect, it } from 'vitest';
 import { Brokers } from './brokers.ts';
 
@@ -10,4 +11,12 @@ it.each([
 ])('says whether %s and %s are one broker', async (one, other, same) => {
   const brokers = new Brokers();
   expect(brokers.areSame(await brokers.open(one), await brokers.open(other))).toBe(same);
+});
+
+it('opens memory:, and knows that nothing may be moved there', async () => {
+  const brokers = new Brokers();
+  const given = memory();
+  const opened = [await brokers.open('memory:'), await brokers.open(given), await brokers.open('amqp://localhost')];
+  expect(opened.map((broker) => brokers.isTransient(broker))).toEqual([true, false, false]);
+  await brokers.close();
 });

@@ -8,6 +8,7 @@ export const DRIVERS = {
   kafka: ['kafka', 'kafka+ssl'],
   rocketmq: ['rocketmq', 'rocketmq+ssl'],
   pulsar: ['pulsar', 'pulsar+ssl'],
+  memory: ['memory'],
 };
 
 export function driverOf(broker: string | Broker): string {
@@ -67,6 +68,11 @@ export class Brokers {
     const addresses = (broker: Broker): string[] =>
       [...this.#open].flatMap(([given, opened]) => (opened === broker ? addressesOf(given) : []));
     return one === other || addresses(one).some((address) => addresses(other).includes(address));
+  }
+
+  /** A memory broker that this run made from a URL. What is stored there is gone when the command ends. */
+  isTransient(broker: Broker): boolean {
+    return broker.name === 'memory' && !this.#open.has(broker);
   }
 
   async close(): Promise<void> {

@@ -24,7 +24,7 @@ function outline(thrown: unknown, scrub: Scrub, depth: number): Error {
   if (!(thrown instanceof Error)) return new Error(scrub(String(thrown)));
   const inner: unknown = thrown.cause ?? (thrown instanceof AggregateError ? thrown.errors[0] : undefined);
   const options = inner !== undefined && depth < MAX_CAUSES ? { cause: outline(inner, scrub, depth + 1) } : undefined;
-  const message = scrub(thrown.message);
+  const message = scrub(thrown.message) || (options?.cause.message ?? '');
   const copy =
     thrown instanceof RedeliverError ? new RedeliverError(thrown.code, message, options) : new Error(message, options);
   const code = 'code' in thrown && typeof thrown.code !== 'object' ? { code: thrown.code } : {};

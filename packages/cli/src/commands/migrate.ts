@@ -116,6 +116,7 @@ async function run(session: Session, flags: Flags): Promise<void> {
   const from = await targetOf(session.brokers, flags.from, flags);
   const to = await destinationOf(session, from, flags);
   const { broker, subscription } = from;
+  if (session.brokers.isTransient(to.broker)) usage('A memory broker ends with this command, so --to cannot be one.');
   if (session.brokers.areSame(broker, to.broker) && subscription.source === to.subscription.source) {
     usage('--from and --to are the same source on the same broker, so the sweep would go round for ever.');
   }

@@ -1,10 +1,15 @@
 import type { Result } from '../contract/result.ts';
+import { messageOf } from '../envelope/error-message.ts';
 import { type ErrorCode, RedeliverError } from '../errors.ts';
+import { fieldOf } from '../policy/thrown.ts';
 import { PROVISION } from './findings.ts';
 
 // The errors that every driver has to name. `broker` is such as `Kafka at localhost:9092`, without credentials.
 
-const reasonOf = (cause: unknown): string => (cause instanceof Error && cause.message ? ` (${cause.message})` : '');
+function reasonOf(cause: unknown): string {
+  const message = typeof fieldOf(cause, 'message') === 'string' && messageOf(cause);
+  return message ? ` (${message})` : '';
+}
 
 export function unreachable(broker: string, cause?: unknown): RedeliverError {
   const message = `Cannot reach ${broker}${reasonOf(cause)}. Check the address, and that the broker is running.`;
