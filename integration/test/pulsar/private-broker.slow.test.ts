@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { createHmac } from 'node:crypto';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,11 +7,21 @@ import { fileURLToPath } from 'node:url';
 import { inspect, promisify } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
 import { describeBroker, download } from '@redeliver/brokers/internal';
-import { type Broker, counts, deadLetters, provision, publish } from '@redeliver/core';
+import {
+  type Broker,
+  counts,
+  deadLetters,
+  doctor,
+  fixed,
+  plan,
+  provision,
+  publish,
+  RetryableError,
+} from '@redeliver/core';
 import { type PulsarOptions, pulsar } from '@redeliver/pulsar';
 import Pulsar from 'pulsar-client';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
-import { listed, record, textOf, until } from '../fixture.ts';
+import { listed, numbered, record, textOf, until } from '../fixture.ts';
 import { dlqOf, unique } from './fixture.ts';
 
 const run = promisify(execFile);
@@ -29,6 +40,8 @@ const server = await startBroker('pulsar', {
     webServicePortTls: ports.https,
     tlsKeyFilePath: `${dir}/key.pem`,
     tlsCertificateFilePath: `${dir}/certificate.pem`,
+    // A fifth of the default, to save time.
+    delayedDeliveryFixedDelayDetectionLookahead: 10_000,
     brokerDeleteInactiveTopicsFrequencySeconds: 1,
     brokerDeleteInactiveTopicsMaxInactiveDurationSeconds: 5,
   }),
@@ -42,6 +55,72 @@ function connect(options: PulsarOptions = {}): Broker {
   onTestFinished(() => broker.close());
   return broker;
 }
+
+async function asSuperuser(method: string, path: string, body?: unknown): Promise<void> {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const url = `http://127.0.0.1:${server.ports.admin}/admin/v2/${path}`;
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
+  expect(response.ok, await response.text()).toBe(true);
+}
+
+/** Signs a token with the key that the test broker was started with. */
+async function connectAs(role: string): Promise<Broker> {
+  const [, secret] = /^tokenSecretKey=.*,(.*)$/m.exec(await readFile(join(server.handle.dir, 'broker.conf'), 'utf8'));
+  const claims = [{ alg: 'HS256' }, { sub: role }]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
+  const signature = createHmac('sha256', Buffer.from(secret, 'base64')).update(claims).digest('base64url');
+  return connect({ token: `${claims}.${signature}` });
+}
+
+it('needs no more than the permissions that plan lists', async () => {
+  await asSuperuser('PUT', 'tenants/shop', { adminRoles: ['owner'], allowedClusters: ['standalone'] });
+  await asSuperuser('PUT', 'namespaces/shop/live');
+  const subscription = unique({ attempts: 2 }, { source: 'shop/live/orders' });
+  const [owner, service] = [await connectAs('owner'), await connectAs('service')];
+  await provision(owner, subscription);
+  expect(await doctor(owner, subscription)).toEqual([]);
+  await expect(record(service, subscription)).rejects.toMatchObject({ code: 'ACCESS_DENIED' });
+  for (const permission of plan(service, subscription).permissions.consume) {
+    const [actions, topic] = permission.split(' on persistent://');
+    await asSuperuser('POST', `persistent/${topic}/permissions/service`, actions.split(' and '));
+  }
+
+  await publish(owner, subscription.source, [{ body: 'bad' }, { body: 'good' }]);
+  const { consumer, errors, attemptsOf } = await record(service, subscription);
+  await until(async () => (await counts(service, subscription)).deadLetters === 1);
+  expect((await listed(service, subscription)).map(textOf)).toEqual(['bad']);
+  expect(await deadLetters(service, subscription).redrive()).toMatchObject({ moved: 1, complete: true });
+  await until(() => attemptsOf('bad').length === 4);
+  await consumer.stop();
+  expect(errors.filter(({ code }) => code !== 'NOT_CHECKED')).toEqual([]);
+  // Policies are for the tenant's admin to read.
+  expect(await doctor(service, subscription)).toMatchObject(Array(3).fill({ code: 'NOT_CHECKED' }));
+});
+
+it('runs a short retry behind more equal waits than the broker looks ahead', async () => {
+  const subscription = unique({ backoff: fixed('1h'), maxDelay: '1h' });
+  const broker = connect();
+  await provision(broker, subscription);
+  let retried = false;
+  await record(broker, subscription, {
+    concurrency: 100,
+    handle(message, { attempt }) {
+      if (message.text() !== 'short') throw new Error('an outage');
+      if (attempt === 1) throw new RetryableError('a moment', { after: '1s' });
+      retried = true;
+    },
+  });
+  await publish(
+    broker,
+    subscription.source,
+    numbered(12_000).map((body) => ({ body })),
+  );
+  await until(async () => (await counts(broker, subscription)).backlog === 0);
+  await publish(broker, subscription.source, { body: 'short' });
+  await until(() => retried);
+  expect((await counts(broker, subscription)).waiting).toBeGreaterThanOrEqual(12_000);
+});
 
 it('retries and dead-letters with a token over TLS, and trusts no other certificate', async () => {
   const secure = {

@@ -18,6 +18,10 @@ const NACKS_UNSEEN = 'In native mode most retries wait inside their consumers, w
 const isHeldByBroker = ({ delayedUntil }: Received, forMs: number): boolean =>
   delayedUntil > Date.now() + HOLD_MS + forMs;
 
+async function hasConsumers({ admin }: Connection, retry: TopicSubscription, signal: AbortSignal): Promise<boolean> {
+  return (await admin.backlogs(retry, signal)).some(({ consumers }) => consumers > 0);
+}
+
 export async function openRetries(
   connection: Connection,
   route: Route,
@@ -25,6 +29,7 @@ export async function openRetries(
   signal: AbortSignal,
 ): Promise<RetryCursor<Received>> {
   const { retry } = topicsOf(route);
+  const consumed = await hasConsumers(connection, retry, signal);
   const reader = await openRetryReader(connection, retry, SUBSCRIPTION, SCAN_WAIT_MS, signal);
   if (!reader) throw anotherReader(retry.topic, SCAN_WAIT_MS);
   const { place, consumer, acknowledged } = reader;
@@ -39,9 +44,11 @@ export async function openRetries(
     wrap: (raw) => new Received(raw),
     admit(message, isNew) {
       if (!isNew || acknowledged.has(message.position)) return false;
-      // A Java client's retry has no envelope, and one that is nearly due may be in a consumer already.
-      if (message.envelope !== undefined && (purpose === 'read' || isHeldByBroker(message, MOVE_MS))) return true;
-      if (message.delayedUntil > Date.now()) hidden++;
+      // A Java client's retry has no envelope. A very short wait shares a batch, whose acks the broker does not show.
+      const readable = message.envelope !== undefined && message.position.index < 0;
+      // One that is nearly due may be in a consumer already.
+      if (readable && (purpose === 'read' || !consumed || isHeldByBroker(message, MOVE_MS))) return true;
+      if (message.delayedUntil > (consumed ? Date.now() : 0)) hidden++;
       return false;
     },
   });
@@ -66,6 +73,7 @@ async function remove(
   retries: readonly Received[],
   signal: AbortSignal,
 ): Promise<Result[]> {
+  const before = await readAcknowledged(connection.admin, retry, signal);
   // The client allows a consumer without a queue only on a single partition.
   for (const [topic, some] of groupBy(retries, ({ raw }) => raw.getTopicName())) {
     const config = { ...retry, topic, receiverQueueSize: 0 };
@@ -78,9 +86,10 @@ async function remove(
       signal,
     );
   }
-  const acknowledged = await readAcknowledged(connection.admin, retry, signal);
+  const after = await readAcknowledged(connection.admin, retry, signal);
+  const consumed = await hasConsumers(connection, retry, signal);
   return retries.map((each) => {
-    if (!isHeldByBroker(each, 0)) return LOST;
-    return acknowledged.has(each.position) ? DONE : resultOf(unreachable(connection.name));
+    if (!isHeldByBroker(each, 0) && (consumed || before.has(each.position))) return LOST;
+    return after.has(each.position) ? DONE : resultOf(unreachable(connection.name));
   });
 }
