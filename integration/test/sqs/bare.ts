@@ -4,14 +4,14 @@ export const endpointOf = (url: string): string => new URL(url).searchParams.get
 
 export const CREDENTIALS = { accessKeyId: 'test', secretAccessKey: 'test' };
 
-/** The AWS SDK alone, on queues by name. */
-export function bareSqs(url: string) {
+/** The AWS SDK alone, on queues by name. On AWS, only a poll with `waitSeconds` is sure to find what is there. */
+export function bareSqs(url: string, waitSeconds = 0) {
   const client = new SQS({ region: 'us-east-1', endpoint: endpointOf(url), credentials: CREDENTIALS });
   const urlOf = async (QueueName: string) => (await client.getQueueUrl({ QueueName })).QueueUrl;
   const attributes = async (name: string) =>
     (await client.getQueueAttributes({ QueueUrl: await urlOf(name), AttributeNames: ['All'] })).Attributes ?? {};
 
-  async function receive(name: string, seconds = 30, wait = 0): Promise<Message[]> {
+  async function receive(name: string, seconds = 30, wait = waitSeconds): Promise<Message[]> {
     const { Messages = [] } = await client.receiveMessage({
       QueueUrl: await urlOf(name),
       MaxNumberOfMessages: 10,

@@ -2,12 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { provision } from '@redeliver/core';
 import { bind } from '@redeliver/core/internal';
 import { describe, expect } from 'vitest';
-import { crashMarkersIn } from '../../../packages/sqs/src/consume/crash-markers.ts';
 import { openCursor } from '../../../packages/sqs/src/dead-letters/cursor.ts';
 import type { Letter } from '../../../packages/sqs/src/dead-letters/letter.ts';
 import { sqsDriverOf } from '../../../packages/sqs/src/driver.ts';
-import type { SideQueue } from '../../../packages/sqs/src/protocol/side-queue.ts';
 import { numbered } from '../fixture.ts';
+import { atMostAPoll, chain, dice, duplicates, inFlightLimit, sparsePolls } from './aws-rules.ts';
 import { bare, it } from './fixture.ts';
 import { type Rule, refusal } from './front.ts';
 
@@ -32,11 +31,12 @@ async function letters(broker: Parameters<typeof bind>[0], name: string, count: 
 
   async function pass({
     removes = (_: number) => false as boolean,
+    purpose = 'remove' as 'read' | 'remove',
     limit = Infinity,
     mostAside = 1000,
     each = async () => {},
   } = {}) {
-    const cursor = await openCursor(topology, 'remove', signal, mostAside);
+    const cursor = await openCursor(topology, purpose, signal, mostAside);
     const seen = [];
     while (seen.length < limit) {
       const page = await cursor.next(25, signal);
@@ -62,17 +62,24 @@ async function letters(broker: Parameters<typeof bind>[0], name: string, count: 
   return { dead, pass, byGroup, topology };
 }
 
-/** As SQS does at its in-flight cap, a receive comes back empty. */
-const capped =
-  (cap: number): Rule =>
-  async ({ action, queue }, pass) =>
-    action === 'ReceiveMessage' && Number((await bare.attributes(queue)).ApproximateNumberOfMessagesNotVisible) >= cap
-      ? {}
-      : pass();
+/** A count that stays where it once was. */
+const staleCount =
+  (count: number): Rule =>
+  async ({ action }, pass) => {
+    const output = await pass();
+    const stale = { ApproximateNumberOfMessages: String(count), ApproximateNumberOfMessagesNotVisible: '0' };
+    if (action === 'GetQueueAttributes') Object.assign(output.Attributes, stale);
+    return output;
+  };
+
+const denying =
+  (denied: RegExp): Rule =>
+  ({ action }, pass) =>
+    denied.test(action) ? Promise.reject(refusal('AccessDenied', 'no', 403)) : pass();
 
 describe.concurrent('the dead-letter cursor', () => {
   it('gets past the in-flight cap, and keeps the ids and times of what it rotates', async ({ base: name, connect }) => {
-    const { dead, pass } = await letters((await connect({ rule: capped(100) })).broker, name, 240);
+    const { dead, pass } = await letters((await connect({ rule: inFlightLimit(100) })).broker, name, 240);
     const first = await pass({ mostAside: 40, removes: (number) => number % 3 === 0 });
     expect(first).toMatchObject({ texts: numbered(240), partial: undefined });
 
@@ -86,23 +93,85 @@ describe.concurrent('the dead-letter cursor', () => {
     });
   });
 
-  it('says that it is partial when the role may not rotate', async ({ base: name, connect }) => {
-    const rule: Rule = ({ action }, pass) =>
-      action === 'SendMessageBatch' ? Promise.reject(refusal('AccessDenied', 'no', 403)) : pass();
-    const { dead, pass } = await letters((await connect({ rule })).broker, name, 120);
-    expect((await pass({ mostAside: 20 })).partial).toMatch(/About \d+ letters .* were not read.*hold 20/);
-    expect(await bare.attributes(dead)).toMatchObject({ ApproximateNumberOfMessages: '120' });
+  for (const denied of [/Send/, /Delete/]) {
+    it(`is partial, and copies nothing, for a role that may not ${denied.source}`, async ({ base: name, connect }) => {
+      const { dead, pass } = await letters((await connect({ rule: denying(denied) })).broker, name, 120);
+      expect((await pass({ mostAside: 20 })).partial).toMatch(/hold 20 letters/);
+      expect(await bare.attributes(dead)).toMatchObject({ ApproximateNumberOfMessages: '120' });
+    });
+  }
+
+  for (const [groups, mostAside] of [
+    [2, 1000],
+    [0, 20],
+  ]) {
+    it(`reads in part rather than write: ${groups ? 'FIFO' : 'standard'}`, async ({ base: name, connect }) => {
+      const { broker, calls } = await connect();
+      const { pass } = await letters(broker, name, 60, groups);
+      expect((await pass({ purpose: 'read', mostAside })).partial).toMatch(groups ? /ten letters of a key/ : /hold 20/);
+      expect(calls.filter(({ action }) => /Send|Delete/.test(action))).toEqual([]);
+    });
+  }
+
+  it('reads FIFO groups of fewer than ten whole, also where a poll ends inside one', async ({
+    base: name,
+    connect,
+  }) => {
+    const { pass } = await letters((await connect()).broker, name, 63, 9);
+    expect(await pass({ purpose: 'read' })).toMatchObject({ texts: numbered(63), partial: undefined });
+  });
+
+  for (const [count, aPoll] of [
+    [8, 10],
+    [10, 10],
+    [0, 10],
+    [8, 3],
+  ]) {
+    it(`does not trust a count of ${count} for 25 letters of one key, at ${aPoll} a poll`, async ({
+      base: name,
+      connect,
+    }) => {
+      const { pass } = await letters(
+        (await connect({ rule: chain(staleCount(count), atMostAPoll(aPoll)) })).broker,
+        name,
+        25,
+        1,
+      );
+      expect((await pass({ purpose: 'read' })).partial).toMatch(/ten letters of a key/);
+      expect(await pass({ removes: (number) => number === 20 })).toMatchObject({
+        texts: numbered(25),
+        partial: undefined,
+      });
+    });
+  }
+
+  it('finds every letter, and removes each once, through sparse polls and duplicates', async ({
+    base: name,
+    connect,
+  }) => {
+    const roll = dice(1);
+    const { broker } = await connect({
+      credentials: { accessKeyId: 'client-1', secretAccessKey: 'test' },
+      rule: chain(
+        staleCount(0),
+        duplicates(roll, 3, () => true),
+        sparsePolls(roll),
+      ),
+    });
+    const { dead, pass } = await letters(broker, name, 80);
+    expect(await pass({ removes: () => true })).toMatchObject({ texts: numbered(80), partial: undefined });
+    expect(await bare.depth(dead)).toBe(0);
   });
 
   it('neither misses nor duplicates a letter when calls fail now and then', async ({ base: name, connect }) => {
     let calls = 0;
     const rule: Rule = ({ action }, pass) =>
       /Receive|Send|Delete/.test(action) && ++calls % 7 === 0
-        ? Promise.reject(refusal('RequestThrottled', 'slow down'))
+        ? Promise.reject(refusal('InternalFailure', 'not now', 500))
         : pass();
     const { broker } = await connect({ rule });
     const { dead, topology } = await letters(broker, name, 100);
-    const cursor = await openCursor(topology, 'read', signal, 20);
+    const cursor = await openCursor(topology, 'remove', signal, 20);
     const seen = [];
     for (let page: Letter[] | undefined; page?.length !== 0; seen.push(...(page ?? []))) {
       page = await cursor.next(30, signal).catch(() => undefined);
@@ -180,20 +249,4 @@ describe.concurrent('the dead-letter cursor', () => {
       { source: `${name}-other` },
     ]);
   });
-});
-
-it("counts a message's uncleared marks among many others", async ({ base: name, connect }) => {
-  const { broker } = await connect();
-  await provision(broker, { source: name, group: 'g' });
-  const marks = crashMarkersIn(
-    (await sqsDriverOf(broker).sideQueueOf(bind(broker, { source: name, group: 'g' }).route, signal)) as SideQueue,
-  );
-  const delivery = (receipt: string) => ({ receipt }) as Parameters<typeof marks.add>[0];
-  const add = (fingerprint: string, receipt: string) => marks.add(delivery(receipt), fingerprint, signal);
-
-  expect([await add('fatal', 'a'), await add('fatal', 'b'), await add('fatal', 'b')]).toEqual([0, 1, 1]);
-  for (const other of numbered(12)) expect(await add(other, other)).toBe(0);
-  expect(await add('fatal', 'c')).toBe(2);
-  await marks.clear(delivery('c'), 'fatal', signal);
-  expect([await add('fatal', 'd'), await add('11', 'again')]).toEqual([0, 1]);
 });

@@ -18,10 +18,10 @@ export const it = test.extend<{ base: string; connect: Connect }>({
   async connect({}, use) {
     const closing: (() => unknown)[] = [];
     await use(async ({ rule, clockOffsetMs, ...options } = {}) => {
-      const front = await startFront(url, rule, clockOffsetMs);
+      const front = await startFront(url, rule, { clockOffsetMs });
       const broker = sqs({ url: front.url, ...options });
       closing.push(() => broker.close().then(front.close));
-      return { broker, calls: front.calls };
+      return { broker, calls: front.calls, url: front.url };
     });
     await Promise.all(closing.map((close) => close()));
   },
@@ -29,4 +29,4 @@ export const it = test.extend<{ base: string; connect: Connect }>({
 
 type Connect = (
   options?: SqsOptions & { rule?: Rule; clockOffsetMs?: number },
-) => Promise<{ broker: ReturnType<typeof sqs>; calls: Awaited<ReturnType<typeof startFront>>['calls'] }>;
+) => Promise<{ broker: ReturnType<typeof sqs>; calls: Awaited<ReturnType<typeof startFront>>['calls']; url: string }>;

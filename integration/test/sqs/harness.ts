@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { MessageAttributeValue } from '@aws-sdk/client-sqs';
 import type { Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
@@ -22,13 +24,26 @@ const TEN_ATTRIBUTES: Record<string, MessageAttributeValue> = {
   tenth: text('the tenth attribute'),
 };
 
-export function harness(url: string): Harness & { takeDeadLetters(subscription: Subscription): Promise<unknown[]> } {
-  const bare = bareSqs(url);
+interface Options {
+  /** Where the bare client goes, if `url` is a proxy that distorts what the broker holds. */
+  readonly bareUrl?: string;
+  /** Of every queue's name. */
+  readonly prefix?: string;
+  /** Of the bare client's polls. */
+  readonly waitSeconds?: number;
+}
+
+export function harness(
+  url: string,
+  { bareUrl = url, prefix = '', waitSeconds }: Options = {},
+): Harness & { takeDeadLetters(subscription: Subscription): Promise<unknown[]> } {
+  const bare = bareSqs(bareUrl, waitSeconds);
   const at = (port: number) => `http://127.0.0.1:${port}`;
 
   return {
     name: 'sqs',
-    connect: () => sqs(url),
+    // A key of its own lets a proxy tell one client from another.
+    connect: () => sqs({ url, credentials: { accessKeyId: `client-${randomUUID()}`, secretAccessKey: 'test' } }),
     network: {
       url,
       port: Number(new URL(endpointOf(url)).port),
@@ -42,7 +57,7 @@ export function harness(url: string): Harness & { takeDeadLetters(subscription: 
         }),
       ],
     },
-    sourceName: (base, ordering) => (ordering === 'key' ? `${base}.fifo` : base),
+    sourceName: (base, ordering) => `${prefix}${base}${ordering === 'key' ? '.fifo' : ''}`,
     fanOut: false,
     shortestLeaseMs: 2000,
     largestBodyBytes: 1024 * 1024,
@@ -74,7 +89,14 @@ export function harness(url: string): Harness & { takeDeadLetters(subscription: 
         const QueueName = deadLettersOf(subscription);
         const { FifoQueue } = await bare.attributes(QueueName);
         await bare.client.deleteQueue({ QueueUrl: await bare.urlOf(QueueName) });
-        return async () => void (await bare.client.createQueue({ QueueName, Attributes: { FifoQueue } }));
+        // AWS keeps a deleted queue's name for a minute.
+        const repair = async (): Promise<void> =>
+          void (await bare.client
+            .createQueue({ QueueName, Attributes: { FifoQueue } })
+            .catch((error) =>
+              error.name === 'QueueDeletedRecently' ? delay(2000).then(repair) : Promise.reject(error),
+            ));
+        return repair;
       },
 
       async copyBack(subscription) {

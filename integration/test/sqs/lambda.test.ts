@@ -1,50 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { fixed, NonRetryableError, provision, publish } from '@redeliver/core';
-import { type LambdaHandler, lambdaHandler, type SqsEvent } from '@redeliver/sqs';
+import { lambdaHandler } from '@redeliver/sqs';
 import { describe, expect, vi } from 'vitest';
+import { readTable } from '../../../packages/sqs/src/protocol/record-table.ts';
+import { numbered } from '../fixture.ts';
+import { atMostAPoll } from './aws-rules.ts';
 import { bare, it, policy } from './fixture.ts';
+import { eventFrom, runMapping } from './mapping.ts';
 
 const group = 'billing';
-
-async function eventFrom(queue: string): Promise<SqsEvent> {
-  const Records = (await bare.receive(queue, 600, 1)).map((message) => ({
-    messageId: message.MessageId as string,
-    receiptHandle: message.ReceiptHandle as string,
-    body: message.Body as string,
-    attributes: message.Attributes ?? {},
-    messageAttributes: Object.fromEntries(
-      Object.entries(message.MessageAttributes ?? {}).map(([name, { DataType = '', StringValue, BinaryValue }]) => [
-        name,
-        {
-          dataType: DataType,
-          stringValue: StringValue,
-          binaryValue: BinaryValue && Buffer.from(BinaryValue).toString('base64'),
-        },
-      ]),
-    ),
-    eventSourceARN: `arn:aws:sqs:us-east-1:000000000000:${queue}`,
-  }));
-  return { Records };
-}
-
-/** Does what an event source mapping does, until the queue is empty. Resolves to the errors that invocations threw. */
-async function runMapping(queue: string, handler: LambdaHandler, reportBatchItemFailures: boolean, timeoutMs = 60_000) {
-  const errors: string[] = [];
-  while ((await bare.depth(queue)) > 0) {
-    const event = await eventFrom(queue);
-    if (event.Records.length === 0) continue;
-    const endsAt = Date.now() + timeoutMs;
-    const result = await handler(event, { getRemainingTimeInMillis: () => endsAt - Date.now() }).catch((error) => {
-      if (error.code !== 'BATCH_INCOMPLETE') throw error;
-      errors.push(error.code);
-    });
-    const kept = reportBatchItemFailures ? (result?.batchItemFailures.map((each) => each.itemIdentifier) ?? []) : [];
-    const done = result ? event.Records.filter((record) => !kept.includes(record.messageId)) : [];
-    const Entries = done.map((record, id) => ({ Id: String(id), ReceiptHandle: record.receiptHandle }));
-    if (Entries.length > 0) await bare.client.deleteMessageBatch({ QueueUrl: await bare.urlOf(queue), Entries });
-  }
-  return errors;
-}
 
 describe.concurrent('lambdaHandler', () => {
   const cases = [
@@ -107,10 +71,96 @@ describe.concurrent('lambdaHandler', () => {
 
         const letters = await bare.drain(dead);
         expect(letters.map((letter) => letter.Body).sort()).toEqual(['hopeless', 'refused']);
-        if (fifo) expect(await bare.depth(`${name}-fifo-marks.fifo`)).toBe(0);
+        if (fifo) expect(readTable(await bare.peek(`${name}-fifo-marks.fifo`), []).topics.size).toBe(0);
       });
     }
   }
+
+  it('counts the attempts of 40 failing keys exactly, with 10 invocations at once', async ({ base: name, connect }) => {
+    const { broker } = await connect({ rule: atMostAPoll(3) });
+    const subscription = { source: `${name}.fifo`, group, policy, ordering: 'key' } as const;
+    await provision(broker, subscription);
+    const keys = numbered(40);
+    await publish(
+      broker,
+      subscription.source,
+      keys.map((key) => ({ key, body: key })),
+    );
+    const attempts = keys.map((): number[] => []);
+    const handler = () =>
+      lambdaHandler(broker, {
+        ...subscription,
+        reportBatchItemFailures: true,
+        handle(message, { attempt }) {
+          attempts[Number(message.key)]?.push(attempt);
+          throw new Error('no');
+        },
+      });
+    await Promise.all(numbered(10).map(() => runMapping(subscription.source, handler(), true, 900_000)));
+    expect(attempts).toEqual(keys.map(() => [1, 2, 3]));
+  });
+
+  it('goes on from the attempts that release 0.1.0 stored', async ({ base: name, connect }) => {
+    const { broker } = await connect();
+    const subscription = { source: `${name}.fifo`, group, policy, ordering: 'key' } as const;
+    await provision(broker, subscription);
+    await publish(broker, subscription.source, { key: 'k', body: 'waiting' });
+    const [{ MessageId }] = await bare.receive(subscription.source, 0);
+    const envelope = JSON.stringify({ v: 1, state: { source: subscription.source, group, attempts: 2 } });
+    await bare.send(`${name}-fifo-marks.fifo`, [
+      { MessageBody: `retry-${MessageId} 1 1 ${envelope}`, MessageGroupId: 'x' },
+    ]);
+    const attempts: number[] = [];
+    const handler = lambdaHandler(broker, { ...subscription, handle: (_, { attempt }) => void attempts.push(attempt) });
+    await runMapping(subscription.source, handler, false);
+    expect(attempts).toEqual([3]);
+  });
+
+  it('keeps the first trace header on every copy, so that Lambda sees no loop', async ({ base: name, connect }) => {
+    // What a function sends has its invocation's header with the count one higher, unless the message brings its own.
+    let lineage = 0;
+    const trace = (count: number) => ({ DataType: 'String', StringValue: `Root=1-0-0;Lineage=1:43e12f0f:${count}` });
+    const { broker } = await connect({
+      rule({ action, input }, pass) {
+        if (action !== 'SendMessageBatch') return pass();
+        for (const entry of input.Entries) entry.MessageSystemAttributes ??= { AWSTraceHeader: trace(lineage + 1) };
+        return pass(input);
+      },
+    });
+    const subscription = { source: name, group, policy: { ...policy, attempts: 20 } };
+    await provision(broker, subscription);
+    await bare.send(name, [{ MessageBody: 'from outside Lambda' }]);
+    const lineages: number[] = [];
+    const handler = lambdaHandler(broker, { ...subscription, handle: () => Promise.reject(new Error('no')) });
+    const countIn = ({ AWSTraceHeader = '0' }: { AWSTraceHeader?: string } = {}) =>
+      Number(AWSTraceHeader.split(':').at(-1));
+    const traced: typeof handler = (event, context) => {
+      lineage = countIn(event.Records[0]?.attributes);
+      lineages.push(lineage);
+      return handler(event, context);
+    };
+    await runMapping(name, traced, false);
+    // Lambda stops a chain at 16.
+    expect(lineages).toEqual([0, ...Array(19).fill(1)]);
+    expect(countIn((await bare.peek(`${name}-dlq`))[0]?.Attributes)).toBe(1);
+  });
+
+  it("hides its messages for the whole invocation if the queue's visibility timeout is shorter", async ({
+    base: name,
+    connect,
+  }) => {
+    const { broker, calls } = await connect();
+    await provision(broker, { source: name, group });
+    const invoke = async () => {
+      await publish(broker, name, { body: 'slow' });
+      const handler = lambdaHandler(broker, { source: name, group, handle() {} });
+      await handler(await eventFrom(name), { getRemainingTimeInMillis: () => 900_000 });
+      return calls.filter(({ action }) => action.startsWith('Change')).flatMap(({ input }) => input.Entries);
+    };
+    expect(await invoke()).toEqual([]);
+    await bare.client.setQueueAttributes({ QueueUrl: await bare.urlOf(name), Attributes: { VisibilityTimeout: '30' } });
+    expect(await invoke()).toMatchObject([{ VisibilityTimeout: 900 }]);
+  });
 
   it('throws, and keeps the message, when its dead letter cannot be stored', async ({ base: name, connect }) => {
     const { broker } = await connect();

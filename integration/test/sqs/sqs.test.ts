@@ -184,22 +184,30 @@ describe.concurrent('consuming', () => {
     });
   }
 
-  it('waits in place up to 12 hours, and as a delayed copy beyond', async ({ base: name, connect }) => {
+  it('waits in place briefly or where no copy fits, and otherwise as a delayed copy', async ({
+    base: name,
+    connect,
+  }) => {
     const { broker, calls } = await connect();
     const subscription = { source: name, group, policy: { jitter: 0, maxDelay: '2d' } };
     await provision(broker, subscription);
-    await publish(broker, name, [{ body: '11h' }, { body: '12h' }]);
+    await publish(
+      broker,
+      name,
+      ['10s', '1h', '11h'.padEnd(2 ** 20 - 100)].map((body) => ({ body })),
+    );
     const consumer = await consume(broker, {
       ...subscription,
-      handle: (message) => Promise.reject(new RetryableError('later', { after: message.text() })),
+      lease: '5m',
+      handle: (message) => Promise.reject(new RetryableError('later', { after: message.text().trim() })),
     });
     let retries = 0;
     consumer.on('retry', () => retries++);
-    await until(() => retries === 2);
+    await until(() => retries >= 3);
     const entries = calls.flatMap((call) => call.input.Entries ?? []);
-    const hidden = entries.map((entry) => entry.VisibilityTimeout).filter((seconds) => seconds > 60);
-    expect(hidden.map((seconds) => Math.round(seconds / 3600))).toEqual([11]);
-    expect(entries.filter((entry) => entry.DelaySeconds)).toMatchObject([{ MessageBody: '12h', DelaySeconds: 900 }]);
+    const hidden = entries.map((entry) => entry.VisibilityTimeout).filter((seconds) => seconds !== undefined);
+    expect(new Set(hidden.map((seconds) => Math.round(seconds / 3600)))).toEqual(new Set([0, 11]));
+    expect(entries.filter((entry) => entry.DelaySeconds)).toMatchObject([{ MessageBody: '1h', DelaySeconds: 900 }]);
   });
 
   it('keeps one poll open when idle, and gives back what it brings after stop', async ({ base: name, connect }) => {

@@ -1,6 +1,7 @@
 import { SQSClient, type SQSClientConfig } from '@aws-sdk/client-sqs';
-import { abortable } from '@redeliver/core/driver';
-import { classify } from './errors.ts';
+import { abortable, sleep, systemClock } from '@redeliver/core/driver';
+import { reconnectDelayMs } from '@redeliver/core/internal';
+import { classify, isWorthRepeating } from './errors.ts';
 import type { Settings } from './options.ts';
 
 /** Any of the SDK's commands, known by its output. */
@@ -12,6 +13,9 @@ type AnyCommand = Parameters<SQSClient['send']>[0];
 
 // Every subscription keeps a poll open, so a fixed pool of sockets would let polls starve deletes.
 const AGENT = { keepAlive: true, maxSockets: Number.POSITIVE_INFINITY };
+
+/** For a request that SQS did not act on. `provision` makes a dozen, and one that is throttled must not fail them all. */
+const TRIES = 3;
 
 const DEFAULTS: SQSClientConfig = {
   // Core retries, and knows what is safe to repeat.
@@ -30,6 +34,7 @@ export class Connection {
   readonly server: string;
   readonly #settings: Settings;
   #own: SQSClient | undefined;
+  #hadCredentials = false;
 
   constructor(settings: Settings) {
     const { endpoint, region } = settings.config;
@@ -40,11 +45,18 @@ export class Connection {
 
   /** `cached` must be false for a command with middleware of its own. */
   async call<Output>(queue: string, command: Command<Output>, signal: AbortSignal, cached = true): Promise<Output> {
-    signal.throwIfAborted();
-    try {
-      return (await abortable(this.#send(command as unknown as AnyCommand, signal, cached), signal)) as Output;
-    } catch (thrown) {
-      throw signal.aborted ? signal.reason : classify(thrown, this.server, queue);
+    for (let tries = 1; ; tries++) {
+      signal.throwIfAborted();
+      try {
+        const output = await abortable(this.#send(command as unknown as AnyCommand, signal, cached), signal);
+        this.#hadCredentials = true;
+        return output as Output;
+      } catch (thrown) {
+        signal.throwIfAborted();
+        if (tries === TRIES || !isWorthRepeating(thrown))
+          throw classify(thrown, this.server, queue, this.#hadCredentials);
+      }
+      await sleep(systemClock, reconnectDelayMs(tries), signal);
     }
   }
 

@@ -4,14 +4,19 @@ import { Connection } from './connection.ts';
 import { crashMarkersIn } from './consume/crash-markers.ts';
 import { receiverOf } from './consume/receiver.ts';
 import { openCursor } from './dead-letters/cursor.ts';
+import { lock } from './dead-letters/lock.ts';
+import { repliesIn } from './dead-letters/replies.ts';
 import { unlessOutOfReach } from './errors.ts';
 import { type Settings, type SqsOptions, settingsOf } from './options.ts';
-import { depthOf } from './protocol/attributes.ts';
+import { depthOf, maxBytesOf, retentionMsOf } from './protocol/attributes.ts';
+import { LAG_MS } from './protocol/limits.ts';
 import { SqsQueue } from './protocol/queue.ts';
-import { SideQueue } from './protocol/side-queue.ts';
+import { Records } from './protocol/records.ts';
 import { entryOf, sendAll } from './sender.ts';
+import { isForeign, urlBeside } from './topology/accounts.ts';
+import { partitionOf } from './topology/iam.ts';
 import { inspect } from './topology/inspect.ts';
-import { isFifo, queueAt, queuesOf } from './topology/names.ts';
+import { isFifo, isUrl, queueAt, queuesOf } from './topology/names.ts';
 import { planOf } from './topology/plan.ts';
 import { provision } from './topology/provision.ts';
 import type { Topology } from './topology/topology.ts';
@@ -20,7 +25,7 @@ import { FIFO_RULES, STANDARD_RULES } from './wire.ts';
 export interface SqsDriver extends Driver {
   topologyOf(route: Route): Topology;
   /** None if their queue is missing, or out of this role's reach. */
-  sideQueueOf(route: Route, signal: AbortSignal): Promise<SideQueue | undefined>;
+  recordsOf(route: Route, signal: AbortSignal): Promise<Records | undefined>;
 }
 
 const drivers = new WeakMap<Broker, SqsDriver>();
@@ -49,31 +54,43 @@ function driverOf(settings: Settings): SqsDriver {
   const connection = new Connection(settings);
   const queues = new Map<string, SqsQueue>();
 
-  function queueNamed(nameOrUrl: string): SqsQueue {
-    const queue = queues.get(nameOrUrl) ?? new SqsQueue(connection, nameOrUrl);
-    queues.set(nameOrUrl, queue);
+  function cached(key: string, make: () => SqsQueue): SqsQueue {
+    const queue = queues.get(key) ?? make();
+    queues.set(key, queue);
     return queue;
   }
+  const queueNamed = (nameOrUrl: string): SqsQueue => cached(nameOrUrl, () => new SqsQueue(connection, nameOrUrl));
 
   function topologyOf(route: Route): Topology {
-    const names = queuesOf(route);
-    const marks = native ? undefined : queueNamed(names.marks);
-    return { route, native, queue: queueNamed(names.queue), deadLetters: queueNamed(names.deadLetters), marks };
+    const { queue: source, deadLetters, marks } = queuesOf(route);
+    const beside = (name: string, adopted: boolean): SqsQueue => {
+      if (!isUrl(source) || isUrl(name)) return queueNamed(name);
+      const locate = (signal: AbortSignal): Promise<string> => urlBeside(connection, source, { name, adopted }, signal);
+      return cached(`${source} ${name}`, () => new SqsQueue(connection, name, locate));
+    };
+    return {
+      route,
+      native,
+      queue: queueNamed(source),
+      deadLetters: beside(deadLetters, route.names.deadLetters !== undefined),
+      marks: native ? undefined : beside(marks, false),
+    };
   }
 
-  async function sideQueueOf(route: Route, signal: AbortSignal): Promise<SideQueue | undefined> {
+  async function recordsOf(route: Route, signal: AbortSignal): Promise<Records | undefined> {
     const { marks } = topologyOf(route);
-    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new SideQueue(marks) : undefined;
+    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new Records(marks) : undefined;
   }
 
   return {
     topologyOf,
-    sideQueueOf,
+    recordsOf,
     name: 'sqs',
     secrets: settings.secrets,
     server: serverOf(settings.config),
-    plan: (route) => planOf(route, native),
-    provision: (route, signal) => provision(topologyOf(route), signal),
+    plan: (route) => planOf(route, native, partitionOf(settings)),
+    provision: async (route, signal) =>
+      provision(topologyOf(route), await isForeign(connection, queuesOf(route).queue, signal), signal),
     inspect: (route, signal) => inspect(topologyOf(route), signal),
 
     async count(route, signal) {
@@ -86,18 +103,38 @@ function driverOf(settings: Settings): SqsDriver {
     rules: (to) => (isFifo(queueAt(to)) ? FIFO_RULES : STANDARD_RULES),
 
     async send(to, messages, signal) {
-      const queue = queueNamed(queueAt(to));
+      const queue = to.kind === 'dead-letters' ? topologyOf(to.route).deadLetters : queueNamed(queueAt(to));
       const entries = messages.map((message) => entryOf(message, queue, to.kind === 'source'));
       return sendAll(queue, entries, signal);
     },
 
-    async open(route, options, _, signal) {
+    async open(route, options, host, signal) {
       const { queue } = topologyOf(route);
-      const [, notes] = await Promise.all([queue.url(signal), sideQueueOf(route, signal)]);
-      return receiverOf({ route, queue, settings, marks: notes && crashMarkersIn(notes) }, options);
+      await queue.url(signal);
+      const [attributes = {}, records] = await Promise.all([
+        queue.attributes(signal).catch(unlessOutOfReach),
+        recordsOf(route, signal),
+      ]);
+      const marks = records && crashMarkersIn(records);
+      return receiverOf({ route, queue, settings, marks, maxBytes: maxBytesOf(attributes) }, options, host);
     },
 
     openDeadLetters: (route, purpose, signal) => openCursor(topologyOf(route), purpose, signal),
+    lock: async (route, signal) => lock(await recordsOf(route, signal), topologyOf(route).deadLetters, signal),
+    replies: repliesIn(recordsOf),
+
+    async expiry(route, signal) {
+      const attributes = await topologyOf(route).deadLetters.attributes(signal);
+      const retentionMs = retentionMsOf(attributes);
+      if (retentionMs === Number.POSITIVE_INFINITY) return undefined;
+      return {
+        retentionMs,
+        // A letter that the count does not show yet has only just arrived.
+        oldestStoredAt: depthOf(attributes).total === 0 ? Date.now() - LAG_MS : undefined,
+        notRenewable: native ? `In mode: 'native' a consumer sends nothing.` : undefined,
+      };
+    },
+
     close: async () => connection.close(),
   };
 }

@@ -1,8 +1,10 @@
-import type { Marks, ReceiveOptions, Receiver, Route } from '@redeliver/core/driver';
+import type { Marks, ReceiveOptions, Receiver, ReceiverHost, Route } from '@redeliver/core/driver';
 import { sharedController, withDeadline } from '@redeliver/core/internal';
+import { isNamed } from '../errors.ts';
 import type { Settings } from '../options.ts';
 import { BATCH, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
+import { Duplicates } from './duplicates.ts';
 import { Rejections } from './rejections.ts';
 import { Settler, SqsDelivery } from './settler.ts';
 
@@ -10,23 +12,31 @@ import { Settler, SqsDelivery } from './settler.ts';
 export const HOLD_MS = 1500;
 const MOST_CALLS = 64;
 const POLL_GRACE_MS = 10_000;
-/** A note must be visible again before the message that it blames. See `SideQueue`. */
 const SHORTEST_LEASE_SECONDS = 2;
 /** Polls grow by a second for each of these without a message, so that a consumer that was just busy stops quickly. */
 const IDLE_STEP_MS = 10_000;
+/** At its limit on messages in flight, SQS answers a long poll with nothing, and only a short poll with the reason. */
+const SHORT_POLL = { afterIdleMs: 3000, everyMs: 60_000 };
 
 export interface ReceiverParts {
   readonly route: Route;
   readonly queue: SqsQueue;
   readonly marks: Marks | undefined;
   readonly settings: Settings;
+  /** The queue's limit on the size of a message. */
+  readonly maxBytes: number;
 }
 
-export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Receiver<SqsDelivery> {
+/** By queue, since a duplicate may come to a later receiver than the original did. */
+const duplicatesOf = new WeakMap<SqsQueue, Duplicates>();
+
+export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: ReceiverHost): Receiver<SqsDelivery> {
   const { route, queue, marks } = parts;
   // A sweep copies to another broker, whatever the mode.
   const native = parts.settings.native && !options.sweep;
-  const settler = new Settler(queue);
+  const duplicates = queue.fifo ? undefined : (duplicatesOf.get(queue) ?? new Duplicates());
+  if (duplicates) duplicatesOf.set(queue, duplicates);
+  const settler = new Settler(queue, { copyLimitBytes: native ? undefined : parts.maxBytes, duplicates });
   const rejections = new Rejections(native ? route.attempts : Number.POSITIVE_INFINITY);
   const hideSeconds = clamp(Math.ceil(options.leaseMs / 1000), SHORTEST_LEASE_SECONDS, MAX_VISIBILITY_SECONDS);
   const concurrent = clamp(Math.ceil(options.concurrency / 2), 4, MOST_CALLS);
@@ -34,26 +44,65 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions): Recei
   const size = native && queue.fifo ? 1 : BATCH;
   const closed = sharedController();
   let busyAt = performance.now();
+  let shortPollAt = Number.NEGATIVE_INFINITY;
+
+  function waitSecondsAt(now: number): number {
+    if (queue.fifo || now - busyAt < SHORT_POLL.afterIdleMs || now - shortPollAt < SHORT_POLL.everyMs) {
+      return clamp(1 + Math.floor((now - busyAt) / IDLE_STEP_MS), 1, parts.settings.longPollSeconds);
+    }
+    shortPollAt = now;
+    return 0;
+  }
 
   /** Never aborted on stop: the poll would stay open at SQS, take the next message, and spend one of its attempts. */
-  async function poll(max: number, signal: AbortSignal): Promise<SqsDelivery[]> {
+  async function poll(max: number): Promise<SqsDelivery[]> {
     const askedAt = performance.now();
-    const waitSeconds = clamp(1 + Math.floor((askedAt - busyAt) / IDLE_STEP_MS), 1, parts.settings.longPollSeconds);
-    const messages = await withDeadline(waitSeconds * 1000 + POLL_GRACE_MS, signal, (deadline) =>
+    const waitSeconds = waitSecondsAt(askedAt);
+    const messages = await withDeadline(waitSeconds * 1000 + POLL_GRACE_MS, closed.signal, (deadline) =>
       queue.receive({ max, waitSeconds, hideSeconds }, deadline),
-    );
+    ).catch((thrown) => {
+      if (!isNamed(thrown, /OverLimit/)) throw thrown;
+      host.warn(thrown);
+      return [];
+    });
     if (messages.length > 0) busyAt = performance.now();
     return messages.map((message) => new SqsDelivery(message, askedAt));
   }
 
+  /** Sorts out the deliveries that must not run, and settles them. */
+  async function admit(polled: readonly SqsDelivery[]): Promise<SqsDelivery[]> {
+    const now = performance.now();
+    const [admitted, deleted, rejected]: [SqsDelivery[], SqsDelivery[], SqsDelivery[]] = [[], [], []];
+    const early: { delivery: SqsDelivery; waitMs: number }[] = [];
+    for (const delivery of polled) {
+      const { id, receipt, receivedAt } = delivery;
+      const original = duplicates?.original(id, now);
+      if (original?.is === 'held') original.receipt = receipt;
+      else if (original?.is === 'deleted') deleted.push(delivery);
+      else if (original) early.push({ delivery, waitMs: original.until - now });
+      else if (rejections.has(delivery)) rejected.push(delivery);
+      else {
+        duplicates?.remember(id, { is: 'held', until: receivedAt + hideSeconds * 1000, came: receipt, receipt });
+        admitted.push(delivery);
+      }
+    }
+    if (admitted.length === polled.length) return admitted;
+    const settle = (signal: AbortSignal): Promise<unknown> =>
+      Promise.all([
+        deleted.length > 0 && settler.ack(deleted, signal),
+        early.length > 0 && settler.defer(early, signal),
+        rejected.length > 0 && settler.release(rejected, signal),
+      ]);
+    // If this fails they return when their lease ends, which is no reason to strand the others.
+    await withDeadline(POLL_GRACE_MS, closed.signal, settle).catch(() => {});
+    return admitted;
+  }
+
   async function receive(max: number, stopping: AbortSignal): Promise<SqsDelivery[]> {
     while (!stopping.aborted) {
-      const deliveries = await poll(max, closed.signal);
-      const rejected = deliveries.filter((delivery) => rejections.has(delivery));
-      if (rejected.length === 0) return deliveries;
-      // If this fails they return when their lease ends, which is no reason to strand the others.
-      await withDeadline(POLL_GRACE_MS, closed.signal, (signal) => settler.release(rejected, signal)).catch(() => {});
-      if (rejected.length < deliveries.length) return deliveries.filter((delivery) => !rejected.includes(delivery));
+      const polled = await poll(max);
+      const admitted = await admit(polled);
+      if (admitted.length > 0 || polled.length === 0) return admitted;
     }
     return [];
   }

@@ -1,12 +1,15 @@
-import { allEnd, type ForeignFailure, type Result, resultOf } from '@redeliver/core/driver';
-import { chunks, sharedController } from '@redeliver/core/internal';
-import pMap from 'p-map';
+import type { ForeignFailure, Result } from '@redeliver/core/driver';
+import { sharedController } from '@redeliver/core/internal';
+import { throwIfFailed } from '../errors.ts';
+import { CONCURRENT_REQUESTS, inBatches } from '../protocol/batches.ts';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
+import { type Cut, cutsIn } from './fifo-poll.ts';
 import { Letter } from './letter.ts';
 
-const CONCURRENT_REQUESTS = 16;
 const CONCURRENT_RELEASES = 4;
+/** A short poll asks only some of SQS's servers. A long one asks all, and even that comes back empty now and then. */
+const LONG_POLLS = 3;
 const PAGE_BYTES = 16 * 2 ** 20;
 const LEAST_HIDE_SECONDS = 10;
 const MOST_HIDE_SECONDS = 900;
@@ -23,10 +26,15 @@ export class HeldLetters {
   readonly page = new Set<Letter>();
   /** By message id, without the bodies. */
   readonly aside = new Map<string | undefined, { readonly receipt: string; readonly hiddenUntil: number }>();
+  /** The message ids that this reader has deleted. */
+  readonly deleted = new Set<string | undefined>();
+  /** Whether a FIFO letter that was set aside may have others behind it, which SQS will not show. */
+  hidesFollowers = false;
   /** Letters still to read, for each one that has been read. */
   ahead = 0;
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
+  readonly #cuts = new WeakMap<Letter, Cut>();
   readonly #openedAt = performance.now();
   readonly #closed = sharedController();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
@@ -51,35 +59,49 @@ export class HeldLetters {
     this.#pageHiddenUntil = Math.max(this.#pageHiddenUntil, performance.now() + (seconds + 1) * 1000);
   }
 
-  /** Adds up to `max` letters to the page. None means that SQS has none to give: only a long poll asks all its servers. */
+  /** Adds up to `max` letters to the page. None means that SQS has none to give. */
   async draw(max: number, signal: AbortSignal): Promise<Letter[]> {
     const wanted = Math.min(max, this.#polls * BATCH, Math.ceil(PAGE_BYTES / this.#largestBytes));
-    const sizes = Array.from({ length: Math.ceil(wanted / BATCH) }, (_, index) =>
-      Math.min(BATCH, wanted - index * BATCH),
-    );
+    const size = Math.min(wanted, BATCH);
+    const sizes = new Array<number>(Math.floor(wanted / size)).fill(size);
     this.#drawnAt = performance.now();
     this.#pageHiddenUntil = 0;
-    const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, 0, signal)));
-    // What the other polls brought must be read, or it would be set aside unseen.
-    for (const poll of polls) if (poll.status === 'rejected' && this.page.size === 0) throw poll.reason;
+    await this.#pollAll(sizes, 0, signal);
     this.#polls =
       this.page.size * 2 > wanted ? Math.min(this.#polls * 2, CONCURRENT_REQUESTS) : Math.ceil(this.#polls / 2);
-    if (this.page.size === 0) await this.#poll(Math.min(wanted, BATCH), 1, signal);
+    if (this.page.size === 0) {
+      const longPolls = Math.min(LONG_POLLS, max);
+      await this.#pollAll(new Array(longPolls).fill(Math.min(size, Math.floor(max / longPolls))), 1, signal);
+    }
     return [...this.page];
+  }
+
+  async #pollAll(sizes: readonly number[], waitSeconds: number, signal: AbortSignal): Promise<void> {
+    const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, waitSeconds, signal)));
+    // What the other polls brought must be read, or it would be set aside unseen.
+    for (const poll of polls) if (poll.status === 'rejected' && this.page.size === 0) throw poll.reason;
   }
 
   async #poll(max: number, waitSeconds: number, signal: AbortSignal): Promise<void> {
     const hideSeconds = this.#hideSeconds;
     const messages = await this.#queue.receive({ max, waitSeconds, hideSeconds }, signal);
     this.#hidden(hideSeconds);
-    for (const message of messages) {
-      const letter = new Letter(message, this.#movedFrom);
+    const letters = messages.map((message) => new Letter(message, this.#movedFrom));
+    for (const letter of letters) {
       this.#largestBytes = Math.max(this.#largestBytes, letter.body.length);
       this.page.add(letter);
     }
+    if (this.#queue.fifo && letters.length === max)
+      for (const [letter, cut] of cutsIn(letters)) this.#cuts.set(letter, cut);
+  }
+
+  /** Whether a FIFO letter's group came last in a full poll, so that receiving it again may show more of it. */
+  wasCutShort(letter: Letter): boolean {
+    return this.#cuts.get(letter) === 'by other groups';
   }
 
   setAside(letter: Letter): void {
+    if (this.#cuts.get(letter) === 'for good') this.hidesFollowers = true;
     this.page.delete(letter);
     this.aside.set(letter.message.MessageId, { receipt: letter.receipt, hiddenUntil: this.#pageHiddenUntil });
   }
@@ -95,8 +117,15 @@ export class HeldLetters {
       if (results[index]?.status !== 'done') continue;
       this.page.delete(letter);
       this.aside.delete(letter.message.MessageId);
+      this.deleted.add(letter.message.MessageId);
     }
     return results;
+  }
+
+  /** A standard queue may deliver a letter twice, and only the latest receipt is sure to delete it. */
+  async removeDuplicates(signal: AbortSignal): Promise<void> {
+    const duplicates = [...this.page].filter((letter) => this.deleted.has(letter.message.MessageId));
+    throwIfFailed(await this.remove(duplicates, signal));
   }
 
   /** Makes the page visible again, and with `'all'` also what was set aside. */
@@ -114,7 +143,7 @@ export class HeldLetters {
         .map(({ receipt }) => ({ receipt, seconds: 0 }));
       return hidings.length > 0 ? this.#queue.hide(hidings, signal) : [];
     };
-    for (const result of await inBatches(held, release, CONCURRENT_RELEASES)) if ('cause' in result) throw result.cause;
+    throwIfFailed(await inBatches(held, release, CONCURRENT_RELEASES));
     if (which === 'all') this.aside.clear();
   }
 
@@ -133,14 +162,4 @@ export class HeldLetters {
     clearInterval(this.#timer);
     this.#closed.abort();
   }
-}
-
-async function inBatches<T>(
-  items: readonly T[],
-  call: (batch: T[]) => Promise<Result[]>,
-  concurrency = CONCURRENT_REQUESTS,
-): Promise<Result[]> {
-  const batches = chunks(items, { count: BATCH, bytes: 0, sizeOf: () => 0 });
-  const each = (batch: T[]): Promise<Result[]> => call(batch).catch((thrown) => allEnd(batch, resultOf(thrown)));
-  return (await pMap(batches, each, { concurrency })).flat();
 }

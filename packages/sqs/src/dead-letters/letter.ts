@@ -11,6 +11,7 @@ const ORIGIN = /^1 (\S+) (\d+) (\S+)$/;
 /** A dead letter as it first arrived, however often it has been sent to the back of its queue since. */
 export class Letter extends Received implements StoredLetter {
   readonly foreign: ForeignFailure | undefined;
+  readonly retainedSince: number;
   /** As it is stored now. */
   readonly message: Message;
   readonly #sourceArn: string;
@@ -22,6 +23,7 @@ export class Letter extends Received implements StoredLetter {
     const [, id = MessageId, sentAt = Attributes?.SentTimestamp, arn = Attributes?.DeadLetterQueueSourceArn] = origin;
     super({ ...message, MessageId: id, Attributes: { ...Attributes, SentTimestamp: sentAt } });
     this.message = message;
+    this.retainedSince = Number(Attributes?.SentTimestamp);
     this.#sourceArn = arn ?? '-';
     this.foreign = this.#sourceArn === '-' ? undefined : movedFrom(nameOf(this.#sourceArn));
   }

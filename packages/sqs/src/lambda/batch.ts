@@ -12,7 +12,8 @@ export class Batch {
   readonly #all: readonly SqsDelivery[];
   readonly #deleted = new Set<string>();
   readonly #ordered: boolean;
-  #stayed = false;
+  /** The keys of which a record stays in the queue. */
+  readonly #blocked = new Set<string | undefined>();
 
   constructor(all: readonly SqsDelivery[], ordered: boolean) {
     this.#all = all;
@@ -26,17 +27,18 @@ export class Batch {
   }
 
   get finished(): boolean {
-    return this.open.size === 0 && !this.#hasNext;
+    return this.open.size === 0 && this.#next < 0;
   }
 
-  /** In order, records go one at a time, and stop at the first that stays in the queue. */
-  get #hasNext(): boolean {
-    return this.waiting.length > 0 && !(this.#ordered && (this.open.size > 0 || this.#stayed));
+  /** The index of the record that may go next, or -1. In order they go one at a time, and never past one of their key. */
+  get #next(): number {
+    if (this.#ordered && this.open.size > 0) return -1;
+    return this.waiting.findIndex(({ key }) => !this.#blocked.has(key));
   }
 
   async take(max: number, signal: AbortSignal): Promise<SqsDelivery[]> {
-    await this.changes.until(() => this.#hasNext, signal);
-    const taken = signal.aborted ? [] : this.waiting.splice(0, this.#ordered ? 1 : max);
+    await this.changes.until(() => this.#next >= 0, signal);
+    const taken = signal.aborted ? [] : this.waiting.splice(this.#next, this.#ordered ? 1 : max);
     for (const { receipt } of taken) this.open.add(receipt);
     return taken;
   }
@@ -48,12 +50,12 @@ export class Batch {
     call: Promise<Result[]>,
   ): Promise<Result[]> {
     const results = await call;
-    for (const [index, { receipt }] of deliveries.entries()) {
+    for (const [index, { receipt, key }] of deliveries.entries()) {
       const status = results[index]?.status;
       if (status === 'failed' || status === 'refused') continue;
       this.open.delete(receipt);
       if (status === 'done' && fate === 'deleted') this.#deleted.add(receipt);
-      else this.#stayed = true;
+      else if (this.#ordered && key !== undefined) this.#blocked.add(key);
     }
     this.changes.notify();
     return results;

@@ -4,7 +4,8 @@ import { assertSafe, bind, Lazy, oneOf, toMs } from '@redeliver/core/internal';
 import { Rejections } from '../consume/rejections.ts';
 import { Settler } from '../consume/settler.ts';
 import { sqsDriverOf } from '../driver.ts';
-import { BATCH } from '../protocol/limits.ts';
+import { unlessOutOfReach } from '../errors.ts';
+import { inBatches } from '../protocol/batches.ts';
 import { Batch } from './batch.ts';
 import { deliveriesOf, type SqsEvent } from './event.ts';
 import { driverFor, type Setup } from './invocation.ts';
@@ -40,13 +41,14 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
 
   const setups = new Lazy<Setup>(async () => {
     await assertSafe(binding);
-    const notes = await binding.runtime.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
-      driver.sideQueueOf(binding.route, signal),
+    const [records, attributes = {}] = await binding.runtime.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
+      Promise.all([driver.recordsOf(binding.route, signal), queue.attributes(signal).catch(unlessOutOfReach)]),
     );
-    if (queue.fifo && marks && !notes) {
+    if (queue.fifo && marks && !records) {
       throw notProvisioned(`Queue "${marks.name}", which counts FIFO attempts for Lambda,`);
     }
-    return { driver, queue, notes, reports, rejections: native ? new Rejections(binding.route.attempts) : undefined };
+    const rejections = native ? new Rejections(binding.route.attempts) : undefined;
+    return { driver, queue, records, attributes, reports, rejections };
   });
 
   return async (event, context) => {
@@ -64,6 +66,11 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
     ];
     try {
       const setup = await setups.get(stopping.signal);
+      const settler = new Settler(queue);
+      // Otherwise SQS would give the messages to another invocation while this one runs them.
+      if (Number(setup.attributes.VisibilityTimeout ?? 0) * 1000 < remainingMs) {
+        await inBatches(batch.waiting, (some) => settler.renew(some, Math.ceil(remainingMs / 1000), stopping.signal));
+      }
       const consumer = await consume(createBroker(driverFor(setup, batch, givingUp.signal)), {
         ...options,
         // The batch keeps the order, since core would keep it by waiting in memory.
@@ -74,8 +81,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
       await batch.changes.until(() => batch.finished, stopping.signal);
       await consumer.stop({ drain: 0 });
       // Left alone, a FIFO batch's followers would hold up their group for the queue's whole visibility timeout.
-      const followers = batch.waiting.slice(0, BATCH);
-      if (followers.length > 0) await new Settler(queue).release(followers, givingUp.signal).catch(() => {});
+      await inBatches(batch.waiting, (some) => settler.release(some, givingUp.signal));
     } finally {
       for (const timer of timers) clearTimeout(timer);
     }

@@ -3,9 +3,10 @@ import { crashMarkersIn } from '../consume/crash-markers.ts';
 import { HOLD_MS } from '../consume/receiver.ts';
 import type { Rejections } from '../consume/rejections.ts';
 import { Settler, type SqsDelivery } from '../consume/settler.ts';
+import { type Attributes, maxBytesOf } from '../protocol/attributes.ts';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
-import type { SideQueue } from '../protocol/side-queue.ts';
+import type { Records } from '../protocol/records.ts';
 import type { Batch } from './batch.ts';
 import { FifoAttempts } from './fifo-attempts.ts';
 
@@ -13,7 +14,9 @@ import { FifoAttempts } from './fifo-attempts.ts';
 export interface Setup {
   readonly driver: Driver;
   readonly queue: SqsQueue;
-  readonly notes: SideQueue | undefined;
+  readonly records: Records | undefined;
+  /** The queue's, or none if this role may not read them. */
+  readonly attributes: Attributes;
   /** In native mode. */
   readonly rejections: Rejections | undefined;
   /** Whether Lambda will leave in the queue what the handler reports. */
@@ -23,8 +26,8 @@ export interface Setup {
 /** A driver whose whole queue is one event. Core consumes it like any other, so the policy is the same by construction. */
 export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Driver {
   const receiver = receiverFor(setup, batch);
-  const { driver, queue, notes } = setup;
-  const parts = queue.fifo && notes ? keepingPlace(setup, batch, receiver, new FifoAttempts(notes)) : { receiver };
+  const { driver, queue, records } = setup;
+  const parts = queue.fifo && records ? keepingPlace(setup, batch, receiver, new FifoAttempts(records)) : { receiver };
   return {
     ...driver,
     ...parts,
@@ -38,10 +41,10 @@ export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Dr
   };
 }
 
-function receiverFor({ queue, notes, rejections, reports }: Setup, batch: Batch): Receiver<SqsDelivery> {
-  const settler = new Settler(queue);
+function receiverFor({ queue, records, attributes, rejections, reports }: Setup, batch: Batch): Receiver<SqsDelivery> {
   const native = rejections !== undefined;
   const copies = !native && !queue.fifo;
+  const settler = new Settler(queue, { copyLimitBytes: copies ? maxBytesOf(attributes) : undefined });
   const release: Receiver<SqsDelivery>['ack'] = (all, signal) =>
     batch.settle(all, 'stays', settler.release(all, signal));
   const defer: Receiver<SqsDelivery>['defer'] = (items, signal) =>
@@ -77,12 +80,12 @@ function receiverFor({ queue, notes, rejections, reports }: Setup, batch: Batch)
     defer: native || (copies && reports) ? defer : undefined,
     release,
     reject: native ? reject : undefined,
-    marks: notes && crashMarkersIn(notes),
+    marks: records && crashMarkersIn(records),
     close: async () => {},
   };
 }
 
-/** Turns core's copy and ack of a FIFO retry into a note and a visibility timeout. Core has one record at a time. */
+/** Turns core's copy and ack of a FIFO retry into saved attempts and a visibility timeout. Core has one message at a time. */
 function keepingPlace(
   { driver, queue }: Setup,
   batch: Batch,
@@ -97,17 +100,17 @@ function keepingPlace(
       const [copy] = copies;
       if (to.kind !== 'inbox' || !current || !copy) return driver.send(to, copies, signal);
       dueAt = performance.now() + copy.waitMs;
-      await attempts.park(current, copy, signal);
+      await attempts.save(current, copy, signal);
       return allEnd(copies, DONE);
     },
     receiver: {
       ...plain,
       async receive(max, signal) {
-        // After a failure to read the notes, the record is still this receiver's.
+        // After a failure to read its attempts, the record is still this receiver's.
         unread ??= (await plain.receive(max, signal))[0];
         if (!unread) return [];
         const restored = await attempts.restore(unread, signal);
-        [current, unread] = [unread, undefined];
+        [current, unread, dueAt] = [unread, undefined, undefined];
         return [restored];
       },
       async ack(all, signal) {

@@ -1,5 +1,8 @@
+import type { QueueAttributeName } from '@aws-sdk/client-sqs';
 import { nameOf } from '../topology/names.ts';
-import type { Attributes } from './queue.ts';
+import { MAX_BYTES } from './limits.ts';
+
+export type Attributes = Partial<Record<QueueAttributeName, string>>;
 
 export interface RedrivePolicy {
   /** The dead-letter queue's name. */
@@ -17,6 +20,8 @@ export function redrivePolicyOf(attributes: Attributes): RedrivePolicy | undefin
 export function retentionMsOf(attributes: Attributes): number {
   return Number(attributes.MessageRetentionPeriod ?? Number.POSITIVE_INFINITY) * 1000;
 }
+
+export const maxBytesOf = (attributes: Attributes): number => Number(attributes.MaximumMessageSize ?? MAX_BYTES);
 
 /** SQS lets these lag by up to a minute. */
 export function depthOf(attributes: Attributes): { visible: number; hidden: number; total: number } {

@@ -9,3 +9,8 @@ export const MAX_VISIBILITY_SECONDS = 12 * 3600;
 export const MAX_DELAY_SECONDS = 900;
 export const MAX_RETENTION_SECONDS = 14 * 24 * 3600;
 export const MAX_RECEIVE_COUNT = 1000;
+/** How far counts and changed settings may be behind. */
+export const LAG_MS = 60_000;
+export const RETENTION_LAG_MS = 15 * 60_000;
+/** The longest timeout of a Lambda function. */
+export const MAX_LAMBDA_SECONDS = 900;

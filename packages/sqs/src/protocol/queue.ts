@@ -8,7 +8,6 @@ import {
   ListQueueTagsCommand,
   type Message,
   type MessageSystemAttributeName,
-  type QueueAttributeName,
   ReceiveMessageCommand,
   SendMessageBatchCommand,
   type SendMessageBatchRequestEntry,
@@ -19,8 +18,9 @@ import { allEnd, DONE, LOST, RedeliverError, type Result, resultOf } from '@rede
 import type { Connection } from '../connection.ts';
 import { classify } from '../errors.ts';
 import { isFifo, isUrl, nameOf } from '../topology/names.ts';
+import type { Attributes } from './attributes.ts';
+import { RecentChanges } from './recent-changes.ts';
 
-export type Attributes = Partial<Record<QueueAttributeName, string>>;
 export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;
 
 export interface Poll {
@@ -45,10 +45,14 @@ export class SqsQueue {
   readonly name: string;
   readonly fifo: boolean;
   readonly #connection: Connection;
+  readonly #locate: ((signal: AbortSignal) => Promise<string>) | undefined;
+  readonly #changes = new RecentChanges();
   // A URL follows from the name, so it outlives a queue that is deleted and made again.
   #url: string | undefined;
 
-  constructor(connection: Connection, nameOrUrl: string) {
+  /** `locate` finds the URL of a name that may be in another account than the caller's. */
+  constructor(connection: Connection, nameOrUrl: string, locate?: (signal: AbortSignal) => Promise<string>) {
+    this.#locate = locate;
     this.name = nameOf(nameOrUrl);
     this.fifo = isFifo(nameOrUrl);
     this.#connection = connection;
@@ -57,6 +61,7 @@ export class SqsQueue {
 
   async url(signal: AbortSignal): Promise<string | undefined> {
     const { name } = this;
+    this.#url ??= await this.#locate?.(signal);
     this.#url ??= (await this.#connection.call(name, new GetQueueUrlCommand({ QueueName: name }), signal)).QueueUrl;
     return this.#url;
   }
@@ -65,7 +70,18 @@ export class SqsQueue {
     await this.#connection.call(this.name, new CreateQueueCommand({ QueueName: this.name, Attributes, tags }), signal);
   }
 
+  /** With the changes that this object has just made, whether or not SQS shows them yet. */
   async attributes(signal: AbortSignal): Promise<Attributes> {
+    const shown = await this.#shownAttributes(signal);
+    return { ...shown, ...this.#changes.missingFrom(shown) };
+  }
+
+  /** Whether other processes can see this object's changes too. */
+  async showsChanges(signal: AbortSignal): Promise<boolean> {
+    return Object.keys(this.#changes.missingFrom(await this.#shownAttributes(signal))).length === 0;
+  }
+
+  async #shownAttributes(signal: AbortSignal): Promise<Attributes> {
     const command = new GetQueueAttributesCommand({ QueueUrl: await this.url(signal), AttributeNames: ['All'] });
     return (await this.#connection.call(this.name, command, signal)).Attributes ?? {};
   }
@@ -87,9 +103,10 @@ export class SqsQueue {
     return { attributes: Attributes, at };
   }
 
-  async setAttributes(Attributes: Attributes, signal: AbortSignal): Promise<void> {
+  async setAttributes(before: Attributes, Attributes: Attributes, signal: AbortSignal): Promise<void> {
     const command = new SetQueueAttributesCommand({ QueueUrl: await this.url(signal), Attributes });
     await this.#connection.call(this.name, command, signal);
+    this.#changes.add(before, Attributes);
   }
 
   async tags(signal: AbortSignal): Promise<Record<string, string>> {

@@ -1,9 +1,9 @@
 import { checkDeliveryLimit, type Finding, missing, notChecked } from '@redeliver/core/driver';
 import { checkRetention, formatMs, hasCode, missingMarks, PROVISION } from '@redeliver/core/internal';
 import { unlessMissing, unlessOutOfReach } from '../errors.ts';
-import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
+import { type Attributes, maxBytesOf, redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
 import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
-import type { Attributes, SqsQueue } from '../protocol/queue.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
 import { maxReceiveCountOf, orderingMismatch } from './plan.ts';
 import { redrivesElsewhere, type Topology, taken } from './topology.ts';
 
@@ -39,7 +39,10 @@ export async function inspect(topology: Topology, signal: AbortSignal): Promise<
   }
   if (tags) findings.unshift(...taken(queue.name, tags, route, 'queue'));
   if (live) findings.unshift(...checkRedrive(topology, live), ...checkWaits(topology, live));
+  if (live) findings.push(...checkSize(topology, live));
   if (live && liveDeadLetters) findings.push(...checkDeadLetters(topology, live, liveDeadLetters));
+  if (live && liveDeadLetters) findings.push(...checkBeside(topology, live, deadLetters, liveDeadLetters));
+  if (live && marks && liveMarks) findings.push(...checkBeside(topology, live, marks, liveMarks));
   if (marks && !liveMarks) findings.push(missingMarks(`Queue "${marks.name}"`));
   return findings;
 }
@@ -70,6 +73,31 @@ function checkWaits(topology: Topology, live: Attributes): Finding[] {
   return checkRetention(`Queue "${queue.name}"`, retentionMsOf(live), queue.fifo ? Math.min(allMs, capMs) : allMs, fix);
 }
 
+function checkSize(topology: Topology, live: Attributes): Finding[] {
+  if (maxBytesOf(live) >= MAX_BYTES) return [];
+  const problem = `Queue "${topology.queue.name}" takes ${maxBytesOf(live)} bytes a message, but the plan promises ${MAX_BYTES}.`;
+  const fix = isAdopted(topology) ? 'Raise its MaximumMessageSize.' : PROVISION;
+  return [{ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix }];
+}
+
+/** A queue that holds parts of the source's messages should have its key, and be in its account. */
+function checkBeside(topology: Topology, live: Attributes, { name }: SqsQueue, own: Attributes): Finding[] {
+  const source = topology.queue.name;
+  const findings: Finding[] = [];
+  if (live.KmsMasterKeyId && !own.KmsMasterKeyId) {
+    const problem = `Queue "${source}" is encrypted with a KMS key, but "${name}" is not.`;
+    const fix = isAdopted(topology) ? `Set its KmsMasterKeyId to ${live.KmsMasterKeyId}.` : PROVISION;
+    findings.push({ severity: 'warning', code: 'UNSAFE_TOPOLOGY', problem, fix });
+  }
+  const [account, ownAccount] = [live, own].map(({ QueueArn }) => QueueArn?.split(':')[4]);
+  if (account !== ownAccount) {
+    const problem = `Queue "${name}" is in account ${ownAccount}, but "${source}" is in ${account}, so SQS moves nothing to it and other accounts' consumers do not use it.`;
+    const fix = `Empty it, then run "redeliver provision" with credentials of account ${account}.`;
+    findings.push({ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix });
+  }
+  return findings;
+}
+
 function checkDeadLetters({ queue, deadLetters }: Topology, live: Attributes, own: Attributes): Finding[] {
   const findings: Finding[] = [];
   const warn = (code: Finding['code'], problem: string, fix: string): void => {
@@ -79,7 +107,7 @@ function checkDeadLetters({ queue, deadLetters }: Topology, live: Attributes, ow
     const problem = `keeps messages for ${formatMs(retentionMsOf(own))}, less than "${queue.name}" does, so an old message that SQS moves there expires at once.`;
     warn('RETENTION_TOO_SHORT', problem, 'Raise its MessageRetentionPeriod.');
   }
-  const [bytes, ownBytes] = [live, own].map((each) => Number(each.MaximumMessageSize ?? MAX_BYTES)) as [number, number];
+  const [bytes, ownBytes] = [maxBytesOf(live), maxBytesOf(own)];
   if (ownBytes < bytes) {
     const problem = `takes ${ownBytes} bytes a message, but "${queue.name}" takes ${bytes}.`;
     warn('UNSAFE_TOPOLOGY', problem, 'Raise its MaximumMessageSize.');

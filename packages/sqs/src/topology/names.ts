@@ -25,13 +25,16 @@ export function queuesOf(route: Route): Queues {
   return { queue, deadLetters: checked(deadLetters), marks: derived(stem, `${fifo ? '-fifo' : ''}-marks${FIFO}`) };
 }
 
+/** The source, or the queue that a route reads. Its dead-letter queue is of the same type. */
 export function queueAt(to: Destination): string {
-  if (to.kind === 'source') return checked(to.source);
-  return queuesOf(to.route)[to.kind === 'inbox' ? 'queue' : 'deadLetters'];
+  return to.kind === 'source' ? checked(to.source) : queuesOf(to.route).queue;
 }
 
 export const isFifo = (queue: string): boolean => queue.endsWith(FIFO);
 export const isUrl = (queue: string): boolean => /^https?:\/\//.test(queue);
+
+/** From a URL. */
+export const accountOf = (url: string): string | undefined => new URL(url).pathname.split('/').at(-2);
 
 /** From a name, a URL or an ARN. */
 export function nameOf(queue: string): string {

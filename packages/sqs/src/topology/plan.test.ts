@@ -1,4 +1,4 @@
-import { fixed, plan, type Subscription } from '@redeliver/core';
+import { fixed, type Plan, plan, type Subscription } from '@redeliver/core';
 import { expect, it } from 'vitest';
 import { sqs } from '../driver.ts';
 
@@ -39,13 +39,22 @@ it.each<[Partial<Subscription>, string, 'native'?]>([
 
 it('writes Terraform that refers to an adopted queue', () => {
   const { formats } = planFor({ names: { deadLetters: '1-dead' }, policy: { attempts: 3 } }, 'native');
-  expect(formats?.terraform?.()).toBe(`data "aws_sqs_queue" "_1-dead" {
+  expect(formats?.terraform?.()).toBe(`variable "orders_kms_key" {
+  description = "The KMS key of queue orders, if it has one. Its other queues get the same."
+  type        = string
+  default     = null
+}
+
+data "aws_sqs_queue" "_1-dead" {
   name = "1-dead"
 }
 
 resource "aws_sqs_queue" "orders" {
-  name                      = "orders"
-  message_retention_seconds = 1209600
+  name                       = "orders"
+  message_retention_seconds  = 1209600
+  max_message_size           = 1048576
+  visibility_timeout_seconds = 900
+  kms_master_key_id          = var.orders_kms_key
 
   redrive_policy = jsonencode({
     deadLetterTargetArn = data.aws_sqs_queue._1-dead.arn
@@ -60,7 +69,22 @@ resource "aws_sqs_queue" "orders" {
 `);
 });
 
-it("takes a queue's account from its URL", () => {
-  const { formats } = planFor({ names: { queue: 'https://sqs.example/123456789012/theirs' } });
-  expect(formats?.iam?.()).toContain('"arn:aws:sqs:*:123456789012:theirs"');
+const arnsOf = ({ formats }: Plan): string[] =>
+  JSON.parse(formats?.iam?.() ?? '').Statement.map(({ Resource }: { Resource: string }) => Resource);
+
+it("puts a source's queues in the account of its URL", () => {
+  expect(arnsOf(planFor({ names: { queue: 'https://sqs.example/123456789012/theirs' } }))).toEqual(
+    ['theirs-dlq', 'theirs', 'theirs-marks.fifo'].map((name) => `arn:aws:sqs:*:123456789012:${name}`),
+  );
+});
+
+it.each([
+  ['us-gov-west-1', 'aws-us-gov'],
+  ['cn-north-1', 'aws-cn'],
+  ['us-isob-east-1', 'aws-iso-b'],
+  ['eu-west-1', 'aws'],
+  [async () => 'cn-north-1', '*'],
+])('writes ARNs for the partition of %s', (region, partition) => {
+  const broker = sqs({ url: 'sqs://key:secret@r?endpoint=http://127.0.0.1:1', region: region as string });
+  expect(arnsOf(plan(broker, { source: 'orders', group: 'billing' }))[1]).toBe(`arn:${partition}:sqs:*:*:orders`);
 });

@@ -3,16 +3,18 @@ import { invalid } from '@redeliver/core/internal';
 import {
   MAX_ATTRIBUTES,
   MAX_BYTES,
+  MAX_LAMBDA_SECONDS,
   MAX_RECEIVE_COUNT,
   MAX_RETENTION_SECONDS,
   MAX_VISIBILITY_SECONDS,
 } from '../protocol/limits.ts';
-import { iamPolicy, permissionsOf, terraform } from './formats.ts';
+import { iamPolicy, permissionsOf } from './iam.ts';
 import { isFifo, isUrl, nameOf, queuesOf } from './names.ts';
+import { terraform } from './terraform.ts';
 
 const HOUR_MS = 3_600_000;
 
-export function planOf(route: Route, native: boolean): BrokerPlan {
+export function planOf(route: Route, native: boolean, partition: string): BrokerPlan {
   refuseUnsupported(route, native);
   const resources = resourcesOf(route, native);
   const fifo = isFifo(queuesOf(route).queue);
@@ -26,7 +28,7 @@ export function planOf(route: Route, native: boolean): BrokerPlan {
       : { support: 'native', how: 'ChangeMessageVisibility, with the receive count as the attempt' },
     backoff: fifo
       ? { support: 'emulated', how: 'a timer, up to 12 h in all' }
-      : { support: 'native', how: `visibility timeout in whole seconds${native ? '' : '; past 12 h, delayed copies'}` },
+      : { support: 'native', how: `visibility timeout in whole seconds${native ? '' : '; past 10 s, delayed copies'}` },
     deadLetters: {
       support: 'native',
       how: native ? 'RedrivePolicy' : 'a copy with the failure, with RedrivePolicy as the backstop',
@@ -38,8 +40,9 @@ export function planOf(route: Route, native: boolean): BrokerPlan {
     },
     crashIsolation: native
       ? { support: 'none', how: 'RedrivePolicy moves the fatal message, and those in flight with it' }
-      : { support: 'emulated', how: 'the receive count, and notes in a side queue' },
+      : { support: 'emulated', how: 'the receive count, and markers in a side queue' },
     latenessMs: 1250,
+    approximateCounts: true,
     limits: {
       // The 12 hours run from the receive, so the handler needs its share.
       waitMs: native || fifo ? holdMs - HOUR_MS : retentionMs,
@@ -49,7 +52,10 @@ export function planOf(route: Route, native: boolean): BrokerPlan {
       headers: MAX_ATTRIBUTES,
     },
     notes: notesOn(route, native),
-    formats: { terraform: () => terraform(resources, route.group), iam: () => iamPolicy(route, resources, native) },
+    formats: {
+      terraform: () => terraform(resources, route.group),
+      iam: () => iamPolicy(route, resources, native, partition),
+    },
   };
 }
 
@@ -63,7 +69,10 @@ export function maxReceiveCountOf(route: Route, native: boolean): number {
 export function resourcesOf(route: Route, native: boolean): Resource[] {
   const { queue, deadLetters, marks } = queuesOf(route);
   const fifo = { FifoQueue: true, DeduplicationScope: 'messageGroup', FifoThroughputLimit: 'perMessageGroupId' };
-  const shared = { MessageRetentionPeriod: MAX_RETENTION_SECONDS, ...(isFifo(queue) && fifo) };
+  const size = { MaximumMessageSize: MAX_BYTES };
+  const shared = { MessageRetentionPeriod: MAX_RETENTION_SECONDS, ...size, ...(isFifo(queue) && fifo) };
+  // Consumers set their own with each receive. Lambda refuses a queue whose own is shorter than the function's timeout.
+  const visibility = { VisibilityTimeout: MAX_LAMBDA_SECONDS };
   const redrive = { deadLetterQueue: nameOf(deadLetters), maxReceiveCount: maxReceiveCountOf(route, native) };
   const resource = (role: Resource['role'], name: string, adopted: boolean, settings: Resource['settings']) => ({
     kind: 'queue',
@@ -74,8 +83,8 @@ export function resourcesOf(route: Route, native: boolean): Resource[] {
   });
   return [
     resource('dead-letters', deadLetters, route.names.deadLetters !== undefined, shared),
-    resource('queue', queue, route.names.queue !== undefined || isUrl(queue), { ...shared, ...redrive }),
-    ...(native ? [] : [resource('marks', marks, false, { FifoQueue: true })]),
+    resource('queue', queue, route.names.queue !== undefined || isUrl(queue), { ...shared, ...visibility, ...redrive }),
+    ...(native ? [] : [resource('marks', marks, false, { FifoQueue: true, ...size })]),
   ];
 }
 
@@ -132,6 +141,7 @@ function notesOn(route: Route, native: boolean): string[] {
     ...notes,
     'In native mode a dead letter does not say why it failed: its reason is "broker".',
     'In native mode SQS dead-letters only by count, so another consumer may run a non-retryable message again.',
+    'In native mode a waiting retry is in flight, and at about 120,000 of those SQS delivers nothing more. An error event says so.',
     'In native mode a crash or a lost lease spends an attempt, also of healthy messages, and stop() runs what was read ahead.',
   ];
 }

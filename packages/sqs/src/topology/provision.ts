@@ -1,16 +1,20 @@
-import type { Resource } from '@redeliver/core/driver';
+import { missing, type Resource } from '@redeliver/core/driver';
 import { missingAdopted, pollUntil, refusal, refuseErrors } from '@redeliver/core/internal';
-import { unlessMissing, unlessOutOfReach } from '../errors.ts';
-import { redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
-import { MAX_RETENTION_SECONDS } from '../protocol/limits.ts';
-import type { Attributes, SqsQueue } from '../protocol/queue.ts';
+import { isNamed, unlessMissing, unlessOutOfReach } from '../errors.ts';
+import { type Attributes, redrivePolicyOf } from '../protocol/attributes.ts';
+import { LAG_MS } from '../protocol/limits.ts';
+import type { SqsQueue } from '../protocol/queue.ts';
 import { GROUP_TAG } from './names.ts';
 import { resourcesOf } from './plan.ts';
 import { redrivesElsewhere, type Topology, tagsFor, taken } from './topology.ts';
 
+/** On a queue that exists, these are raised to the plan's. Its other settings stay. */
+const RAISED = ['MessageRetentionPeriod', 'MaximumMessageSize'] as const;
+
 const absent = ({ name }: SqsQueue): Error => refusal(missingAdopted(`Queue "${name}"`));
 
-export async function provision(topology: Topology, signal: AbortSignal): Promise<void> {
+/** `foreign` means that the source is in another account, where SQS lets nobody create or change a queue. */
+export async function provision(topology: Topology, foreign: boolean, signal: AbortSignal): Promise<void> {
   const { route, queue, deadLetters, marks } = topology;
   const resources = resourcesOf(route, topology.native);
   const [forDeadLetters, forQueue, forMarks] = resources as [Resource, Resource, Resource?];
@@ -22,20 +26,29 @@ export async function provision(topology: Topology, signal: AbortSignal): Promis
   if (!live && forQueue.adopted) throw absent(queue);
   refuseErrors(taken(queue.name, tags, route, 'queue'));
   if (policy && policy.target !== deadLetters.name) throw refusal(redrivesElsewhere(topology, policy));
+  if (foreign) {
+    if (await deadLetters.attributes(signal).catch(unlessMissing)) return;
+    const fix = `It belongs in the account of "${queue.name}". Run "redeliver provision" with credentials of that account.`;
+    throw refusal(missing(`Queue "${deadLetters.name}"`, fix));
+  }
 
+  const encryption = encryptionOf(live ?? {});
   const [{ QueueArn }] = await Promise.all([
-    ensure(topology, deadLetters, forDeadLetters, {}, signal),
-    marks && forMarks && ensure(topology, marks, forMarks, {}, signal),
+    ensure(topology, deadLetters, forDeadLetters, encryption, signal),
+    marks && forMarks && ensure(topology, marks, forMarks, encryption, signal),
   ]);
   // A queue that came with a dead-letter queue of its own is somebody else's to manage.
   if (forQueue.adopted || (live && forDeadLetters.adopted && !(GROUP_TAG in tags))) return;
 
   const maxReceiveCount = Number(forQueue.settings.maxReceiveCount);
   const RedrivePolicy = JSON.stringify({ deadLetterTargetArn: QueueArn, maxReceiveCount });
-  const attributes = await ensure(topology, queue, forQueue, { RedrivePolicy }, signal);
-  if ((redrivePolicyOf(attributes)?.maxReceiveCount ?? 0) < maxReceiveCount) {
-    await queue.setAttributes({ RedrivePolicy }, signal);
-  }
+  await ensure(topology, queue, forQueue, { RedrivePolicy }, signal);
+}
+
+/** Dead letters and records hold what the source's messages hold, so they get its key. */
+function encryptionOf({ KmsMasterKeyId, KmsDataKeyReusePeriodSeconds }: Attributes): Attributes {
+  if (!KmsMasterKeyId) return {};
+  return { KmsMasterKeyId, ...(KmsDataKeyReusePeriodSeconds && { KmsDataKeyReusePeriodSeconds }) };
 }
 
 /** Creates a queue or claims the one that is there, and returns its attributes. */
@@ -46,28 +59,53 @@ async function ensure(
   more: Attributes,
   signal: AbortSignal,
 ): Promise<Attributes> {
-  const look = (): Promise<Attributes | undefined> => queue.attributes(signal).catch(unlessMissing);
-  let live = await look();
-  if (adopted) return live ?? Promise.reject(absent(queue));
+  const found = await queue.attributes(signal).catch(unlessMissing);
+  if (adopted) return found ?? Promise.reject(absent(queue));
 
   const { deadLetterQueue: _, maxReceiveCount: __, ...own } = settings;
-  const attributes = Object.fromEntries(Object.entries(own).map(([name, value]) => [name, String(value)]));
-  if (!live) {
-    await queue.create({ ...attributes, ...more }, tagsFor(route, role), signal).catch(unlessMadeMeanwhile);
-    await pollUntil(async () => (await look()) !== undefined, signal);
-    live = await queue.attributes(signal);
-  }
+  const wanted = { ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name, String(value)])), ...more };
+  const live = found ?? (await create(queue, wanted, tagsFor(route, role), signal));
 
   const tags = await queue.tags(signal);
   refuseErrors(taken(queue.name, tags, route, role));
   if (!(GROUP_TAG in tags)) await queue.tag(tagsFor(route, role), signal);
-  const { MessageRetentionPeriod } = attributes;
-  if (MessageRetentionPeriod && retentionMsOf(live) < MAX_RETENTION_SECONDS * 1000) {
-    await queue.setAttributes({ MessageRetentionPeriod }, signal);
+  const changes = shortfall(live, wanted);
+  if (Object.keys(changes).length > 0) {
+    await queue.setAttributes(live, changes, signal);
+    // A consumer that starts next, in another process, would refuse the old settings.
+    const giveUpAt = performance.now() + LAG_MS;
+    await pollUntil(async () => (await queue.showsChanges(signal)) || performance.now() > giveUpAt, signal);
   }
   return live;
 }
 
-function unlessMadeMeanwhile(thrown: Error): void {
-  if (!/QueueNameExists|QueueAlreadyExists/.test((thrown.cause as Error | undefined)?.name ?? '')) throw thrown;
+/** A new queue may take a moment to show, and the name of a deleted one a minute to be free. */
+async function create(
+  queue: SqsQueue,
+  attributes: Attributes,
+  tags: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Attributes> {
+  const created = (): Promise<boolean> =>
+    queue.create(attributes, tags, signal).then(
+      () => true,
+      (thrown) => {
+        if (isNamed(thrown, /QueueDeletedRecently/)) return false;
+        return isNamed(thrown, /QueueNameExists|QueueAlreadyExists/) || Promise.reject(thrown);
+      },
+    );
+  await pollUntil(created, signal);
+  await pollUntil(async () => (await queue.attributes(signal).catch(unlessMissing)) !== undefined, signal);
+  return queue.attributes(signal);
+}
+
+/** What `live` lacks of `wanted`. It lowers no limit, and replaces no key. */
+function shortfall(live: Attributes, wanted: Attributes): Attributes {
+  const changes: Attributes =
+    live.KmsMasterKeyId || !wanted.KmsMasterKeyId ? {} : { KmsMasterKeyId: wanted.KmsMasterKeyId };
+  // An emulator that does not report a limit has none.
+  for (const name of RAISED) if (Number(live[name]) < Number(wanted[name])) changes[name] = wanted[name];
+  const receives = (attributes: Attributes): number => redrivePolicyOf(attributes)?.maxReceiveCount ?? 0;
+  if (receives(live) < receives(wanted)) changes.RedrivePolicy = wanted.RedrivePolicy;
+  return changes;
 }

@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import type { Lock } from '@redeliver/core/driver';
+import { hasCode } from '@redeliver/core/internal';
+import type { SqsQueue } from '../protocol/queue.ts';
+import type { Records } from '../protocol/records.ts';
+
+// A stored format: the texts `<holder>` and `<expiry in epoch milliseconds>`, on this topic.
+const TOPIC = 'lock';
+const LEASE_MS = 35_000;
+
+/** With no records to keep a lock in, operations may overlap. SQS still gives each letter to only one of them. */
+const NO_LOCK: Lock = { renew: async () => true, release: async () => {} };
+
+/** A lease in the group's records. It runs on the clock of SQS, read from `queue`, since operators' clocks may differ. */
+export async function lock(
+  records: Records | undefined,
+  queue: SqsQueue,
+  signal: AbortSignal,
+): Promise<Lock | undefined> {
+  if (!records) return NO_LOCK;
+  const me = randomUUID();
+
+  const extend = async (takesOver: boolean, signal: AbortSignal): Promise<boolean> => {
+    const { at: now } = await queue.snapshot(signal);
+    const [holder] = await records.update(
+      TOPIC,
+      (texts) => {
+        const [holder, expiry] = texts;
+        const free = !(Number(expiry) > now);
+        return holder === me || (takesOver && free) ? [me, String(now + LEASE_MS)] : texts;
+      },
+      signal,
+    );
+    return holder === me;
+  };
+  const release = async (signal: AbortSignal): Promise<void> => {
+    await records.update(TOPIC, (texts) => (texts[0] === me ? [] : texts), signal);
+  };
+
+  try {
+    return (await extend(true, signal)) ? { renew: (signal) => extend(false, signal), release } : undefined;
+  } catch (thrown) {
+    if (hasCode(thrown, 'ACCESS_DENIED')) return NO_LOCK;
+    throw thrown;
+  }
+}
