@@ -44,3 +44,17 @@ export async function startMoto() {
     },
   };
 }
+
+/** One call of a service that takes a form and answers in XML, such as SNS or IAM. It returns a reader of its fields. */
+export async function query(endpoint: string, service: string, parameters: Record<string, string>) {
+  // moto tells the service and the region by the signature.
+  const authorization = `AWS4-HMAC-SHA256 Credential=test/20250101/us-east-1/${service}/aws4_request, SignedHeaders=host, Signature=0`;
+  const answer = await fetch(endpoint, {
+    method: 'POST',
+    headers: { authorization },
+    body: new URLSearchParams(parameters),
+  });
+  const xml = await answer.text();
+  if (!answer.ok) throw new Error(xml);
+  return (field: string) => new RegExp(`<${field}>([^<]*)`).exec(xml)?.[1] as string;
+}
