@@ -39,7 +39,9 @@ it.concurrent.for(['memory', ...brokerNames])('runs the first example on %s', as
   const source = process.env.REDELIVER_URLS ? uniqueName('orders') : 'orders';
   await writeFile(join(dir, 'first.js'), firstExample(name, inject('brokers')[name]).replaceAll('orders', source));
   const ended = await run(dir, process.execPath, ['first.js'], context.signal);
-  context.expect(ended).toEqual({ code: 0, stdout: FIRST_OUTPUT, stderr: '' });
+  // What `doctor` would warn of on a stock broker is printed too.
+  const stderr = ended.stderr.replace(/^\(.*(RedeliverWarning|--trace-warnings).*\n/gm, '');
+  context.expect({ ...ended, stderr }).toEqual({ code: 0, stdout: FIRST_OUTPUT, stderr: '' });
 });
 
 it('opens the samples of the stored formats', () => {

@@ -1,3 +1,4 @@
+import { nextTurn } from './clock.ts';
 import type { Batching } from './contract/result.ts';
 import { Queue } from './kit/queue.ts';
 
@@ -27,7 +28,7 @@ export class Batcher<T> {
   #schedule(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
-    setImmediate(() => {
+    nextTurn(() => {
       this.#scheduled = false;
       this.#flush(false);
     });

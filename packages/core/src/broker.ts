@@ -4,15 +4,22 @@ import { sharedController, withDeadline } from './deadline.ts';
 import type { RedeliverError } from './errors.ts';
 import { brokerClosed } from './kit/driver-errors.ts';
 import type { Observer } from './observer.ts';
-import { invalid } from './options.ts';
+import { checkKeys, type Duration, invalid, toMs } from './options.ts';
 import { publicError, type Scrub, scrubber } from './secrets.ts';
 
 /** What `sqs()`, `kafka()` and the others return. It connects on first use, and is safe to log. */
 export interface Broker extends AsyncDisposable {
   readonly name: string;
-  /** Stops its consumers, waits for its publishes, and disconnects. */
-  close(): Promise<void>;
+  /** Stops its consumers, waits for its publishes, and disconnects. A call with a shorter `drain` may follow. */
+  close(options?: CloseOptions): Promise<void>;
 }
+
+export interface CloseOptions {
+  /** How long its consumers' running handlers may take, as for `stop`. Default `'20s'`. */
+  readonly drain?: Duration;
+}
+
+type Finish = (options: CloseOptions) => Promise<unknown>;
 
 const CLOSE_TIMEOUT_MS = 3000;
 
@@ -24,7 +31,7 @@ export class BrokerRuntime {
   /** Whether the broker has ever answered. Until it has, a failure is more likely a wrong address than an outage. */
   reached = false;
   observer: Observer | undefined = undefined;
-  readonly #work = new Set<() => Promise<unknown>>();
+  readonly #work = new Set<Finish>();
   readonly #closed = sharedController();
   #state: 'open' | 'draining' | 'refusing' = 'open';
   #closing: Promise<void> | undefined;
@@ -59,22 +66,29 @@ export class BrokerRuntime {
   }
 
   /** Has `close` call and await `finish` first. Returns the function that undoes that. */
-  beforeClose(finish: () => Promise<unknown>): () => void {
+  beforeClose(finish: Finish): () => void {
     if (this.#state === 'refusing') throw this.closedError();
     this.#work.add(finish);
     return () => this.#work.delete(finish);
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
+  async close(options: CloseOptions = {}): Promise<void> {
+    checkKeys('close()', options, ['drain']);
+    if (options.drain !== undefined) toMs('drain', options.drain);
+    if (this.#closing && options.drain !== undefined) void this.#finishWork(options);
+    this.#closing ??= this.#close(options);
+    await this.#closing;
   }
 
-  async #close(): Promise<void> {
+  #finishWork(options: CloseOptions): Promise<unknown> {
+    return Promise.allSettled([...this.#work].map((finish) => finish(options)));
+  }
+
+  async #close(options: CloseOptions): Promise<void> {
     // A handler that is draining may still publish. After that nothing may, or a busy publisher would keep it open for ever.
     for (const state of ['draining', 'refusing'] as const) {
       this.#state = state;
-      await Promise.allSettled([...this.#work].map((finish) => finish()));
+      await this.#finishWork(options);
     }
     this.#closed.abort(this.closedError());
     // Everything is settled by now, so a broker that is down is no reason to fail.
@@ -88,7 +102,9 @@ const RUNTIME = Symbol.for('redeliver.link');
 /** Wraps a driver for users. The driver, with its credentials, is reachable only through a closure. */
 export function createBroker(driver: Driver): Broker {
   const runtime = new BrokerRuntime(driver);
-  const close = (): Promise<void> => runtime.close();
+  // `process.once('SIGTERM', broker.close)` passes the signal's name.
+  const close = (options?: CloseOptions): Promise<void> =>
+    runtime.close(typeof options === 'string' && /^SIG[A-Z]/.test(options) ? {} : options);
   return Object.defineProperty({ name: driver.name, close, [Symbol.asyncDispose]: close }, RUNTIME, {
     value: () => runtime,
   });

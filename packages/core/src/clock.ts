@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers';
+
 /** All of core's time goes through this, so that a test broker can play hours in milliseconds. */
 export interface Clock {
   /** Epoch milliseconds, for due times and for times that are stored. It jumps when the machine's clock is set. */
@@ -27,6 +29,9 @@ export const systemClock: Clock = {
     return () => clearTimeout(timer);
   },
 };
+
+/** Calls back in the next turn of the event loop. It is not the global `setImmediate`, which test frameworks replace. */
+export const nextTurn: (callback: () => void) => unknown = setImmediate;
 
 /** Resolves after the delay, or as soon as `signal` aborts. */
 export function sleep(clock: Clock, delayMs: number, signal?: AbortSignal): Promise<void> {

@@ -23,6 +23,7 @@ export type ErrorCode =
   | 'INCOMPLETE'
   | 'LETTERS_EXPIRING'
   | 'CALLBACK_FAILED'
+  | 'STALLED'
   | 'BATCH_INCOMPLETE'
   | 'CLOSED';
 

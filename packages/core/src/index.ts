@@ -1,9 +1,11 @@
-export type { Broker } from './broker.ts';
+export type { Broker, CloseOptions } from './broker.ts';
 export { type BrokerFactory, connect } from './connect.ts';
 export { type Consumer, consume, type StopOptions } from './consumer/consume.ts';
 export type { ConsumerEvents } from './consumer/events.ts';
-export type { Message } from './consumer/message.ts';
-export type { BreakerOptions, ConsumeOptions, Context } from './consumer/options.ts';
+export type { Context, Message } from './consumer/handler/message.ts';
+export type { Middleware } from './consumer/handler/middleware.ts';
+export type { BreakerOptions, ConsumeOptions, RateLimitOptions } from './consumer/options.ts';
+export type { ConsumerStatus } from './consumer/status.ts';
 export type { Counts, Finding, Mechanism, Names, Resource } from './contract/topology.ts';
 export type { Headers, HeaderValue } from './contract/wire.ts';
 export { type DeadLetters, deadLetters } from './dead-letters/dead-letters.ts';
@@ -38,6 +40,6 @@ export { type Retries, type RetriesResult, type RetryListing, type RetryOptions,
 export { type RouteOptions, route, typed } from './route.ts';
 export type { Placement } from './topology/placement.ts';
 export { type Plan, plan } from './topology/plan.ts';
-export { counts, provision } from './topology/provision.ts';
+export { counts, type ProvisionOptions, provision } from './topology/provision.ts';
 export type { Subscription } from './topology/subscription.ts';
 export type { Timeline, Wait } from './topology/timeline.ts';

@@ -1,4 +1,4 @@
-import type { Message } from './consumer/message.ts';
+import type { Message } from './consumer/handler/message.ts';
 import type { Route } from './contract/topology.ts';
 import type { Content } from './contract/wire.ts';
 import type { Failure } from './dead-letters/failure.ts';

@@ -8,11 +8,12 @@ const QUICK_MS = 2500;
 /** Repeats a call that is safe to repeat, so that one dropped connection does not fail a start or a deploy. */
 export async function repeatDropped<T>(call: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   for (let tries = 1; ; tries++) {
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     try {
       return await call();
     } catch (thrown) {
-      if (tries === TRIES || signal?.aborted || !isTransient(thrown) || Date.now() - startedAt > QUICK_MS) throw thrown;
+      if (tries === TRIES || signal?.aborted || !isTransient(thrown) || performance.now() - startedAt > QUICK_MS)
+        throw thrown;
     }
     await sleep(systemClock, reconnectDelayMs(tries), signal);
   }

@@ -1,7 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { textOf } from './body.ts';
-import type { Message } from './consumer/message.ts';
-import type { Context } from './consumer/options.ts';
+import type { Context, Message } from './consumer/handler/message.ts';
 import { checkFunction, checkKeys, invalid, isPlain, refuseExtra, show } from './options.ts';
 import { NonRetryableError } from './policy/errors.ts';
 import { checkSchema, validate } from './schema.ts';

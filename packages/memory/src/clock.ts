@@ -1,6 +1,7 @@
-import { setImmediate as nextTurn, setTimeout as wait } from 'node:timers/promises';
+import { performance } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers';
 import { type Clock, systemClock } from '@redeliver/core/driver';
-import { handlersRunning } from '@redeliver/core/internal';
+import { handlersRunning, nextTurn } from '@redeliver/core/internal';
 import Heap from 'tinyqueue';
 
 interface Timer {
@@ -14,13 +15,20 @@ const QUIET_TURNS = 3;
 /** A handler that takes longer in real time is taken to be waiting for the clock, as for its `timeout`. */
 const HANDLER_PATIENCE_MS = 1000;
 
-/** A clock that can be moved forward. Between moves it runs with the real one, unless it is frozen. */
+// Test frameworks replace the global timers and `performance`. These stay real, so that `advance` works beside theirs.
+const realTimeout = setTimeout;
+const pause = (long: boolean): Promise<void> =>
+  new Promise((resolve) => (long ? realTimeout(resolve, 1) : nextTurn(resolve)));
+
+/** A clock that can be moved forward, and never goes back. Between moves it runs with `Date`, unless it is frozen. */
 export class VirtualClock implements Clock {
   /** The store raises this on every call, which is how `advance` knows that work is going on. */
   activity = 0;
   readonly #frozenAt: number | undefined;
   readonly #timers = new Heap<Timer>([], (a, b) => a.dueAt - b.dueAt || a.order - b.order);
   #skippedMs = 0;
+  #lastRead = 0;
+  #sleepers = 0;
   #created = 0;
   #connections = 0;
   #advancing: Promise<void> = Promise.resolve();
@@ -31,7 +39,10 @@ export class VirtualClock implements Clock {
   }
 
   now(): number {
-    return (this.#frozenAt ?? Date.now()) + this.#skippedMs;
+    const read = this.#frozenAt ?? Date.now();
+    if (read < this.#lastRead) this.#skippedMs += this.#lastRead - read;
+    this.#lastRead = read;
+    return read + this.#skippedMs;
   }
 
   monotonic(): number {
@@ -46,6 +57,14 @@ export class VirtualClock implements Clock {
       timer.callback = undefined;
       this.#arm();
     };
+  }
+
+  /** For a handler that takes this clock's time. `advance` does not wait for it in real time. */
+  async sleep(delayMs: number): Promise<void> {
+    this.#sleepers++;
+    await new Promise<void>((resolve) => this.after(delayMs, resolve));
+    this.#sleepers--;
+    this.activity++;
   }
 
   /** Real time runs timers only while a connection is open, so that waiting retries never keep a process alive. */
@@ -78,9 +97,9 @@ export class VirtualClock implements Clock {
     let given = hung;
     let activeAt = performance.now();
     for (let quiet = 0, seen = this.activity; quiet < QUIET_TURNS; seen = this.activity) {
-      const running = handlersRunning(this);
+      const running = Math.max(0, handlersRunning(this) - this.#sleepers);
       given = performance.now() - activeAt > HANDLER_PATIENCE_MS ? running : Math.min(given, running);
-      await (running > given && quiet < 0 ? wait(1) : nextTurn());
+      await pause(running > given && quiet < 0);
       if (this.activity !== seen) activeAt = performance.now();
       quiet = this.activity !== seen ? 0 : running > given ? -1 : quiet + 1;
     }

@@ -16,7 +16,6 @@ export interface Slot {
 
 /** All that the broker holds for one group. */
 export class Group {
-  filter: readonly string[] = [];
   /** `undefined` while the dead-letter queue is deleted. */
   deadLetters: Set<Entry> | undefined = new Set();
   /** Whether an operation has the lock. */

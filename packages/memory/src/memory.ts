@@ -21,6 +21,8 @@ export interface MemoryBroker extends Broker {
   now(): number;
   /** Moves time on, running each retry at its due time. With no duration, it finishes what can be done now. */
   advance(duration?: Duration): Promise<void>;
+  /** Resolves when that much of the broker's time has passed. Await it in a handler that is to take time. */
+  sleep(duration: Duration): Promise<void>;
   /** Another connection to the same messages, with faults of its own, as a second process would have. */
   connect(): MemoryBroker;
   readonly faults: Faults;
@@ -33,6 +35,7 @@ function connect(store: MemoryStore, settings: DriverSettings): MemoryBroker {
   return Object.assign(createBroker(driver), {
     now: () => store.clock.now(),
     advance: async (duration: Duration = 0) => store.clock.advance(toMs('The duration', duration)),
+    sleep: async (duration: Duration) => store.clock.sleep(toMs('The duration', duration)),
     connect: () => connect(store, settings),
     faults: driver.line,
     internals: () => ({ store, driver }),

@@ -14,7 +14,7 @@ export function watchOutcomes(consumer: Consumer): (id: string) => Promise<Outco
   const awaited = new Map<string, ((outcome: Outcome) => void)[]>();
   for (const status of ['handled', 'dead-letter', 'discard'] as const) {
     consumer.on(status, (event) => {
-      const outcome = { status, ...event } as Outcome;
+      const outcome = Object.defineProperties({ status }, Object.getOwnPropertyDescriptors(event)) as Outcome;
       const resolve = shift(awaited, event.id);
       if (resolve) resolve(outcome);
       else push(unclaimed, event.id, outcome);

@@ -29,7 +29,6 @@ export class MemoryStore {
     const groups = this.#sources.get(route.source) ?? new Map<string, Group>();
     const group = groups.get(route.group) ?? new Group(this.clock);
     this.#sources.set(route.source, groups.set(route.group, group));
-    group.filter = route.filter;
     group.deadLetters ??= new Set();
   }
 
@@ -55,7 +54,7 @@ export class MemoryStore {
       const entry = this.#entry(message);
       for (const group of groups) {
         if (to.kind !== 'source') group.park({ entry, count: 0 }, message.waitMs);
-        else if (group.filter.length === 0 || group.filter.includes(entry.subject ?? '')) group.append(entry);
+        else group.append(entry);
       }
     }
     for (const group of groups) group.changes.notify();

@@ -12,6 +12,9 @@ const EVENTS = [
   'disconnected',
   'reconnected',
   'breaker',
+  'isolation',
+  'stalled',
+  'warning',
 ];
 
 /** A provisioned subscription on a frozen clock. */

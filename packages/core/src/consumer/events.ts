@@ -1,27 +1,44 @@
+import { nextTurn } from '../clock.ts';
+import type { Finding } from '../contract/topology.ts';
 import type { Failure } from '../dead-letters/failure.ts';
 import { RedeliverError } from '../errors.ts';
-import { checkFunction, oneOf } from '../options.ts';
+import { checkFunction, formatMs, oneOf } from '../options.ts';
+import { printWarning } from '../topology/provision.ts';
+import type { Stall } from './dispatch/stalls.ts';
+import type { Message } from './handler/message.ts';
+
+interface AboutMessage {
+  readonly id: string;
+  /** As it was received, without `value`. It is not enumerable. */
+  readonly message: Message<unknown>;
+}
 
 /** An outcome's event comes once the broker has taken it. Times are epoch milliseconds. */
 export interface ConsumerEvents {
-  handled: { readonly id: string; readonly attempt: number };
-  retry: {
-    readonly id: string;
+  handled: AboutMessage & { readonly attempt: number };
+  retry: AboutMessage & {
     /** The run that failed. */
     readonly attempt: number;
     readonly error: unknown;
     readonly delayMs: number;
     readonly dueAt: number;
   };
-  'dead-letter': { readonly id: string; readonly failure: Failure };
-  discard: { readonly id: string; readonly attempt: number; readonly error: unknown };
+  'dead-letter': AboutMessage & { readonly failure: Failure };
+  discard: AboutMessage & { readonly attempt: number; readonly error: unknown };
   /** The broker took back a message whose handler had started, and will deliver it again. */
   lost: { readonly id: string };
   /** Trouble with the broker or with a callback. The consumer keeps trying. */
   error: RedeliverError;
   disconnected: { readonly broker: string; readonly error: RedeliverError };
   reconnected: { readonly broker: string };
-  breaker: { readonly state: 'open' | 'probing' | 'closed' };
+  /** `value` is there for a breaker with `by`. */
+  breaker: { readonly state: 'open' | 'probing' | 'closed'; readonly value?: string };
+  /** A message that may have killed a process is running alone. `crashes` is how often it has done so alone. */
+  isolation: { readonly id: string; readonly crashes: number };
+  /** Healthy messages have had to wait for 30 s. It repeats every 5 minutes. With no listener it is an `error`. */
+  stalled: Stall;
+  /** At start: what `doctor` would warn of. With no listener it is a process warning. */
+  warning: Finding;
 }
 
 export type EventName = keyof ConsumerEvents;
@@ -29,7 +46,7 @@ export type Listener<E extends EventName> = (event: ConsumerEvents[E]) => unknow
 
 const NAMES = [
   ...(['handled', 'retry', 'dead-letter', 'discard', 'lost'] as const),
-  ...(['error', 'disconnected', 'reconnected', 'breaker'] as const),
+  ...(['error', 'disconnected', 'reconnected', 'breaker', 'isolation', 'stalled', 'warning'] as const),
 ];
 
 const REPEAT_EVENT_MS = 1000;
@@ -81,6 +98,27 @@ export class Events {
     else if (this.#isNews(error.code, REPEAT_EVENT_MS)) this.emit('error', error);
   }
 
+  /** A stall is `expected` if the user has said that handlers may take that long. */
+  stalled(stall: Stall, expected: boolean): void {
+    if (this.wants('stalled')) this.emit('stalled', stall);
+    else if (!expected) {
+      this.report(
+        new RedeliverError('STALLED', `Messages have been held up for ${formatMs(stall.forMs)}. ${stall.message}`),
+      );
+    }
+  }
+
+  /** After the caller of `consume` has had a turn to listen. */
+  warnSoon(findings: readonly Finding[]): void {
+    if (findings.length === 0) return;
+    nextTurn(() => {
+      for (const finding of findings) {
+        if (this.wants('warning')) this.emit('warning', finding);
+        else printWarning(finding);
+      }
+    });
+  }
+
   #warn(error: RedeliverError): void {
     if (!this.#isNews(`warning ${error.code}`, REPEAT_WARNING_MS)) return;
     process.emitWarning(error.message, { type: 'RedeliverWarning', code: error.code });
@@ -88,8 +126,8 @@ export class Events {
 
   /** One outage fails thousands of messages in the same way. */
   #isNews(key: string, repeatMs: number): boolean {
-    const now = Date.now();
-    if (now - (this.#reportedAt.get(key) ?? 0) < repeatMs) return false;
+    const now = performance.now();
+    if (now - (this.#reportedAt.get(key) ?? -repeatMs) < repeatMs) return false;
     this.#reportedAt.set(key, now);
     return true;
   }

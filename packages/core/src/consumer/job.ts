@@ -1,81 +1,41 @@
-import { randomUUID } from 'node:crypto';
+import { asBuffer } from '../bytes.ts';
 import type { Delivery } from '../contract/receiver.ts';
-import type { Content } from '../contract/wire.ts';
-import { withId } from '../envelope/pack.ts';
-import { unpack } from '../envelope/unpack.ts';
-import { copyOf } from '../envelope/values.ts';
-import type { Lane } from './lanes.ts';
-import { type Progress, progressOf } from './progress.ts';
-import type { Run } from './run.ts';
-import type { Session } from './session.ts';
+import type { Linked, LinkedQueue } from '../kit/linked-queue.ts';
+import { HeldMessage } from './receive/held-message.ts';
+import type { OpenReceiver } from './receive/open-receiver.ts';
+import { type DeliveryEvent, type DeliveryState, RECEIVED } from './state.ts';
 
-/**
- * - `following`: behind an earlier message of its key.
- * - `waiting`: not yet due.
- * - `ready`: needs only a slot.
- * - `running`, `settling`, and last `ended`, when this process is done with it.
- */
-export type Phase = 'following' | 'waiting' | 'ready' | 'running' | 'settling' | 'ended';
+/** The one place where a job's state changes. All others tell it what has happened. */
+export interface JobOwner {
+  readonly open: OpenReceiver;
+  apply(job: Job, event: DeliveryEvent): void;
+}
 
-/** One delivery, from its receipt until it is settled, given back or lost. */
-export class Job implements Progress {
-  readonly session: Session;
-  readonly delivery: Delivery;
-  readonly bytes: number;
-  readonly since: number;
-  readonly redrives: number;
+/** One delivery to a consumer, from its receipt until it is settled, given back or lost. */
+export class Job extends HeldMessage implements Linked<Job> {
+  readonly owner: JobOwner;
+  /** It has come back more often than its failures explain, so it may be what kills the process. */
   readonly suspect: boolean;
-  content: Content;
-  attempts: number;
-  dueAt: number;
-  phase: Phase = 'ready';
-  /** Its retries wait in memory, because of its order or because the broker refused a copy. */
-  pinned: boolean;
-  /** It is about to be taken from us, so it must not start again. */
-  revoked = false;
-  leasedAt: number;
-  /** A renewal or a settlement is open for it. They must not overlap. */
-  call: Promise<unknown> | undefined = undefined;
-  lane: Lane | undefined = undefined;
-  run: Run | undefined = undefined;
-  #id: string | undefined = undefined;
+  /** The key whose order it keeps, if the subscription is ordered. */
+  readonly orderKey: string | undefined;
+  /** Only `owner` writes it. */
+  state: DeliveryState = RECEIVED;
+  /** A rate limit has given it a time a moment from now, which is not worth a trip to the broker. */
+  nextInLine = false;
+  queue: LinkedQueue<Job> | undefined = undefined;
+  previous: Job | undefined = undefined;
+  next: Job | undefined = undefined;
 
-  constructor(session: Session, delivery: Delivery, now: number) {
-    const { content, state } = unpack(delivery);
-    const progress = progressOf(delivery, state, session.route, session.runsInPlace, now);
-    this.session = session;
-    this.delivery = delivery;
-    this.bytes = delivery.body?.length ?? 0;
-    this.since = progress.since;
-    this.redrives = progress.redrives;
-    this.suspect = progress.suspect && !session.sweep;
-    this.content = content;
-    this.attempts = progress.attempts;
-    this.dueAt = progress.dueAt;
-    this.pinned = session.ordered;
-    this.leasedAt = now;
+  constructor(owner: JobOwner, delivery: Delivery, suspect: boolean, now: number, leasedAt: number) {
+    super(owner.open, delivery, now, leasedAt);
+    this.owner = owner;
+    this.suspect = suspect;
+    const key = owner.open.route.ordering === 'key' ? this.content.key : undefined;
+    this.orderKey = typeof key === 'object' ? asBuffer(key).toString('latin1') : key;
   }
 
-  get id(): string {
-    this.#id ??= this.content.id ?? randomUUID();
-    return this.#id;
-  }
-
-  /** What a copy carries. */
-  identified(): Content {
-    return withId(this.content, this.id);
-  }
-
-  /** Stops sharing memory with the client's own object, before a handler gets hold of that. */
-  detach(): void {
-    const { id, body, key, subject, headers, properties } = this.content;
-    this.content = {
-      id,
-      subject,
-      body: copyOf(body),
-      key: copyOf(key),
-      headers: copyOf(headers),
-      properties: copyOf(properties),
-    };
+  /** It has neither failed nor had to wait. */
+  get fresh(): boolean {
+    return this.attempts === 0 && this.dueAt === 0;
   }
 }

@@ -1,16 +1,15 @@
 import type { ErrorInfo } from '../envelope/error-info.ts';
 import { RedeliverError } from '../errors.ts';
 import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toRate } from '../options.ts';
+import { checkSchema } from '../schema.ts';
 import type { Subscription } from '../topology/subscription.ts';
-import type { Decoding } from './decoding.ts';
-import type { Message } from './message.ts';
+import type { BreakerSettings } from './dispatch/breaker.ts';
+import type { Decoding } from './handler/decoding.ts';
+import type { Context, Message } from './handler/message.ts';
+import type { Middleware } from './handler/middleware.ts';
 
-export interface Context {
-  /** This run's number, from 1. In a batch, the first message's. */
-  readonly attempt: number;
-  /** Aborts on `timeout`, when `stop` has run out of time, and when the broker takes the message back. */
-  readonly signal: AbortSignal;
-}
+/** Sorts messages into kinds, such as tenants. It is called before decoding, and its result is taken as text. */
+export type By = (message: Message<unknown>) => unknown;
 
 export interface BreakerOptions {
   /** The share of recent runs that must fail, above 0 and up to 1. Default 0.5. */
@@ -19,6 +18,15 @@ export interface BreakerOptions {
   readonly window?: number;
   /** How long it stays open before it probes with one message. Default `'10s'`. */
   readonly cooldown?: Duration;
+  /** Keeps a breaker for each value. While one is open its messages wait on the broker, and the others go on. */
+  readonly by?: By;
+}
+
+export interface RateLimitOptions {
+  readonly limit: number;
+  readonly per: Duration;
+  /** Applies the limit to each value by itself. A message that must wait long for its turn waits on the broker. */
+  readonly by?: By;
 }
 
 export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T> {
@@ -29,6 +37,8 @@ export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T>
    * `Promise.allSettled` does, or the promises: one a message, in the array's order, which is the new one if you sort it.
    */
   handleBatch?(messages: Message<T>[], context: Context): unknown;
+  /** Wraps `handle`, for loggers, transactions and context. The first is the outermost. */
+  readonly use?: readonly Middleware<T>[];
   /** The most messages for one `handleBatch`, which never waits for more. Default 10. */
   readonly batchSize?: number;
   /** Calls of the handler that run at once. Default 10. */
@@ -40,15 +50,11 @@ export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T>
   /** Stops receiving while too many runs fail, whatever the error. Default off. */
   readonly breaker?: boolean | BreakerOptions;
   /** The most runs to start, retries included, evenly spaced: a number a second, or such as `{ limit: 30, per: '1m' }`. */
-  readonly rateLimit?: number | { readonly limit: number; readonly per: Duration };
+  readonly rateLimit?: number | RateLimitOptions;
   /** Rewrites an error before a dead letter stores it, as to remove personal data. */
   readonly redact?: (error: ErrorInfo) => ErrorInfo;
-}
-
-export interface BreakerSettings {
-  readonly failures: number;
-  readonly window: number;
-  readonly cooldownMs: number;
+  /** Where the broker expires dead letters, stores them anew before it does. Default true. */
+  readonly renewDeadLetters?: boolean;
 }
 
 export interface Settings {
@@ -58,7 +64,10 @@ export interface Settings {
   readonly timeoutMs: number | undefined;
   readonly leaseMs: number;
   readonly breaker: BreakerSettings | undefined;
+  readonly breakerBy: By | undefined;
   readonly perSecond: number | undefined;
+  readonly rateBy: By | undefined;
+  readonly renewDeadLetters: boolean;
 }
 
 function positiveMs(name: string, value: unknown, leastMs = 1): number {
@@ -67,7 +76,7 @@ function positiveMs(name: string, value: unknown, leastMs = 1): number {
 }
 
 function toBreaker(options: BreakerOptions): BreakerSettings {
-  checkKeys('breaker', options, ['threshold', 'window', 'cooldown']);
+  checkKeys('breaker', options, ['threshold', 'window', 'cooldown', 'by']);
   const { threshold = 0.5, window = 20, cooldown = '10s' } = options;
   if (typeof threshold !== 'number' || !(threshold > 0 && threshold <= 1)) {
     invalid('breaker.threshold', 'above 0 and at most 1', threshold);
@@ -78,8 +87,23 @@ function toBreaker(options: BreakerOptions): BreakerSettings {
 
 function toPerSecond(name: string, rate: NonNullable<ConsumeOptions['rateLimit']>): number {
   if (typeof rate !== 'object') return toRate(name, rate);
-  checkKeys(name, rate, ['limit', 'per']);
+  checkKeys(name, rate, ['limit', 'per', 'by']);
   return (toInteger(`${name}.limit`, rate.limit, 1) * 1000) / positiveMs(`${name}.per`, rate.per);
+}
+
+function toBy(name: string, options: unknown): By | undefined {
+  const { by } = Object(options) as { by?: By };
+  if (by === undefined) return undefined;
+  checkFunction(name, by);
+  return by.constructor.name === 'AsyncFunction' ? invalid(name, 'synchronous', by) : by;
+}
+
+function checkMiddleware({ use, handleBatch }: ConsumeOptions<unknown>): void {
+  if (!Array.isArray(use)) invalid('use', 'an array of functions', use);
+  for (const [index, middleware] of use.entries()) checkFunction(`use[${index}]`, middleware);
+  if (handleBatch && use.length > 0) {
+    throw new RedeliverError('INVALID_OPTION', '"use" wraps one message at a time. Wrap handleBatch yourself instead.');
+  }
 }
 
 export function toSettings(options: ConsumeOptions<unknown>): Settings {
@@ -100,9 +124,8 @@ export function toSettings(options: ConsumeOptions<unknown>): Settings {
     if (options[name] !== undefined) checkFunction(name, options[name]);
   }
   if (handle && batchSize !== undefined) invalid('batchSize', 'left out, or used with handleBatch', batchSize);
-  if (options.schema !== undefined && typeof options.schema?.['~standard']?.validate !== 'function') {
-    invalid('schema', `a Standard Schema, such as one of zod's or valibot's`, options.schema);
-  }
+  if (options.schema !== undefined) checkSchema('schema', options.schema);
+  if (options.use !== undefined) checkMiddleware(options);
   if (options.unwrap !== undefined) oneOf('unwrap', options.unwrap, ['sns']);
   return {
     concurrency: toInteger('concurrency', concurrency, 1),
@@ -111,5 +134,8 @@ export function toSettings(options: ConsumeOptions<unknown>): Settings {
     leaseMs: positiveMs('lease', lease, 1000),
     breaker: breaker === false ? undefined : toBreaker(breaker === true ? {} : breaker),
     perSecond: rateLimit === undefined ? undefined : toPerSecond('rateLimit', rateLimit),
+    breakerBy: toBy('breaker.by', breaker),
+    rateBy: toBy('rateLimit.by', rateLimit),
+    renewDeadLetters: oneOf('renewDeadLetters', options.renewDeadLetters ?? true, [true, false]),
   };
 }

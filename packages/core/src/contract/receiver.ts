@@ -16,7 +16,7 @@ export interface Delivery extends Wire {
 }
 
 export interface ReceiveOptions {
-  /** Handlers that run at once. */
+  /** Messages that handlers work on at once. */
   readonly concurrency: number;
   /** How long the broker should wait for a silent consumer before it gives its messages to another. */
   readonly leaseMs: number;
@@ -33,6 +33,11 @@ export interface ReceiverHost<D extends Delivery = Delivery> {
    * have been settled, or after `withinMs`. The rest are then lost.
    */
   revoke(which: (delivery: D) => boolean, withinMs: number): Promise<void>;
+  /**
+   * Has core give back, as in a pause, the `buffered` deliveries, which `receive` has not returned, and those of its own
+   * that match and have not started. It may be called at any time before `close`, also from within another call.
+   */
+  giveBack(buffered: readonly D[], which?: (delivery: D) => boolean): void;
   /** The receiver is dead and all its deliveries are lost. Core closes it, and opens another with backoff. */
   broken(cause: unknown): void;
   /** Trouble that the receiver recovers from by itself. It becomes an `error` event. */

@@ -21,21 +21,27 @@ const MAX_READ = 16_384;
 const MAX_DESCRIBED = 16;
 const MAX_CAUSES = 4;
 
-/** Describes whatever a handler threw. It never throws. */
-export function describe(thrown: unknown, scrub: Scrub): ErrorInfo {
+/** Describes whatever a handler threw. It never throws. The stack costs more than all the rest. */
+export function describe(thrown: unknown, scrub: Scrub, withStack = true): ErrorInfo {
   const text = (value: unknown): string | undefined =>
     typeof value === 'string' ? scrub(value.slice(0, MAX_READ)) : undefined;
   const [first, ...causes] = chainOf(thrown)
     .slice(0, MAX_DESCRIBED)
     .map((error): CauseInfo => {
-      const code = fieldOf(error, 'code') ?? (fieldOf(error, 'stack') ? undefined : fieldOf(error, 'status'));
+      const code = fieldOf(error, 'code') ?? statusOf(error);
       return {
         name: text(nameOf(error)) as string,
         code: Number.isFinite(code) ? (code as number) : text(code),
         message: text(messageOf(error)) as string,
       };
     });
-  return { ...(first as CauseInfo), stack: text(fieldOf(thrown, 'stack')), causes };
+  return { ...(first as CauseInfo), stack: withStack ? text(fieldOf(thrown, 'stack')) : undefined, causes };
+}
+
+/** A thrown object's status stands for its code. It is read first, since reading a stack formats it. */
+function statusOf(thrown: unknown): unknown {
+  const status = fieldOf(thrown, 'status');
+  return status === undefined || fieldOf(thrown, 'stack') ? undefined : status;
 }
 
 /** Cuts text until it takes at most `bytes` in an envelope, where one character can take six. */

@@ -9,6 +9,13 @@ export class Condition {
     if (this.#waiting.size > 0) for (const check of this.#waiting) check();
   }
 
+  /** Calls back now, and at every notification until `signal` aborts. */
+  watch(callback: () => void, signal: AbortSignal): void {
+    this.#waiting.add(callback);
+    signal.addEventListener('abort', () => this.#waiting.delete(callback), { once: true });
+    callback();
+  }
+
   /** Resolves when `condition` holds, or when `signal` aborts. Another task may act first, so check again after. */
   until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
     return new Promise((resolve) => {

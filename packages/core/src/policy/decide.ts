@@ -34,6 +34,8 @@ export interface FailedRun {
   readonly retentionMs?: number | undefined;
   /** The longest that this wait can be. A message that needs more expires, and never runs early. Default a year. */
   readonly maxWaitMs?: number | undefined;
+  /** With `false`, a retry spends no attempt, as if the error had said so. Default true. */
+  readonly spendAttempt?: boolean;
   /** Epoch milliseconds, for a `Retry-After` that is a date. Default `Date.now()`. */
   readonly now?: number;
 }
@@ -45,7 +47,7 @@ export type Decision =
   | { readonly action: 'dead-letter'; readonly reason: Reason; readonly problem?: unknown }
   | { readonly action: 'discard'; readonly problem?: undefined };
 
-const RUN_KEYS = ['error', 'attempt', 'elapsedMs', 'random', 'retentionMs', 'maxWaitMs', 'now'];
+const RUN_KEYS = ['error', 'attempt', 'elapsedMs', 'random', 'retentionMs', 'maxWaitMs', 'spendAttempt', 'now'];
 
 /** What happens to a message after a failed run. Pure, and no value of `run.error` makes it throw. */
 export function decide(policy: Policy, run: FailedRun): Decision {
@@ -55,7 +57,7 @@ export function decide(policy: Policy, run: FailedRun): Decision {
 
   const { schedule, declared } = verdict;
   const { attempt, elapsedMs = 0, random = 0, retentionMs = Number.POSITIVE_INFINITY } = run;
-  const postponed = declared.every((error) => fieldOf(error, 'spendAttempt') === false);
+  const postponed = run.spendAttempt === false || declared.every((error) => fieldOf(error, 'spendAttempt') === false);
   if (!postponed && attempt >= schedule.attempts) return { action: 'dead-letter', reason: 'exhausted' };
   if (elapsedMs >= policy.giveUpAfterMs) return { action: 'dead-letter', reason: 'expired' };
 

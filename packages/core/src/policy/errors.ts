@@ -1,8 +1,6 @@
 import { checkKeys, type Duration, oneOf, toMs } from '../options.ts';
 import { fieldOf } from './thrown.ts';
 
-export { chainOf, fieldOf } from './thrown.ts';
-
 /** Errors are told apart by a registered symbol, since `instanceof` fails across two installed copies. */
 const KIND: unique symbol = Symbol.for('redeliver.kind');
 

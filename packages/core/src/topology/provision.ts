@@ -1,13 +1,18 @@
 import type { Broker, BrokerRuntime } from '../broker.ts';
 import type { Counts, Finding } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
-import { checkKeys, toSignal } from '../options.ts';
+import { checkFunction, checkKeys, toSignal } from '../options.ts';
 import { repeatDropped } from '../repeat.ts';
 import { type Binding, bind, type Plan } from './plan.ts';
 import type { Subscription } from './subscription.ts';
 
 export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProvisionOptions extends CallOptions {
+  /** Gets each warning that `doctor` would give about the result. By default they are process warnings. */
+  readonly onWarning?: ((finding: Finding) => void) | undefined;
 }
 
 /** Drivers find an unreachable broker much sooner. This is for one that connects and then says nothing. */
@@ -37,10 +42,25 @@ export async function inspect({ runtime, route }: Binding, signal?: AbortSignal)
   }));
 }
 
-/** Throws if the live topology could lose a message or cut its attempts short. */
-export async function assertSafe(binding: Binding, signal?: AbortSignal): Promise<void> {
-  const errors = (await inspect(binding, signal)).filter((finding) => finding.severity === 'error');
-  if (!errors[0]) return;
+const printed = new Set<string>();
+const MAX_PRINTED = 1000;
+
+/** For a warning that nobody listens for. A process prints each once, though it provisions and then consumes. */
+export function printWarning({ code, problem, fix }: Finding): void {
+  if (printed.has(problem)) return;
+  if (printed.size === MAX_PRINTED) printed.clear();
+  printed.add(problem);
+  process.emitWarning(`${problem} ${fix}`, { type: 'RedeliverWarning', code });
+}
+
+/** Throws if the live topology could lose a message or cut its attempts short, and else passes on its warnings. */
+export async function assertSafe(binding: Binding, signal?: AbortSignal, onWarning = printWarning): Promise<void> {
+  const findings = await inspect(binding, signal);
+  const errors = findings.filter((finding) => finding.severity === 'error');
+  if (!errors[0]) {
+    for (const finding of findings) onWarning(finding);
+    return;
+  }
   const problems = errors.slice(0, 3).map((finding) => finding.problem);
   const more = errors.length > 3 ? [`${errors.length - 3} more problems follow from doctor().`] : [];
   const fixes = new Set(errors.slice(0, 3).map((finding) => finding.fix));
@@ -48,11 +68,18 @@ export async function assertSafe(binding: Binding, signal?: AbortSignal): Promis
 }
 
 /** Creates what the plan needs and is missing, and resolves to the plan once `consume` would accept the result. */
-export async function provision(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Plan> {
+export async function provision(
+  broker: Broker,
+  subscription: Subscription,
+  options: ProvisionOptions = {},
+): Promise<Plan> {
+  checkKeys('provision()', options, ['signal', 'onWarning']);
+  const { onWarning = printWarning } = options;
+  checkFunction('onWarning', onWarning);
   const binding = bind(broker, subscription);
   const { runtime, route, plan } = binding;
-  await ask(runtime, signalOf(options), (signal) => runtime.driver.provision(route, signal));
-  await assertSafe(binding, options.signal);
+  await ask(runtime, toSignal(options.signal), (signal) => runtime.driver.provision(route, signal));
+  await assertSafe(binding, options.signal, onWarning);
   return plan;
 }
 

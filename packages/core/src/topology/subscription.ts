@@ -26,7 +26,7 @@ const SUBSCRIPTION_KEYS = ['source', 'group', 'policy', 'names', 'filter', 'orde
 /** Allowed wherever a subscription is, so that one object can serve `provision`, `consume` and the command. */
 const CONSUMER_KEYS = [
   ...['handle', 'handleBatch', 'batchSize', 'concurrency', 'timeout', 'lease', 'breaker', 'rateLimit'],
-  ...['schema', 'decode', 'unwrap', 'redact', 'use'],
+  ...['schema', 'decode', 'unwrap', 'redact', 'use', 'renewDeadLetters'],
 ];
 
 /** After this many runs a retry is a copy even where it could be in place, which bounds what a crash can hide behind. */

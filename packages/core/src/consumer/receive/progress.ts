@@ -1,18 +1,22 @@
-import type { Delivery, Receiver } from '../contract/receiver.ts';
-import type { Route } from '../contract/topology.ts';
-import { type State, usableTime } from '../envelope/envelope.ts';
-import { ownState } from '../envelope/unpack.ts';
-import { MAX_RUNS_IN_PLACE } from '../topology/subscription.ts';
+import type { Delivery, Receiver } from '../../contract/receiver.ts';
+import type { Route } from '../../contract/topology.ts';
+import { type State, usableTime } from '../../envelope/envelope.ts';
+import { ownState, type Unpacked } from '../../envelope/unpack.ts';
+import { MAX_RUNS_IN_PLACE } from '../../topology/subscription.ts';
 
-/** Where a message stands with one group, from its envelope and the broker's count. */
+/** Where a message stands with one group, from its envelope and the broker's count. Times are epoch milliseconds. */
 export interface Progress {
   /** Runs that have failed. */
   readonly attempts: number;
+  /** 0 if it has never had to wait. */
   readonly dueAt: number;
+  /** The publish, or the last redrive. */
   readonly since: number;
   readonly redrives: number;
-  /** It has come back twice with no failure to explain that, so it may be what kills the process. */
-  readonly suspect: boolean;
+  /** Its last failure, in short. */
+  readonly last: State['last'];
+  /** Where a redrive waits to hear how it ends. */
+  readonly canary: string | undefined;
 }
 
 /** How many deliveries of one stored message may be handler runs. It is 1 where every retry is a copy. */
@@ -23,7 +27,7 @@ export function runsInPlace(receiver: Receiver, route: Route): number {
 
 export function progressOf(
   delivery: Delivery,
-  written: State | undefined,
+  { state: written, notBefore = 0 }: Unpacked,
   route: Route,
   inPlace: number,
   now: number,
@@ -36,23 +40,25 @@ export function progressOf(
   const failedInPlace = count <= inPlace ? count - 1 : 0;
   return {
     attempts: (state?.attempts ?? 0) + failedInPlace,
-    dueAt: state?.due ?? 0,
-    since: own?.dead ? now : (state?.since ?? usableTime(delivery.storedAt) ?? now),
+    dueAt: own ? (state?.due ?? 0) : notBefore,
+    since: own?.dead ? now : (state?.since ?? Math.max(usableTime(delivery.storedAt) ?? now, notBefore)),
     redrives: (own?.redrives ?? 0) + (own?.dead ? 1 : 0),
-    suspect: count > Math.max(inPlace, 2),
+    last: state?.last,
+    canary: state?.canary,
   };
 }
 
 /** What a copy to the inbox says. */
-export function inboxState({ source, group }: Route, progress: Omit<Progress, 'suspect'>, sweep?: string): State {
-  const { attempts, since, dueAt, redrives } = progress;
+export function inboxState({ source, group }: Route, progress: Progress): State {
+  const { attempts, since, dueAt, redrives, last, canary } = progress;
   return {
     source,
     group,
     attempts,
     since: Math.floor(since),
-    due: dueAt || undefined,
+    due: Math.ceil(dueAt) || undefined,
     redrives: redrives || undefined,
-    sweep,
+    last,
+    canary,
   };
 }

@@ -1,8 +1,9 @@
 import { inspect } from 'node:util';
-import { jsonOf, keyText, NO_BYTES, textOf } from '../body.ts';
-import type { Content, Headers } from '../contract/wire.ts';
-import { copyOf } from '../envelope/values.ts';
-import type { Job } from './job.ts';
+import { jsonOf, keyText, NO_BYTES, textOf } from '../../body.ts';
+import type { Content, Headers } from '../../contract/wire.ts';
+import { type Properties, propertiesOf } from '../../envelope/properties.ts';
+import { copyOf } from '../../envelope/values.ts';
+import type { HeldMessage } from '../receive/held-message.ts';
 
 /** What a handler gets. Nothing that it does to this changes the retry or the dead letter. */
 export interface Message<T = undefined> {
@@ -16,6 +17,9 @@ export interface Message<T = undefined> {
   readonly subject: string | undefined;
   /** The producer's own. */
   readonly headers: Headers;
+  /** The source that it came from. */
+  readonly source: string;
+  readonly properties: Properties;
   /** It was published with no body at all, which on Kafka deletes its key. */
   readonly tombstone: boolean;
   /** What `decode` or `schema` made of it. */
@@ -27,35 +31,39 @@ export interface Message<T = undefined> {
   json<J = unknown>(): J;
 }
 
+export interface Context {
+  /** This run's number, from 1. In a batch, the first message's. */
+  readonly attempt: number;
+  /** Aborts on `timeout`, when `stop` has run out of time, and when the broker takes the message back. */
+  readonly signal: AbortSignal;
+}
+
+type View = Pick<Content, 'body' | 'headers'>;
+
 /** It copies only what the handler asks for, when it asks. */
 export class JobMessage implements Message<unknown> {
+  readonly source: string;
   readonly attempt: number;
   value: unknown = undefined;
-  readonly #job: Job;
-  #view: Pick<Content, 'body' | 'headers'> | undefined = undefined;
+  readonly #held: HeldMessage;
+  readonly #view: View | undefined;
   #body: Buffer | undefined = undefined;
   #headers: Headers | undefined = undefined;
 
-  constructor(job: Job) {
-    this.#job = job;
-    this.attempt = job.attempts + 1;
+  /** `unwrap` shows the handler what is inside a wrapper. */
+  constructor(held: HeldMessage, source: string, attempt: number, unwrap: ((content: Content) => View) | undefined) {
+    this.#held = held;
+    this.#view = unwrap?.(held.content);
+    this.source = source;
+    this.attempt = attempt;
   }
 
-  /** Shows the handler what was inside a wrapper. */
-  static unwrap(message: JobMessage, open: (content: Content) => Pick<Content, 'body' | 'headers'>): void {
-    message.#view = open(message.#job.content);
-  }
-
-  static jobOf(message: Message<unknown>): Job {
-    return (message as JobMessage).#job;
-  }
-
-  get #seen(): Pick<Content, 'body' | 'headers'> {
-    return this.#view ?? this.#job.content;
+  get #seen(): View {
+    return this.#view ?? this.#held.content;
   }
 
   get id(): string {
-    return this.#job.id;
+    return this.#held.id;
   }
 
   get body(): Buffer {
@@ -64,11 +72,11 @@ export class JobMessage implements Message<unknown> {
   }
 
   get key(): string | undefined {
-    return keyText(this.#job.content.key);
+    return keyText(this.#held.content.key);
   }
 
   get subject(): string | undefined {
-    return this.#job.content.subject;
+    return this.#held.content.subject;
   }
 
   get headers(): Headers {
@@ -76,13 +84,17 @@ export class JobMessage implements Message<unknown> {
     return this.#headers;
   }
 
+  get properties(): Properties {
+    return propertiesOf(this.#held.content);
+  }
+
   get tombstone(): boolean {
     return this.#seen.body === null;
   }
 
   get raw(): unknown {
-    this.#job.detach();
-    return this.#job.delivery.raw;
+    this.#held.detach();
+    return this.#held.delivery.raw;
   }
 
   text(): string {

@@ -1,0 +1,118 @@
+import type { Clock } from '../../clock.ts';
+import { Pace } from '../../pace.ts';
+import type { Job } from '../job.ts';
+import { Breaker, type BreakerSettings, type BreakerState } from './breaker.ts';
+
+// Breakers and rate limits for each value of a function of the message, such as its tenant. A message that one of them
+// holds up waits on the broker, so that the others go on.
+
+export type ValueOf = (job: Job) => string;
+
+/** Beyond this many, the value that was seen longest ago is forgotten. */
+const MAX_VALUES = 10_000;
+
+class RecentValues<T> {
+  readonly entries = new Map<string, T>();
+
+  get(value: string): T | undefined {
+    const entry = this.entries.get(value);
+    if (entry !== undefined && this.entries.delete(value)) this.entries.set(value, entry);
+    return entry;
+  }
+
+  add(value: string, entry: T): T {
+    this.entries.set(value, entry);
+    // In bulk, since finding a map's first key is slow after many deletions.
+    if (this.entries.size > MAX_VALUES) {
+      for (const oldest of [...this.entries.keys()].slice(0, MAX_VALUES / 10)) this.entries.delete(oldest);
+    }
+    return entry;
+  }
+}
+
+/** Each wait is a trip to the broker, so waits grow with the outage, up to this many cooldowns. */
+const LONGEST_WAIT_COOLDOWNS = 6;
+
+export class BreakersByValue {
+  readonly #breakers = new RecentValues<Breaker>();
+  readonly #settings: BreakerSettings;
+  readonly #valueOf: ValueOf;
+  readonly #create: (value: string) => Breaker;
+
+  constructor(
+    settings: BreakerSettings,
+    valueFor: ValueOf,
+    clock: Clock,
+    onChange: (state: BreakerState, value: string) => void,
+  ) {
+    this.#settings = settings;
+    this.#valueOf = valueFor;
+    this.#create = (value) => this.#breakers.add(value, new Breaker(settings, clock, (to) => onChange(to, value)));
+  }
+
+  /** The values whose breakers are not closed. */
+  get open(): string[] {
+    return [...this.#breakers.entries].filter(([, { state }]) => state !== 'closed').map(([value]) => value);
+  }
+
+  /** A value has a breaker from its first failure on. */
+  breakerOf(job: Job, failed: boolean): Breaker | undefined {
+    const value = this.#valueOf(job);
+    return this.#breakers.get(value) ?? (failed ? this.#create(value) : undefined);
+  }
+
+  /** How long the job must wait. 0 lets it start, perhaps as a probe. */
+  delayMs(job: Job): number {
+    const breaker = this.breakerOf(job, false);
+    if (!breaker?.waitMs) {
+      breaker?.beginProbing();
+      return 0;
+    }
+    const { cooldownMs } = this.#settings;
+    const grownMs = Math.min(breaker.openForMs / 4, LONGEST_WAIT_COOLDOWNS * cooldownMs);
+    // Spread, so that they do not all return at once.
+    return Math.max(breaker.waitMs, grownMs) + (Math.random() * Math.max(cooldownMs, grownMs)) / 2;
+  }
+}
+
+/** A message whose turn is nearer than this waits in memory. */
+const NEAR_MS = 2000;
+
+interface Line {
+  readonly starts: Pace;
+  /** The next free turns, for messages that wait in memory and on the broker. Monotonic times. */
+  nearAt: number;
+  farAt: number;
+}
+
+export class RatesByValue {
+  readonly #lines = new RecentValues<Line>();
+  readonly #perSecond: number;
+  readonly #valueOf: ValueOf;
+  readonly #clock: Clock;
+
+  constructor(perSecond: number, valueFor: ValueOf, clock: Clock) {
+    this.#perSecond = perSecond;
+    this.#valueOf = valueFor;
+    this.#clock = clock;
+  }
+
+  /** How long the job must wait. 0 counts it as started. A turn is only a good time to ask again, not a promise. */
+  delayMs(job: Job): number {
+    const value = this.#valueOf(job);
+    const now = this.#clock.monotonic();
+    const line =
+      this.#lines.get(value) ?? this.#lines.add(value, { starts: new Pace(this.#perSecond), nearAt: 0, farAt: 0 });
+    const waitMs = line.starts.waitMs(now);
+    if (waitMs === 0) {
+      line.starts.spend(now, 1);
+      return 0;
+    }
+    const intervalMs = 1000 / this.#perSecond;
+    const nearAt = Math.max(line.nearAt, now + waitMs);
+    job.nextInLine = nearAt - now <= NEAR_MS;
+    const turnAt = job.nextInLine ? nearAt : Math.max(line.farAt, nearAt);
+    line[job.nextInLine ? 'nearAt' : 'farAt'] = turnAt + intervalMs;
+    return turnAt - now;
+  }
+}
