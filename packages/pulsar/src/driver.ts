@@ -21,7 +21,7 @@ export function pulsarDriver(settings: Settings): Driver {
   return {
     name: 'pulsar',
     secrets: [settings.token, settings.basic?.password].filter((secret) => secret !== undefined),
-    server: serverAt(settings.serviceUrl),
+    server: serverAt(settings.hosts.join()),
     plan: (route) => plan(settings, route),
     provision: (route, signal) => provision(connection, route, signal),
     inspect: (route, signal) => inspect(connection, route, signal),

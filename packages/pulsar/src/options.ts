@@ -63,8 +63,9 @@ export interface PulsarOptions {
 export interface Settings extends Omit<PulsarOptions, 'url' | 'mode' | 'admin'> {
   /** The admin API's addresses, any of which will do. Empty if none was given. */
   readonly admin: readonly string[];
-  /** Without credentials. Empty when the client is the user's. */
-  readonly serviceUrl: string;
+  readonly scheme: string;
+  /** Each `host` or `host:port`. None when the client is the user's. */
+  readonly hosts: readonly string[];
   readonly basic: { readonly username: string; readonly password: string } | undefined;
   readonly native: boolean;
 }
@@ -106,7 +107,8 @@ export function toSettings(input: string | PulsarOptions): Settings {
 
   return {
     ...options,
-    serviceUrl: url ? `${url.scheme}://${url.hosts.join(',')}` : '',
+    scheme: url?.scheme ?? 'pulsar',
+    hosts: url?.hosts ?? [],
     admin: toAdminUrls(options.admin ?? url?.params.admin),
     // A token that was read from a file ends in a newline.
     token: token?.trim(),

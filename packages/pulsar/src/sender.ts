@@ -5,6 +5,7 @@ import { ASK_EARLY_MS, HOLD_MS } from './consume/timing.ts';
 import { classify, isBusy } from './errors.ts';
 import { longestParkMs, parkMs } from './protocol/delays.ts';
 import { copyProducer, sourceProducer } from './protocol/producer-config.ts';
+import type { ProducerSpec } from './protocol/producers.ts';
 import { fullName, type TopicSubscription, topicsOf } from './topology/names.ts';
 import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
@@ -33,21 +34,15 @@ function targetOf(to: Destination): Target {
   return { topic: place.topic, copy: { to: place, from: source } };
 }
 
-export function producerFor(
-  connection: Connection,
-  to: Destination,
-  batched: boolean,
-  signal: AbortSignal,
-): Promise<Producer> {
+export function producerSpec(connection: Connection, to: Destination, batched: boolean): ProducerSpec {
   const { topic, copy } = targetOf(to);
-  return connection.producer(
-    `${copy?.from.topic} ${batched} ${topic}`,
-    (within) =>
+  return {
+    key: `${copy?.from.topic} ${batched} ${topic}`,
+    configs: (signal) =>
       copy
-        ? copyProducer(connection, copy.from.topic, copy.to, batched, within)
-        : sourceProducer(connection, topic, batched, within),
-    signal,
-  );
+        ? copyProducer(connection, copy.from.topic, copy.to, batched, signal)
+        : sourceProducer(connection, topic, batched, signal),
+  };
 }
 
 export async function send(
@@ -114,8 +109,9 @@ async function store(
   const results: Result[] = [];
   try {
     for (const run of runs) {
-      const producer = await producerFor(connection, to, run.batched, signal);
-      const sent = await connection.call(topic, sendRun(connection, topic, producer, run), signal);
+      const sent = await connection.producers.use(producerSpec(connection, to, run.batched), signal, (producer) =>
+        connection.call(topic, sendRun(connection, topic, producer, run), signal),
+      );
       results.push(...sent);
       // Going on would store a key's later messages before those that core sends again.
       for (const result of sent) if (result.status === 'failed' && result.transient) throw result.cause;

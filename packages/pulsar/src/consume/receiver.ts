@@ -1,5 +1,4 @@
 import {
-  abortable,
   allEnd,
   DONE,
   type ReceiveOptions,
@@ -10,29 +9,25 @@ import {
   type Route,
   sleep,
   systemClock,
-  unreachable,
 } from '@redeliver/core/driver';
-import { Mailbox } from '@redeliver/core/internal';
-import type { Consumer, InitialPosition } from 'pulsar-client';
+import { Mailbox, sharedController } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { FETCH_BYTES, fetching, fetchSome, LARGEST_FETCH } from '../protocol/fetch.ts';
 import { Journal } from '../protocol/journal.ts';
 import { recoverProperties } from '../protocol/recover-properties.ts';
 import { knownSchema } from '../protocol/schemas.ts';
-import { keepDeadLetters, producerFor } from '../sender.ts';
-import { type RouteTopics, type TopicSubscription, topicsOf } from '../topology/names.ts';
+import { keepDeadLetters, producerSpec } from '../sender.ts';
+import { type RouteTopics, topicsOf } from '../topology/names.ts';
 import { unreadable } from '../wire.ts';
 import { Acks } from './acks.ts';
+import { GroupConsumers } from './consumers.ts';
 import { CrashJournal } from './crash-journal.ts';
 import { PulsarDelivery } from './delivery.ts';
 import { Duplicates } from './duplicates.ts';
 import { Nacks, usesNacks } from './nacks.ts';
-import { join, subscriptionTypes } from './subscribe.ts';
+import { subscriptionTypes } from './subscribe.ts';
 import { RetrySweep } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
-
-/** The client reports an outage only to those who ask. */
-const PULSE_MS = 250;
 
 export async function openReceiver(
   connection: Connection,
@@ -52,7 +47,10 @@ export async function openReceiver(
   ]);
   const typed = (sourceSchema ?? settings.producer?.schema ?? settings.consumer?.schema) !== undefined;
   // This registers the schema. Typed consumers cannot join a retry topic that is in use and has none.
-  if (typed && !options.sweep) await producerFor(connection, { kind: 'inbox', route }, false, signal).catch(() => {});
+  if (typed && !options.sweep) {
+    const spec = producerSpec(connection, { kind: 'inbox', route }, false);
+    await connection.producers.use(spec, signal, async () => {}).catch(() => {});
+  }
   const native = usesNacks(settings, route);
   const journal = new Journal(connection, topics.marks);
   const receiver = new PulsarReceiver(connection, topics, options, host, {
@@ -84,11 +82,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #fetchSize: number;
   readonly #mailbox = new Mailbox<PulsarDelivery>();
   readonly #acks = new Acks();
-  readonly #consumers: Consumer[] = [];
+  readonly #consumers: GroupConsumers;
   readonly #duplicates = new Duplicates();
-  readonly #stopped = new AbortController();
+  readonly #stopped = sharedController();
   #sweep: RetrySweep | undefined;
-  #pulse: NodeJS.Timeout | undefined;
 
   constructor(
     connection: Connection,
@@ -101,6 +98,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     this.#topics = topics;
     this.#options = options;
     this.#host = host;
+    this.#consumers = new GroupConsumers(connection);
     this.marks = marks;
     this.#nacks = nacks;
     // What one consumer buffers is out of the others' reach, so a small consumer buffers little.
@@ -123,22 +121,9 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async start(route: Route, signal: AbortSignal): Promise<void> {
-    const { copyConsumer, settings } = this.#connection;
     const types = subscriptionTypes(route, this.#options.sweep);
-    const open = async (place: TopicSubscription, subscriptionInitialPosition: InitialPosition): Promise<Consumer> => {
-      const own = place === this.#topics.source ? settings.consumer : copyConsumer;
-      const config = { ...fetching(this.#fetchSize), ...own, ...this.#nacks?.config };
-      const consumer = await join(
-        this.#connection,
-        { ...config, ...place, subscriptionInitialPosition },
-        types,
-        signal,
-      );
-      this.#consumers.push(consumer);
-      return consumer;
-    };
-    const retries = await open(this.#topics.retry, 'Earliest');
-    const backlog = await open(this.#topics.source, route.startFrom === 'latest' ? 'Latest' : 'Earliest');
+    const config = { ...fetching(this.#fetchSize), ...this.#nacks?.config };
+    const { retries, backlog } = await this.#consumers.open(route, types, config, signal);
     if (this.#options.sweep && route.ordering !== 'key' && this.#connection.admin.configured) {
       const waiting = await RetrySweep.open(this.#connection, this.#topics.retry, retries, signal);
       this.#sweep = waiting;
@@ -149,14 +134,13 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
         (await fetchSome(consumer, wanted)).map((raw) => new PulsarDelivery(raw, consumer));
       this.#pump(fetch, consumer === retries);
     }
-    this.#pulse = setInterval(() => {
-      if (!this.#isConnected()) this.#break(unreachable(this.#connection.name));
-    }, PULSE_MS);
+    this.#consumers.watch(this.#stopped.signal, (cause) => this.#break(cause));
   }
 
   async receive(max: number, signal: AbortSignal): Promise<PulsarDelivery[]> {
     const deliveries = await this.#mailbox.take(max, signal);
-    if (this.marks && deliveries.some((delivery) => delivery.count === 2)) await this.marks.run(deliveries, signal);
+    if (this.marks && deliveries.some((delivery) => delivery.count === 2))
+      await this.marks.recordRunning(deliveries, signal);
     return deliveries;
   }
 
@@ -168,20 +152,20 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async close(signal: AbortSignal): Promise<void> {
-    this.#stop();
-    if (this.#isConnected()) {
+    this.#stopped.abort();
+    if (this.#consumers.connected) {
       await this.marks?.close(signal).catch(() => {});
       if (this.#nacks) await sleep(systemClock, this.#nacks.movedBy - performance.now(), signal);
     }
     this.#nacks?.close();
     this.#acks.flush();
-    const closing = [...this.#consumers.map((consumer) => consumer.close()), this.#sweep?.close(signal)];
-    await abortable(Promise.allSettled(closing), signal).catch(() => {});
+    await Promise.all([this.#consumers.close(signal), this.#sweep?.close(signal)]);
   }
 
+  /** Moves one topic's messages from the client to the mailbox, as long as that has room. */
   #pump(fetch: (wanted: number) => Promise<PulsarDelivery[]>, isRetry: boolean): void {
     const { signal } = this.#stopped;
-    const mayHaveReturned = this.marks?.watch(isRetry, this.#options.concurrency);
+    const mayHaveReturned = this.marks?.redeliveryTest(isRetry, this.#options.concurrency);
     const pump = async (): Promise<void> => {
       for (let wanted = 1; !signal.aborted; ) {
         const fetched = await fetch(wanted);
@@ -189,9 +173,9 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
         if (signal.aborted) return;
         const deliveries = fetched.filter((delivery) => this.#admit(delivery));
         const doubtful = mayHaveReturned ? deliveries.filter(mayHaveReturned) : [];
-        if (doubtful.length > 0) await this.marks?.take(doubtful, signal);
+        if (doubtful.length > 0) await this.marks?.recordHeld(doubtful, signal);
         const fitting = Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1));
-        // A note costs the same for any number. If the handlers had to wait for this one, the next covers more.
+        // A record costs the same for any number. If the handlers had to wait for this one, the next covers more.
         const starved = doubtful.length > 0 && this.#mailbox.size === 0;
         wanted = starved ? Math.min(2 * fetched.length, 2 * LARGEST_FETCH, fitting) : 1;
         for (const delivery of deliveries) this.#mailbox.push(delivery, isRetry);
@@ -222,18 +206,9 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     return result;
   }
 
-  #isConnected(): boolean {
-    return this.#consumers.every((consumer) => consumer.isConnected());
-  }
-
   #break(cause: unknown): void {
     if (this.#stopped.signal.aborted) return;
-    this.#stop();
-    this.#host.broken(cause);
-  }
-
-  #stop(): void {
     this.#stopped.abort();
-    clearInterval(this.#pulse);
+    this.#host.broken(cause);
   }
 }

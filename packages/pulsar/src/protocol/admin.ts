@@ -43,6 +43,14 @@ export class Admin {
     return this.#json(topic, method, pathOf(topic, what), signal);
   }
 
+  /** The broker that serves one partition now. */
+  async owner(partition: string, signal: AbortSignal): Promise<string> {
+    const answer = await this.#http.request('GET', `../../lookup/v2/topic/${pathOf(partition, '')}`, signal);
+    if (answer.status !== 200) throw failure(partition, answer);
+    const { brokerUrl, brokerUrlTls } = JSON.parse(answer.body.toString());
+    return brokerUrl ?? brokerUrlTls;
+  }
+
   /** The latest. `undefined` if the topic has none. */
   schema(topic: string, signal: AbortSignal): Promise<TopicSchema | undefined> {
     return this.#json(topic, 'GET', schemaPathOf(topic), signal);

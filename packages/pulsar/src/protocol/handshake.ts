@@ -5,6 +5,7 @@ import tls from 'node:tls';
 import { accessDenied, unreachable } from '@redeliver/core/driver';
 import { hasCode } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
+import { firstAnswer } from './first-answer.ts';
 import { command } from './protobuf.ts';
 import { tlsOptions } from './tls.ts';
 
@@ -15,26 +16,34 @@ const PROTOCOL_VERSION = 15;
 /** A frame starts with its size and the size of its command. */
 const HEADER_BYTES = 8;
 
+/** How long the host that answered last may be silent before the next is greeted too. */
+const PATIENCE_MS = 500;
+
 /**
- * Greets the hosts of the service URL, and resolves once one accepts. The client hides why it cannot connect: a refused
- * connection, an untrusted certificate and a wrong token all end in a timeout.
+ * Greets the hosts of the URL, `preferred` first, and resolves to one that accepts. The client hides why it cannot
+ * connect: a refused connection, an untrusted certificate and a wrong token all end in a timeout.
  */
-export async function handshake(settings: Settings, name: string, signal: AbortSignal): Promise<void> {
-  const [scheme, hosts = ''] = settings.serviceUrl.split('://');
-  const secure = scheme === 'pulsar+ssl';
-  const sockets = hosts.split(',').map((each) => {
-    const url = new URL(`any://${each}`);
-    const host = url.hostname;
-    const port = Number(url.port) || (secure ? 6651 : 6650);
+export async function handshake(
+  settings: Settings,
+  preferred: string | undefined,
+  name: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const secure = settings.scheme === 'pulsar+ssl';
+  const sockets: net.Socket[] = [];
+  const attempt = async (address: string): Promise<string> => {
+    const { hostname: host, port: given } = new URL(`any://${address}`);
+    const port = Number(given) || (secure ? 6651 : 6650);
     const servername = net.isIP(host) ? undefined : host;
     const socket = secure ? tls.connect({ host, port, servername, ...tlsOptions(settings) }) : net.connect(port, host);
-    return addAbortSignal(signal, socket);
-  });
+    sockets.push(addAbortSignal(signal, socket));
+    await greet(socket, settings, name).catch((error) => {
+      throw hasCode(error, 'ACCESS_DENIED') ? error : unreachable(name, error);
+    });
+    return address;
+  };
   try {
-    await Promise.any(sockets.map((socket) => greet(socket, settings, name)));
-  } catch (error) {
-    const { errors } = error as AggregateError;
-    throw errors.find((each) => hasCode(each, 'ACCESS_DENIED')) ?? unreachable(name, errors[0]);
+    return await firstAnswer([...new Set([preferred ?? [], settings.hosts].flat())], PATIENCE_MS, attempt);
   } finally {
     for (const socket of sockets) socket.destroy();
   }

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import { abortable, accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
-import { hasCode, withDeadline } from '@redeliver/core/internal';
+import { accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
+import { withDeadline } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
+import { firstAnswer } from './first-answer.ts';
 import { tlsOptions } from './tls.ts';
 
 export interface Answer {
@@ -39,21 +40,10 @@ export class AdminHttp {
       throw new RedeliverError('INVALID_OPTION', message);
     }
     const answered = new AbortController();
-    const ask = async ([host, ...others]: readonly string[]): Promise<Answer> => {
-      const asking = withDeadline(TIMEOUT_MS, answered.signal, (within) =>
-        this.#request(host as string, method, path, within, body),
-      );
-      if (others.length === 0) return asking;
-      const early = await withDeadline(NEXT_HOST_AFTER_MS, answered.signal, () => asking).catch((error) => {
-        if (!hasCode(error, 'BROKER_UNREACHABLE')) throw error;
-      });
-      return (
-        early ?? Promise.any([asking, ask(others)]).catch(({ errors }: AggregateError) => Promise.reject(errors.at(-1)))
-      );
-    };
+    const ask = (host: string): Promise<Answer> =>
+      withDeadline(TIMEOUT_MS, answered.signal, (within) => this.#request(host, method, path, within, body));
     try {
-      signal.throwIfAborted();
-      return await abortable(ask(this.#hosts), signal);
+      return await withDeadline(TIMEOUT_MS, signal, () => firstAnswer(this.#hosts, NEXT_HOST_AFTER_MS, ask));
     } finally {
       answered.abort();
     }
@@ -69,7 +59,7 @@ export class AdminHttp {
     const options = { method, signal, agent: this.#agent, headers: await this.#headers() };
     const name = `Pulsar's admin API at ${admin}`;
 
-    let url = new URL(`${admin}/admin/v2/${path}`);
+    let url = new URL(path, `${admin}/admin/v2/`);
     for (let redirects = 0; ; redirects++) {
       let response: IncomingMessage;
       let answer: Answer;

@@ -39,9 +39,11 @@ export class Journal {
   /** Resolves once the record is stored. */
   async append(record: JournalRecord, signal: AbortSignal): Promise<MessageId> {
     const { topic } = this.#place;
-    const producer = await this.#connection.producer(topic, async () => [{ topic, batchingEnabled: false }], signal);
-    const data = Buffer.from(JSON.stringify({ v: VERSION, ...record }));
-    return this.#connection.call(topic, producer.send({ data, disableReplication: true }), signal);
+    const spec = { key: topic, configs: async () => [{ topic, batchingEnabled: false }] };
+    const message = { data: Buffer.from(JSON.stringify({ v: VERSION, ...record })), disableReplication: true };
+    return this.#connection.producers.use(spec, signal, (producer) =>
+      this.#connection.call(topic, producer.send(message), signal),
+    );
   }
 
   /** Resolves to the records that are open, and changes nothing. */
