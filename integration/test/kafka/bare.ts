@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { pollUntil } from '@redeliver/core/internal';
 import kafkajs, {
   type Admin,
   type Broker,
@@ -11,6 +12,10 @@ import kafkajs, {
 const { Kafka, Partitioners, logLevel } = kafkajs;
 
 export type Stored = KafkaMessage & { partition: number };
+
+type ListsOffsets = { listOffsets(request: object): Promise<{ responses: { partitions: { offset: string }[] }[] }> };
+
+export const hostsOf = (url: string): string[] => url.replace(/^.*\/\/|\?.*$/g, '').split(',');
 
 /** A new topic takes a moment to become usable. */
 async function persist<T>(call: () => Promise<T>): Promise<T> {
@@ -32,7 +37,7 @@ export class Bare {
   #cluster!: Cluster;
 
   private constructor(url: string) {
-    this.kafka = new Kafka({ brokers: [new URL(url).host], logLevel: logLevel.NOTHING, connectionTimeout: 30_000 });
+    this.kafka = new Kafka({ brokers: hostsOf(url), logLevel: logLevel.NOTHING, connectionTimeout: 30_000 });
     this.admin = this.kafka.admin();
     this.producer = this.kafka.producer({
       createPartitioner: Partitioners.DefaultPartitioner,
@@ -53,9 +58,11 @@ export class Bare {
     return bare;
   }
 
-  /** The only broker of a test cluster. Going to it directly keeps deleted topics out of kafkajs's caches. */
-  node(): Promise<Broker> {
-    return this.#cluster.findControllerBroker();
+  /** Each partition's leader. Asking a broker directly keeps deleted topics out of kafkajs's caches. */
+  async #leaders(topic: string): Promise<Broker[]> {
+    const { topicMetadata } = await (await this.#cluster.findControllerBroker()).metadata([topic]);
+    const partitions = topicMetadata[0]?.partitionMetadata.toSorted((a, b) => a.partitionId - b.partitionId) ?? [];
+    return Promise.all(partitions.map(({ leader }) => this.#cluster.findBroker({ nodeId: String(leader) })));
   }
 
   async create(topic: string, numPartitions = 1, config: Record<string, string> = {}): Promise<void> {
@@ -64,29 +71,37 @@ export class Bare {
     await persist(() => this.offsets(topic, -1));
   }
 
+  async delete(topic: string): Promise<void> {
+    await this.admin.deleteTopics({ topics: [topic], timeout: 30_000 });
+    // The controller answers before the broker has let go of the topic.
+    await pollUntil(async () => !(await this.admin.listTopics()).includes(topic), AbortSignal.timeout(60_000));
+  }
+
   async send(topic: string, messages: Message[]): Promise<void> {
     await this.producer.send({ topic, messages });
   }
 
   /** By partition: the first offsets for -2, and the ends for -1. */
   async offsets(topic: string, timestamp: -1 | -2): Promise<number[]> {
-    const node = (await this.node()) as Broker & {
-      listOffsets(request: object): Promise<{ responses: { partitions: { partition: number; offset: string }[] }[] }>;
-    };
-    const { topicMetadata } = await node.metadata([topic]);
-    const partitions = topicMetadata[0]?.partitionMetadata.map((_, partition) => ({ partition, timestamp }));
-    const { responses } = await node.listOffsets({ topics: [{ topic, partitions }] });
-    const offsets = responses.flatMap((each) => each.partitions).sort((a, b) => a.partition - b.partition);
-    return offsets.map(({ offset }) => Number(offset));
+    const offsets = (await this.#leaders(topic)).map(async (leader, partition) => {
+      const request = { topics: [{ topic, partitions: [{ partition, timestamp }] }] };
+      const { responses } = await (leader as Broker & ListsOffsets).listOffsets(request);
+      return Number(responses[0]?.partitions[0]?.offset);
+    });
+    return Promise.all(offsets);
   }
 
   async read(topic: string): Promise<Stored[]> {
-    const [starts, ends, node] = await Promise.all([this.offsets(topic, -2), this.offsets(topic, -1), this.node()]);
+    const [starts, ends] = await Promise.all([this.offsets(topic, -2), this.offsets(topic, -1)]);
+    const leaders = await this.#leaders(topic);
     const all: Stored[] = [];
     for (const [partition, end] of ends.entries()) {
       for (let offset = starts[partition] ?? 0; offset < end; ) {
         const partitions = [{ partition, fetchOffset: String(offset), maxBytes: 2 ** 22 }];
-        const { responses } = await node.fetch({ maxWaitTime: 0, topics: [{ topic, partitions }] });
+        const { responses } = await (leaders[partition] as Broker).fetch({
+          maxWaitTime: 0,
+          topics: [{ topic, partitions }],
+        });
         for (const message of responses[0].partitions[0].messages as KafkaMessage[]) {
           if (Number(message.offset) < offset) continue;
           all.push({ ...message, partition });
@@ -99,7 +114,8 @@ export class Bare {
 
   /** What lies beyond the group's commits, on the topics where it has any. */
   async lag(groupId: string, which: (topic: string) => boolean): Promise<number> {
-    const { responses } = await (await this.node()).offsetFetch({ groupId, topics: [] });
+    const coordinator = await this.#cluster.findGroupCoordinator({ groupId });
+    const { responses } = await coordinator.offsetFetch({ groupId, topics: [] });
     let lag = 0;
     for (const { topic, partitions } of responses.filter(({ topic }) => which(topic))) {
       const ends = await this.offsets(topic, -1);

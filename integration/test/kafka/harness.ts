@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import { connect } from 'node:net';
 import type { Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
-import { pollUntil } from '@redeliver/core/internal';
 import { kafka } from '@redeliver/kafka';
 import kafkajs, { type IHeaders } from 'kafkajs';
-import { Bare } from './bare.ts';
+import { Bare, hostsOf } from './bare.ts';
 
 const topic = ({ source, group }: Subscription, suffix: string): string => `${source}.${group}.${suffix}`;
 const asText = (headers: IHeaders = {}) =>
@@ -20,7 +19,7 @@ export async function harness(address: string): Promise<Harness> {
     connect: () => kafka(url),
     network: {
       url,
-      port: Number(new URL(url).port),
+      port: Number(hostsOf(url)[0]?.split(':')[1]),
       connectVia: (port) => kafka({ url, socketFactory: ({ onConnect }) => connect(port, '127.0.0.1', onConnect) }),
       withSecret: (password, port) => [
         kafka(`kafka://user:${encodeURIComponent(password)}@127.0.0.1:${port}`),
@@ -53,9 +52,7 @@ export async function harness(address: string): Promise<Harness> {
         ),
       async breakDeadLetters(subscription) {
         const name = topic(subscription, 'dlt');
-        await bare.admin.deleteTopics({ topics: [name], timeout: 30_000 });
-        // The controller answers before the broker has let go of the topic.
-        await pollUntil(async () => !(await bare.admin.listTopics()).includes(name), AbortSignal.timeout(60_000));
+        await bare.delete(name);
         return () => bare.create(name);
       },
       async copyBack(subscription) {

@@ -1,20 +1,16 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
 import { startProxy } from '@redeliver/conformance/proxy';
 import { counts, deadLetters, doctor, fixed, provision, publish, type Subscription } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
-import kafkajs, { type ISocketFactory } from 'kafkajs';
+import kafkajs from 'kafkajs';
 import { afterAll, describe, expect, inject, it } from 'vitest';
 import { listed, numbered, until } from '../fixture.ts';
 import { Bare } from './bare.ts';
-import { topicOf, unique, watch } from './fixture.ts';
+import { bodies, topicOf, unique, values, via, watch } from './fixture.ts';
 
 const broker = kafka(inject('brokers').kafka);
 const bare = await Bare.connect(inject('brokers').kafka);
 afterAll(() => Promise.all([broker.close(), bare.close()]));
-
-const values = (texts: string[]) => texts.map((value) => ({ value }));
-const bodies = (texts: string[]) => texts.map((body) => ({ body }));
 
 /** A subscription whose source has these settings. */
 async function on(config: Record<string, string> = {}, choices: Partial<Subscription> = {}, partitions = 1) {
@@ -170,8 +166,7 @@ describe.concurrent('groups', () => {
   it('reports an outage that is shorter than its lease, and keeps its partitions through it', async () => {
     const subscription = await on();
     await using proxy = await startProxy(Number(new URL(inject('brokers').kafka).port));
-    const socketFactory: ISocketFactory = ({ onConnect }) => connect(proxy.port, '127.0.0.1', onConnect);
-    await using proxied = kafka({ url: inject('brokers').kafka, socketFactory });
+    await using proxied = via(inject('brokers').kafka, proxy.port);
     const { consumer, messages, stopAfter } = await watch(proxied, subscription, { lease: '2m' });
     const events: string[] = [];
     for (const name of ['disconnected', 'reconnected'] as const) consumer.on(name, () => events.push(name));
@@ -238,8 +233,7 @@ describe.concurrent('dead letters', () => {
     const topic = topicOf(subscription, 'dlt');
     await bare.send(topic, values(['0', '1']));
     await deadLetters(broker, subscription).purge({ where: ({ body }) => Number(Buffer.from(body)) === 1 });
-    await bare.admin.deleteTopics({ topics: [topic], timeout: 30_000 });
-    await until(async () => !(await bare.admin.listTopics()).includes(topic));
+    await bare.delete(topic);
     await bare.create(topic);
     await bare.send(topic, values(['0', '1']));
     expect(await listed(broker, subscription)).toHaveLength(2);

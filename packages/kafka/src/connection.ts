@@ -2,16 +2,21 @@ import type { Socket } from 'node:net';
 import { abortable, accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
 import { formatMs } from '@redeliver/core/internal';
 import type { ISocketFactory } from 'kafkajs';
+import { ConnectionError, NoAnswer } from './errors.ts';
 import type { Settings } from './options.ts';
-import {
-  type Address,
-  type Channel,
-  type Decoder,
-  defaultSocketFactory,
-  dial,
-  type Encoder,
-} from './protocol/internals.ts';
+import { type Exchange, Reader, Writer } from './protocol/codec.ts';
+import { type Address, type Channel, defaultSocketFactory, dial } from './protocol/internals.ts';
 import type { Requests } from './protocol/requests.ts';
+
+export interface ConnectionOwner {
+  /** An answer is overdue. Called every second until it comes or times out. */
+  slow(connection: Connection): void;
+  ended(connection: Connection): void;
+}
+
+const SLOW_MS = 1000;
+
+export const hostAndPort = ({ host, port }: Address): string => `${host}:${port}`;
 
 /**
  * One socket to one broker, which is never opened again once it has ended. A broker answers a socket's requests one
@@ -21,15 +26,18 @@ export class Connection {
   readonly address: Address;
   readonly #name: string;
   readonly #timeoutMs: number;
+  readonly #owner: ConnectionOwner;
   readonly #channel: Promise<Channel>;
   readonly #waiting = new Set<(cause: unknown) => void>();
   readonly #ended = new AbortController();
   #socket: Socket | undefined;
+  #throttledUntil = 0;
 
-  constructor(address: Address, client: Settings['client']) {
+  constructor(address: Address, client: Settings['client'], owner: ConnectionOwner) {
     this.address = address;
-    this.#name = `Kafka at ${address.host}:${address.port}`;
+    this.#name = `Kafka at ${hostAndPort(address)}`;
     this.#timeoutMs = client.requestTimeout;
+    this.#owner = owner;
     const socketFactory: ISocketFactory = (target) => {
       this.#socket = (client.socketFactory ?? defaultSocketFactory)(target);
       return this.#socket
@@ -39,27 +47,51 @@ export class Connection {
           this.close(new Error('it closed the connection, as it also does when TLS or SASL is missing')),
         );
     };
-    this.#channel = abortable(dial(address, { ...client, socketFactory }), this.#ended.signal);
-    this.#within(client.connectionTimeout, () => this.#channel).catch((cause) => this.close(cause));
+    const dialling = abortable(dial(address, { ...client, socketFactory }, this.#throttled), this.#ended.signal);
+    this.#channel = this.#within(dialling, client.connectionTimeout);
+    this.#channel.catch((cause) => this.close(cause));
   }
 
   get ended(): boolean {
     return this.#ended.signal.aborted;
   }
 
-  request<A extends keyof Requests>(api: A, parameters: Requests[A][0], timeoutMs = this.#timeoutMs) {
-    return this.#within(timeoutMs, (channel) => channel.request(api, parameters)) as Promise<Requests[A][1]>;
+  /** For how much longer a quota makes the broker ignore this connection. */
+  get throttledMs(): number {
+    return Math.max(0, this.#throttledUntil - performance.now());
   }
 
-  /** `blocksMs` is how long the request asks the broker to wait. */
-  exchange(api: string, version: number, body: Encoder, blocksMs = 0): Promise<Decoder> {
-    return this.#within(this.#timeoutMs + blocksMs, (channel) => {
-      if (channel.supports(api, version)) return channel.exchange(api, version, body);
-      throw new RedeliverError(
-        'UNSUPPORTED',
-        `${this.#name} lacks version ${version} of ${api}. Use Kafka 2.3 or later.`,
-      );
-    });
+  /** After `timeoutMs` the connection closes, with a `NoAnswer` about `api` as the cause. */
+  async request<A extends keyof Requests>(api: A, parameters: Requests[A][0], timeoutMs = this.#timeoutMs) {
+    const channel = await this.#channel;
+    return this.#within(channel.request(api, parameters), timeoutMs, api) as Promise<Requests[A][1]>;
+  }
+
+  async exchange<T>({ api, versions, flexibleFrom, blocksMs, write, read }: Exchange<T>): Promise<T> {
+    const version = await this.versionOf(api, versions);
+    const channel = await this.#channel;
+    this.#ended.signal.throwIfAborted();
+    const flexible = version >= (flexibleFrom ?? Number.POSITIVE_INFINITY);
+    // The header before the body is a structure too.
+    const request = new Writer(version, flexible).endStruct();
+    write(request);
+    const answer = channel.exchange(api, version, request.endStruct().encoder);
+    const bytes = await this.#within(answer, this.#timeoutMs, api, blocksMs);
+    return read(new Reader(bytes, version, flexible).endStruct(), this.#throttled);
+  }
+
+  async supports(api: string, version: number): Promise<boolean> {
+    return (await this.#channel).supports(api, version);
+  }
+
+  /** The first of these versions that the broker knows. Throws `UNSUPPORTED` if it knows none. */
+  async versionOf(api: string, versions: readonly number[]): Promise<number> {
+    const channel = await this.#channel;
+    const version = versions.find((each) => channel.supports(api, each));
+    if (version !== undefined) return version;
+    const fix =
+      'Use Kafka 2.3 or later. Azure Event Hubs is not supported, since it speaks only a part of the protocol.';
+    throw new RedeliverError('UNSUPPORTED', `${this.#name} lacks version ${versions.at(-1)} of ${api}. ${fix}`);
   }
 
   /** Drops the socket, and fails the requests that are open. */
@@ -69,12 +101,24 @@ export class Connection {
     // With an error, so that kafkajs clears its timers.
     this.#socket?.destroy(new Error('closed'));
     for (const fail of this.#waiting) fail(this.#ended.signal.reason);
+    this.#owner.ended(this);
   }
 
-  #within<T>(timeoutMs: number, call: (channel: Channel) => Promise<T>): Promise<T> {
+  readonly #throttled = (forMs: number): void => {
+    if (forMs > 0) this.#throttledUntil = Math.max(this.#throttledUntil, performance.now() + forMs);
+  };
+
+  /** Neither the wait that a request has asked for, nor the wait that a quota imposes, counts towards `timeoutMs`. */
+  #within<T>(answer: Promise<T>, timeoutMs: number, api?: string, blocksMs = 0): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      this.#ended.signal.throwIfAborted();
-      const timer = setTimeout(() => this.close(new Error(`no answer within ${formatMs(timeoutMs)}`)), timeoutMs);
+      const expectedAt = performance.now() + blocksMs;
+      const look = (): void => {
+        const leftMs = Math.max(expectedAt, this.#throttledUntil) + timeoutMs - performance.now();
+        timer = setTimeout(look, Math.max(0, Math.min(leftMs, SLOW_MS)));
+        if (leftMs <= 0) this.close(new NoAnswer(`no answer within ${formatMs(timeoutMs)}`, api));
+        else if (leftMs < timeoutMs) this.#owner.slow(this);
+      };
+      let timer = setTimeout(look, blocksMs + Math.min(timeoutMs, SLOW_MS));
       const settle = <V>(to: (value: V) => void, value: V): void => {
         clearTimeout(timer);
         this.#waiting.delete(fail);
@@ -82,7 +126,8 @@ export class Connection {
       };
       const fail = (cause: unknown): void => settle(reject, this.#explain(cause));
       this.#waiting.add(fail);
-      this.#channel.then(call).then((value) => settle(resolve, value), fail);
+      answer.then((value) => settle(resolve, value), fail);
+      if (this.ended) fail(this.#ended.signal.reason);
     });
   }
 
@@ -92,6 +137,7 @@ export class Connection {
     // kafkajs also blames the credentials for a connection that drops during SASL.
     const refused =
       /SASL/.test(`${name}${type}`) && !/Closed connection|Connection error|Not connected/.test(`${message}`);
-    return refused ? accessDenied(this.#name, cause) : unreachable(this.#name, cause);
+    if (refused) return accessDenied(this.#name, cause);
+    return new ConnectionError('BROKER_UNREACHABLE', unreachable(this.#name, cause).message, { cause });
   }
 }

@@ -4,9 +4,30 @@ import { errorOf } from './protocol/internals.ts';
 
 export const UNKNOWN_TOPIC = 3;
 
+/** Errors that are newer than kafkajs, as the nearest that it knows. */
+const NEWER_CODES: Record<number, number> = {
+  89: 7, // THROTTLING_QUOTA_EXCEEDED passes, as REQUEST_TIMED_OUT does
+  100: UNKNOWN_TOPIC, // UNKNOWN_TOPIC_ID
+  103: UNKNOWN_TOPIC, // INCONSISTENT_TOPIC_ID
+};
+
+/** One broker is out of reach. Others may take over from it. */
+export class ConnectionError extends RedeliverError {}
+
+/** The cause of a `ConnectionError` after a timeout. */
+export class NoAnswer extends Error {
+  /** The request that timed out. There is none while connecting. */
+  readonly api: string | undefined;
+
+  constructor(message: string, api: string | undefined) {
+    super(message);
+    this.api = api;
+  }
+}
+
 /** Kafka's name for an error code, such as `REBALANCE_IN_PROGRESS`. */
 export function typeOfCode(errorCode: number): string {
-  return errorCode === 0 ? 'NONE' : errorOf(errorCode).type;
+  return errorCode === 0 ? 'NONE' : errorOf(NEWER_CODES[errorCode] ?? errorCode).type;
 }
 
 /** Kafka's name for an error that `errorFor` made. */
@@ -14,8 +35,9 @@ export function typeOf(error: unknown): string {
   return (error as { cause?: { type?: string } } | undefined)?.cause?.type ?? '';
 }
 
-/** Whether Kafka has said that the same request may work in a moment, as while a leader changes. */
+/** Whether the same call may work in a moment, as while a leader changes. */
 export function isRetriable(error: unknown): boolean {
+  if (error instanceof ConnectionError) return true;
   return hasCode(error, 'BROKER_ERROR') && (error.cause as Retriable)?.retriable === true;
 }
 
@@ -23,7 +45,7 @@ type Retriable = { retriable?: boolean } | undefined;
 
 /** `what` is the resource, such as `Topic "orders"`, and `detail` the broker's own explanation. */
 export function errorFor(errorCode: number, what: string, detail?: string | null): RedeliverError {
-  const cause = errorOf(errorCode);
+  const cause = errorOf(NEWER_CODES[errorCode] ?? errorCode);
   const said = `${cause.type}: ${detail || cause.message}`;
   if (cause.type.endsWith('AUTHORIZATION_FAILED')) return accessDenied(`${what} on Kafka`, cause);
   switch (cause.type) {
@@ -42,6 +64,11 @@ export function errorFor(errorCode: number, what: string, detail?: string | null
         "between the broker's group.min.session.timeout.ms (6s by default) and group.max.session.timeout.ms";
       return new RedeliverError('INVALID_OPTION', `${what} refused the lease. Set lease ${range}.`, { cause });
     }
+    case 'INCONSISTENT_GROUP_PROTOCOL': {
+      const problem = `${what} has members with an assignment strategy that Redeliver does not know`;
+      const fix = 'Add range, roundrobin, sticky or cooperative-sticky to their strategies, or stop them first.';
+      return new RedeliverError('UNSUPPORTED', `${problem}. ${fix}`, { cause });
+    }
     default:
       return new RedeliverError('BROKER_ERROR', `${what}: Kafka answered ${said}`, { cause });
   }
@@ -53,3 +80,7 @@ export function check(errorCode: number, what: string, detail?: string | null): 
 
 export const topicNamed = (topic: string): string => `Topic "${topic}"`;
 export const groupNamed = (group: string): string => `Consumer group "${group}"`;
+
+/** Whether the group has gone on without this member. */
+export const isExpelled = (error: unknown): boolean => /UNKNOWN_MEMBER_ID|ILLEGAL_GENERATION/.test(typeOf(error));
+export const isRebalancing = (error: unknown): boolean => typeOf(error) === 'REBALANCE_IN_PROGRESS';

@@ -25,6 +25,8 @@ export interface KafkaOptions extends ClientOptions {
   readonly partitions?: number;
   /** Of a source that `provision` creates, and the least for the group's topics, which follow it. Default: the broker's. */
   readonly replicationFactor?: number;
+  /** Put before the names of the group's own topics, so that no pattern for the source matches them. Default: none. */
+  readonly topicPrefix?: string;
 }
 
 export interface Settings {
@@ -34,6 +36,7 @@ export interface Settings {
   readonly client: ClientOptions & { readonly connectionTimeout: number; readonly requestTimeout: number };
   readonly partitions: number | undefined;
   readonly replicationFactor: number | undefined;
+  readonly topicPrefix: string;
   readonly secrets: readonly string[];
 }
 
@@ -47,12 +50,15 @@ export function settingsOf(input: string | KafkaOptions): Settings {
       'kafka() takes no client, since kafkajs keeps its settings private. Pass its brokers, ssl and sasl.';
     throw new RedeliverError('UNKNOWN_OPTION', message);
   }
-  checkKeys('kafka()', given, ['url', 'brokers', 'partitions', 'replicationFactor', ...CLIENT_OPTIONS]);
+  checkKeys('kafka()', given, ['url', 'brokers', 'partitions', 'replicationFactor', 'topicPrefix', ...CLIENT_OPTIONS]);
   const { url, ...defined } = Object.fromEntries(
     Object.entries(given).filter(([, value]) => value !== undefined),
   ) as KafkaOptions;
   const inUrl = url === undefined ? {} : fromUrl(url);
-  const { brokers, partitions, replicationFactor, ...client } = { ...inUrl, ...defined };
+  const { brokers, partitions, replicationFactor, topicPrefix = '', ...client } = { ...inUrl, ...defined };
+  if (typeof topicPrefix !== 'string' || !/^[\w.-]*$/.test(topicPrefix)) {
+    invalid('topicPrefix', 'letters, digits, ".", "_" and "-"', topicPrefix);
+  }
   return {
     firstSeed: typeof brokers === 'function' ? undefined : addressesOf(brokers)[0],
     seeds: async () => addressesOf(typeof brokers === 'function' ? await brokers() : brokers),
@@ -65,6 +71,7 @@ export function settingsOf(input: string | KafkaOptions): Settings {
     partitions: partitions === undefined ? undefined : toInteger('partitions', partitions, 1),
     replicationFactor:
       replicationFactor === undefined ? undefined : toInteger('replicationFactor', replicationFactor, 1),
+    topicPrefix,
     secrets: [inUrl.sasl, client.sasl, client.ssl].flatMap(secretsIn),
   };
 }
@@ -73,7 +80,7 @@ function fromUrl(text: string): KafkaOptions {
   if (typeof text !== 'string') invalid('url', `text such as ${EXAMPLE}`, typeof text);
   const { scheme, hosts, username, password, path, params } = parseBrokerUrl(text, {
     schemes: ['kafka', 'kafka+ssl'],
-    params: ['mechanism', 'clientId', 'partitions', 'replicationFactor'],
+    params: ['mechanism', 'clientId', 'partitions', 'replicationFactor', 'topicPrefix'],
     example: EXAMPLE,
   });
   if (path) invalid('The path of a Kafka URL', 'empty', path, 'INVALID_URL');
@@ -83,6 +90,7 @@ function fromUrl(text: string): KafkaOptions {
     ssl: scheme === 'kafka+ssl',
     ...(username && { sasl: { mechanism, username, password: password ?? '' } as SASLOptions }),
     ...(params.clientId && { clientId: params.clientId }),
+    ...(params.topicPrefix && { topicPrefix: params.topicPrefix }),
     ...(params.partitions && { partitions: Number(params.partitions) }),
     ...(params.replicationFactor && { replicationFactor: Number(params.replicationFactor) }),
   };

@@ -1,36 +1,39 @@
-import { allEnd, DONE, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
-import { asBuffer, chunks, groupBy } from '@redeliver/core/internal';
-import { errorFor, topicNamed } from './errors.ts';
-import { type Cluster, leaderOf, type PartitionInfo } from './protocol/cluster.ts';
+import { abortable, DONE, type Result, resultOf } from '@redeliver/core/driver';
+import { groupBy, hasCode } from '@redeliver/core/internal';
+import type { Cluster } from './protocol/cluster.ts';
+import { locate, type PartitionInfo } from './protocol/metadata.ts';
 import { partitionFor } from './protocol/partitioner.ts';
-import { produce } from './protocol/produce.ts';
-import { type NewRecord, sizeOf, writeBatch } from './protocol/records.ts';
+import { type Batch, Producer } from './protocol/producer.ts';
+import type { NewRecord } from './protocol/records.ts';
+import { retrying } from './protocol/retrying.ts';
+import { type Pending, Shipment } from './protocol/shipment.ts';
 
-interface Parcel {
-  readonly record: NewRecord;
-  readonly to: PartitionInfo;
-  readonly bytes: number;
-  result: Result | undefined;
-}
-
-/** One call's messages for one topic. */
-interface Shipment {
+export interface OutgoingRecord extends NewRecord {
   readonly topic: string;
-  readonly mayCompress: boolean;
-  /** Partitions that have failed. Their later messages fail too, so that a repeat keeps each key's order. */
-  readonly failed: Map<number, Result>;
+  /** Default: by its key, or else each in turn. */
+  readonly partition?: number | undefined;
+  /** What the record was made from. A send with the same object again is a repeat. */
+  readonly message?: object;
 }
 
-const RECORD_OVERHEAD_BYTES = 16;
-/** Below the default `max.message.bytes`, which limits a batch and not a record. */
-const REQUEST = { count: Number.POSITIVE_INFINITY, bytes: 1_000_000, sizeOf: (parcel: Parcel) => parcel.bytes };
-/** Just below the default `socket.request.max.bytes`, beyond which a broker hangs up without a reason. */
-const LARGEST_BYTES = 100_000_000;
+type Outgoing = Pending<OutgoingRecord>;
+
+/** What most of the driver works with. */
+export interface Client {
+  readonly cluster: Cluster;
+  readonly sender: Sender;
+}
+
 const METADATA_AGE_MS = 30_000;
 
+/** Finds each record its partition, and stores it once, however often a send fails or is cut short and then repeated. */
 export class Sender {
   readonly #cluster: Cluster;
-  readonly #topics = new Map<string, { readonly partitions: Promise<PartitionInfo[]>; readonly until: number }>();
+  readonly #producer = new Producer();
+  readonly #topics = new Map<string, Promise<PartitionInfo[]>>();
+  #topicsUntil = 0;
+  /** For each message that may be stored although its sender has not been told so: the batch that it went in. */
+  readonly #unreported = new WeakMap<object, Batch>();
   #turn = Math.floor(Math.random() * 2 ** 16);
 
   constructor(cluster: Cluster) {
@@ -38,79 +41,76 @@ export class Sender {
   }
 
   /** With `mayCompress` a record that is too large gets a second try in gzip: it may have come compressed. */
-  async send(topic: string, records: readonly NewRecord[], mayCompress: boolean): Promise<Result[]> {
-    let partitions: PartitionInfo[];
+  async send(records: readonly OutgoingRecord[], signal: AbortSignal, mayCompress = false): Promise<Result[]> {
+    const shipment = new Shipment<OutgoingRecord>(this.#cluster, this.#producer, signal, mayCompress);
+    const all = records.map((record): Outgoing => ({ record, result: undefined }));
     try {
-      partitions = await this.#partitions(topic);
+      await abortable(this.#send(shipment, all), signal);
+      return all.map(({ result }) => result as Result);
+    } finally {
+      for (const batch of shipment.batches) {
+        if (!signal.aborted && !batch.bytes) continue;
+        for (const { message } of batch.records) if (message) this.#unreported.set(message, batch);
+      }
+    }
+  }
+
+  /** For the driver's own records. It rides out a failover, and throws unless all are stored. */
+  async sendAll(records: readonly OutgoingRecord[], signal: AbortSignal, mayCompress = false): Promise<void> {
+    let left = records.map((record) => ({ ...record, message: {} }));
+    await retrying(async () => {
+      const results = await this.send(left, signal, mayCompress);
+      left = left.filter((_, index) => results[index] !== DONE);
+      for (const result of results) if ('cause' in result) throw result.cause;
+    }, signal);
+  }
+
+  async #send(shipment: Shipment<OutgoingRecord>, all: readonly Outgoing[]): Promise<void> {
+    const earlierBatchOf = ({ record: { message } }: Outgoing) => message && this.#unreported.get(message);
+    for (const [batch, repeats] of groupBy(all.filter(earlierBatchOf), earlierBatchOf)) {
+      const result = await this.#resolve(shipment, batch as Batch);
+      for (const each of repeats) each.result = result;
+    }
+    const fresh = all.filter(({ result }) => !result);
+    const sends = Array.from(
+      groupBy(fresh, ({ record }) => record.topic),
+      async ([topic, some]) => {
+        try {
+          const partitions = await this.#partitions(topic);
+          await shipment.store(some, (record) => partitions[this.#pick(record, partitions.length)] as PartitionInfo);
+        } catch (cause) {
+          for (const each of some) each.result ??= resultOf(cause);
+        }
+        if (some.some(({ result }) => result?.status === 'failed')) this.#topics.delete(topic);
+      },
+    );
+    await Promise.all(sends);
+  }
+
+  /** What became of an earlier batch, or `undefined` if its records have to be sent anew. */
+  async #resolve(shipment: Shipment<OutgoingRecord>, batch: Batch): Promise<Result | undefined> {
+    const { topic } = batch;
+    try {
+      if (batch.bytes) await shipment.repeat(batch, locate(new Map([[topic, await this.#partitions(topic)]]), batch));
+      return (await batch.result) === DONE ? DONE : undefined;
     } catch (cause) {
       this.#topics.delete(topic);
-      return allEnd(records, resultOf(cause));
+      return hasCode(cause, 'NOT_PROVISIONED') ? undefined : shipment.fail(batch, resultOf(cause));
     }
-    const parcels = records.map((record): Parcel => {
-      const bytes = sizeOf(record) + RECORD_OVERHEAD_BYTES;
-      const result = bytes > LARGEST_BYTES ? resultOf(tooLarge('a Kafka request')) : undefined;
-      return { record, bytes, result, to: partitions[this.#pick(record, partitions.length)] as PartitionInfo };
-    });
-    const shipment: Shipment = { topic, mayCompress, failed: new Map() };
-    const byLeader = groupBy(parcels, ({ to }) => to.leader).values();
-    await Promise.all(
-      Array.from(byLeader, async (led) => {
-        for (const chunk of chunks(led, REQUEST)) await this.#store(shipment, chunk);
-      }),
-    );
-    if (shipment.failed.size > 0) this.#topics.delete(topic);
-    return parcels.map(({ result, to }) => result ?? (shipment.failed.get(to.partition) as Result));
   }
 
   #partitions(topic: string): Promise<PartitionInfo[]> {
-    let known = this.#topics.get(topic);
-    if (!known || known.until < Date.now()) {
-      known = { partitions: this.#cluster.partitions(topic), until: Date.now() + METADATA_AGE_MS };
-      this.#topics.set(topic, known);
+    if (performance.now() > this.#topicsUntil) {
+      this.#topics.clear();
+      this.#topicsUntil = performance.now() + METADATA_AGE_MS;
     }
-    return known.partitions;
+    const partitions = this.#topics.get(topic) ?? this.#cluster.partitions(topic);
+    this.#topics.set(topic, partitions);
+    return partitions;
   }
 
-  #pick({ key }: NewRecord, partitions: number): number {
-    if (key === null || partitions === 1) return this.#turn++ % partitions;
-    return partitionFor(typeof key === 'string' ? Buffer.from(key) : asBuffer(key), partitions);
-  }
-
-  /** One request, for parcels with the same leader. */
-  async #store(shipment: Shipment, parcels: readonly Parcel[], compress = false): Promise<void> {
-    const { topic, failed } = shipment;
-    const open = parcels.filter(({ result, to }) => !result && !failed.has(to.partition));
-    if (!open[0]) return;
-    const batches = [...groupBy(open, ({ to }) => to.partition)];
-    let errorCodes: Map<number, number>;
-    try {
-      const write = (batch: Parcel[]): Buffer =>
-        writeBatch(
-          batch.map(({ record }) => record),
-          compress,
-        );
-      const leader = this.#cluster.shared(leaderOf(open[0].to), 'records');
-      errorCodes = await produce(
-        leader,
-        topic,
-        batches.map(([partition, batch]) => [partition, write(batch)]),
-      );
-    } catch (cause) {
-      for (const [partition] of batches) failed.set(partition, resultOf(cause));
-      return;
-    }
-
-    for (const [partition, batch] of batches) {
-      const errorCode = errorCodes.get(partition) ?? -1;
-      const result = errorCode === 0 ? DONE : resultOf(errorFor(errorCode, topicNamed(topic)));
-      if (result.status === 'failed') failed.set(partition, result);
-      else if (result.status === 'refused' && batch.length > 1) {
-        // Kafka refuses a batch as a whole. Halving finds the records that are to blame.
-        await this.#store(shipment, batch.slice(0, batch.length >> 1));
-        await this.#store(shipment, batch.slice(batch.length >> 1));
-      } else if (result.status === 'refused' && shipment.mayCompress && !compress)
-        await this.#store(shipment, batch, true);
-      else for (const parcel of batch) parcel.result = result;
-    }
+  #pick({ key, partition }: OutgoingRecord, partitions: number): number {
+    if (partition !== undefined) return partition % partitions;
+    return key === null || partitions === 1 ? this.#turn++ % partitions : partitionFor(key, partitions);
   }
 }

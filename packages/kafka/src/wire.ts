@@ -7,11 +7,18 @@ import {
   type WireRules,
 } from '@redeliver/core/driver';
 import { textOrBytes } from '@redeliver/core/internal';
-import { headersOf, headerText, keyOf, type NewRecord, type StoredRecord } from './protocol/records.ts';
+import { partitionFor } from './protocol/partitioner.ts';
+import { headersOf, headerText, keyOf, type StoredRecord } from './protocol/records.ts';
 import type { TopicPartition } from './protocol/requests.ts';
 import type { Bytes } from './protocol/varints.ts';
+import type { OutgoingRecord } from './sender.ts';
 
 const TIMESTAMP = 'kafka.timestamp';
+/** Where its producer put a keyed record, if that is not where we would. librdkafka, for one, hashes keys differently. */
+const PARTITION = 'kafka.partition';
+const ORIGINAL_PARTITION = /^(kafka_(dlt-)?original-|__connect\.errors\.)partition$/;
+
+const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 
 /** Kafka stores bytes, and they are read back as text wherever they are UTF-8. */
 function readBack(value: string | Uint8Array): string | Uint8Array {
@@ -47,11 +54,18 @@ export const COPY_RULES: WireRules = {
 
 export const SOURCE_RULES: WireRules = {
   ...COPY_RULES,
-  holdsProperty: (name, value) => name === TIMESTAMP && Number.isSafeInteger(value) && (value as number) >= 0,
+  holdsProperty: (name, value) => name === TIMESTAMP && isCount(value),
+};
+
+/** A message goes to the partition with the number that it had, so that its key's consumer reads it. */
+export const INBOX_RULES: WireRules = {
+  ...COPY_RULES,
+  holdsProperty: (name, value) => name === PARTITION && isCount(value),
 };
 
 /** For a message that has been through the rules of its destination. */
-export function encode({ body, key, headers, properties, envelope }: Wire, now: number): NewRecord {
+export function encode(message: Wire, topic: string, now: number): OutgoingRecord {
+  const { body, key, headers, properties, envelope } = message;
   const pairs: [string, Bytes][] = [];
   for (const name of Object.keys(headers)) {
     const value = headers[name] as Bytes | Bytes[];
@@ -59,7 +73,9 @@ export function encode({ body, key, headers, properties, envelope }: Wire, now: 
     else pairs.push([name, value]);
   }
   if (envelope !== undefined) pairs.push([ENVELOPE_HEADER, envelope]);
-  return { timestamp: Number(properties?.[TIMESTAMP] ?? now), key: key ?? null, value: body, headers: pairs };
+  const timestamp = Number(properties?.[TIMESTAMP] ?? now);
+  const partition = properties?.[PARTITION] as number | undefined;
+  return { topic, partition, message, timestamp, key: key ?? null, value: body, headers: pairs };
 }
 
 /** A header that is repeated becomes a list. Any name is safe, `__proto__` too. */
@@ -79,9 +95,20 @@ function collect<T>(
   return Object.fromEntries(headers);
 }
 
+/** The partition that Spring Kafka or Kafka Connect has named on a dead letter of theirs, as a property. */
+export function originalPartition(record: StoredRecord): Headers | undefined {
+  // Later hops of Spring's name its own retry topics.
+  const [name, bytes] = headersOf(record).find(([each]) => ORIGINAL_PARTITION.test(each)) ?? [];
+  if (!bytes || keyOf(record) === null) return undefined;
+  const partition = name?.startsWith('kafka_') && bytes.length === 4 ? bytes.readInt32BE() : Number(String(bytes));
+  return isCount(partition) ? { [PARTITION]: partition } : undefined;
+}
+
 export interface Place extends TopicPartition {
   /** Whether a record's timestamp here is its producer's, and not that of a copy. */
   readonly isSource: boolean;
+  /** The topic's number of partitions, where keys are kept in order. */
+  readonly keyedPartitions?: number | undefined;
 }
 
 /** A fetched record as a message. */
@@ -112,7 +139,10 @@ export class KafkaMessage<P extends Place = Place> implements Wire {
   }
 
   get properties(): Headers | undefined {
-    return this.place.isSource && this.storedAt !== undefined ? { [TIMESTAMP]: this.storedAt } : undefined;
+    const { isSource, partition, keyedPartitions } = this.place;
+    const time = isSource && this.storedAt !== undefined ? { [TIMESTAMP]: this.storedAt } : undefined;
+    const key = keyedPartitions && keyOf(this.record);
+    return key && partitionFor(key, keyedPartitions) !== partition ? { ...time, [PARTITION]: partition } : time;
   }
 
   get storedAt(): number | undefined {

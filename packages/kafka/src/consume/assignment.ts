@@ -1,6 +1,8 @@
-import { toCommit } from './checkpoint.ts';
-import type { Generation, Member } from './member.ts';
+import { nameOf } from '../protocol/requests.ts';
+import type { Backup } from './backups.ts';
 import type { KafkaDelivery, Partition } from './partition.ts';
+
+type Store = (commits: readonly Backup[]) => Promise<void>;
 
 const COMMIT_DELAY_MS = 100;
 const COMMIT_AGAIN_MS = 1000;
@@ -8,8 +10,8 @@ const COMMIT_AGAIN_MS = 1000;
 /** The partitions that this consumer holds during one generation of its group, and their commits. */
 export class Assignment {
   readonly partitions: readonly Partition[];
-  readonly #member: Member;
-  readonly #generation: Generation;
+  readonly #store: Store;
+  readonly #backedUp = new Map<string, string>();
   readonly #failed: (cause: unknown) => void;
   readonly #held: ReadonlySet<Partition>;
   readonly #retries: readonly Partition[];
@@ -20,15 +22,9 @@ export class Assignment {
   #queued: Promise<void> | undefined;
 
   /** `failed` hears of commits in the background that fail. */
-  constructor(
-    member: Member,
-    generation: Generation,
-    partitions: readonly Partition[],
-    failed: (cause: unknown) => void,
-  ) {
+  constructor(store: Store, partitions: readonly Partition[], failed: (cause: unknown) => void) {
     this.partitions = partitions;
-    this.#member = member;
-    this.#generation = generation;
+    this.#store = store;
     this.#failed = failed;
     this.#held = new Set(partitions);
     this.#retries = partitions.filter(({ isSource }) => !isSource);
@@ -93,6 +89,14 @@ export class Assignment {
     return this.commit();
   }
 
+  /** Passes on the commits of the partitions that have moved since their last backup. */
+  async backUp(store: Store): Promise<void> {
+    const commits = this.partitions.map((each) => each.toCommit(false));
+    const changed = commits.filter((each) => each.offset + each.metadata !== this.#backedUp.get(nameOf(each)));
+    await store(changed);
+    for (const each of changed) this.#backedUp.set(nameOf(each), each.offset + each.metadata);
+  }
+
   abandon(): void {
     this.#running = false;
     clearTimeout(this.#timer);
@@ -106,10 +110,10 @@ export class Assignment {
     const commits = changed.map((each) => {
       each.progress.dirty = false;
       each.needsCommit = false;
-      return { topic: each.topic, partition: each.partition, ...toCommit(each.progress.checkpoint(this.#running)) };
+      return each.toCommit(this.#running);
     });
     try {
-      await this.#member.commit(this.#generation, commits);
+      await this.#store(commits);
     } catch (cause) {
       for (const { progress } of changed) progress.dirty = true;
       throw cause;

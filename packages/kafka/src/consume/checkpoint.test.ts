@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { checkpointWithin, fromCommit, startingAt, toCommit } from './checkpoint.ts';
+import { fromCommit, isForTopic, startingAt, toCommit } from './checkpoint.ts';
 import { Progress } from './progress.ts';
 
 const seeded = { seed: 1, numRuns: 60 };
@@ -27,8 +27,16 @@ it('takes the offset alone when the metadata is foreign, or was written for anot
   );
 });
 
-it('starts over when the commit is past the end of the partition', () => {
-  expect(checkpointWithin({ start: 2, end: 5 }, { offset: 9, metadata: '' })).toEqual(startingAt(2));
+it("keeps the topic's id as a mark that is on no open record, where earlier releases ignore it", () => {
+  const checkpoint = { ...startingAt(100), next: 110, open: [100, 101], marks: [[101, 3] as const] };
+  const commit = toCommit(checkpoint, 'AAAAAAABAAAAAAAAAAAAAA');
+  expect(commit.metadata).toBe('redeliver1 clean 2s a 0 0 1:3,a:1 0,1');
+  expect(fromCommit(commit)).toEqual(checkpoint);
+  expect(['AAAAAAABAAAAAAAAAAAAAA', 'AAAAAAACAAAAAAAAAAAAAA'].map((id) => isForTopic(commit, id))).toEqual([
+    true,
+    false,
+  ]);
+  expect(isForTopic(toCommit(checkpoint), 'AAAAAAACAAAAAAAAAAAAAA')).toBe(true);
 });
 
 it('always fits in the metadata, and says exactly what is unfinished', () => {
@@ -49,7 +57,7 @@ it('always fits in the metadata, and says exactly what is unfinished', () => {
       }
     }
     const marks = open.slice(-40).map((at) => [at, 1000] as const);
-    const commit = toCommit({ ...progress.checkpoint(true), marks });
+    const commit = toCommit({ ...progress.checkpoint(true), marks }, '_'.repeat(22));
     expect(commit.metadata.length).toBeLessThanOrEqual(4096);
     expect(String(fromCommit(commit).open)).toBe(String(open));
   });

@@ -1,4 +1,6 @@
-import type { Commit } from '../protocol/offsets.ts';
+import type { Commit } from '../protocol/commits.ts';
+
+type Stored = Pick<Commit, 'offset' | 'metadata'>;
 
 /**
  * Where a group stands on one partition. It is stored as a commit: the offset is the first unfinished record, as any
@@ -21,7 +23,7 @@ export interface Checkpoint {
 
 // Metadata holds 4,096 characters. Few open records are listed, however far apart. Many go in a bitmap.
 const LONGEST_LIST = 400;
-const WIDEST_BITMAP = 20_000;
+export const WIDEST_BITMAP = 20_000;
 const MOST_MARKS = 16;
 
 /** Whether a checkpoint can hold this many open records, the first of them `span` offsets before `next`. */
@@ -29,15 +31,25 @@ export function fits(open: number, span: number): boolean {
   return span <= WIDEST_BITMAP || (open <= LONGEST_LIST && span < 2 ** 40);
 }
 
+/** How many offsets before `end` are unfinished. */
+export function unfinished({ next, open }: Checkpoint, end: number): number {
+  return Math.max(end - next, 0) + open.length;
+}
+
 export function startingAt(offset: number): Checkpoint {
   return { running: false, next: offset, open: [], once: offset, twice: offset, marks: [] };
 }
 
+/** The first 48 bits of a topic's id. */
+const tagOf = (topicId: string): number => Buffer.from(topicId, 'base64url').readUIntBE(0, 6);
+
 /** `redeliver1 running|clean offset next once twice marks open`, all but `offset` counted from it, in base 36. */
-export function toCommit({ running, next, open, once, twice, marks }: Checkpoint): Commit {
+export function toCommit({ running, next, open, once, twice, marks }: Checkpoint, topicId = ''): Stored {
   const offset = open[0] ?? next;
   const from = (value: number, base = offset): string => Math.max(value - base, 0).toString(36);
-  const marked = marks.slice(-MOST_MARKS).map(([at, count]) => `${from(at)}:${from(count, 0)}`);
+  // The topic's tag has the form of a mark on `next`, which is never open. So earlier releases read past it.
+  const tag = topicId ? [[next, tagOf(topicId)] as const] : [];
+  const marked = [...marks.slice(-MOST_MARKS), ...tag].map(([at, count]) => `${from(at)}:${from(count, 0)}`);
   const fields = [from(offset, 0), from(next), from(once), from(twice), marked.join()];
   if (open.length <= LONGEST_LIST) fields.push(open.map((at, index) => from(at, open[index - 1])).join());
   else {
@@ -56,7 +68,7 @@ const FORMAT = new RegExp(
 );
 
 /** Metadata that another client wrote, or that was carried over to another offset, says nothing: the offset stands alone. */
-export function fromCommit({ offset, metadata }: Commit): Checkpoint {
+function parse({ offset, metadata }: Stored): Checkpoint {
   const [, state, positions = '', marks = '', openText = ''] = FORMAT.exec(metadata) ?? [];
   const numbers = (text: string, separator: string): number[] =>
     text ? text.split(separator).map((digits) => Number.parseInt(digits, 36)) : [];
@@ -82,16 +94,25 @@ export function fromCommit({ offset, metadata }: Commit): Checkpoint {
   };
 }
 
-/** The checkpoint for what a partition holds now. Without a commit, or with one past its end, that is all of it. */
-export function checkpointWithin(
-  { start, end }: { start: number; end: number },
-  commit: Commit | undefined,
-): Checkpoint {
-  const checkpoint = commit && fromCommit(commit);
-  if (!checkpoint || checkpoint.next > end) return startingAt(start);
+export function fromCommit(commit: Stored): Checkpoint {
+  const checkpoint = parse(commit);
+  return { ...checkpoint, marks: checkpoint.marks.filter(([offset]) => offset < checkpoint.next) };
+}
+
+/** False if the commit was made on an earlier topic of the same name. */
+export function isForTopic(commit: Stored, topicId: string): boolean {
+  const { marks, next } = parse(commit);
+  return !topicId || marks.every(([offset, tag]) => offset !== next || tag === 0 || tag === tagOf(topicId));
+}
+
+/** The checkpoint for a log that has nothing before `start`, and other records from `end` on. */
+export function within(checkpoint: Checkpoint, start: number, end = Number.POSITIVE_INFINITY): Checkpoint {
+  const { next, open, once, twice } = checkpoint;
   return {
     ...checkpoint,
-    next: Math.max(checkpoint.next, start),
-    open: checkpoint.open.filter((offset) => offset >= start),
+    next: Math.max(start, Math.min(next, end)),
+    open: open.filter((offset) => start <= offset && offset < end),
+    once: Math.min(once, end),
+    twice: Math.min(twice, end),
   };
 }

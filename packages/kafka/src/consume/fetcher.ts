@@ -1,18 +1,27 @@
 import { sleep, systemClock } from '@redeliver/core/driver';
 import { type Condition, groupBy, reconnectDelayMs } from '@redeliver/core/internal';
-import type { Connection } from '../connection.ts';
-import { check, isRetriable, topicNamed, typeOf } from '../errors.ts';
-import { type Cluster, leaderOf, locate, type PartitionInfo } from '../protocol/cluster.ts';
+import { type Connection, hostAndPort } from '../connection.ts';
+import { ConnectionError, check, isRetriable, topicNamed, typeOf } from '../errors.ts';
+import type { Cluster } from '../protocol/cluster.ts';
 import { fetch } from '../protocol/fetch.ts';
+import { leaderOf, type PartitionInfo } from '../protocol/metadata.ts';
+import { epochEndOf } from '../protocol/offsets.ts';
 import type { Partition } from './partition.ts';
+import { logTruncated } from './position.ts';
 
 export interface FetcherHost {
   /** Notified when records arrive, and when they are handed out. */
   readonly changes: Condition;
   fetched(): void;
   warn(cause: unknown): void;
-  /** The partitions are not what they were when they were assigned. */
-  outdated(cause: unknown): void;
+  /** A partition's log is not what it was at the takeover. The next takeover finds the new position, and says why. */
+  outdated(): void;
+}
+
+/** One connection's fetches, one after another, for partitions with the same leader. */
+interface Poll {
+  readonly connection: Connection;
+  partitions: Partition[];
 }
 
 const LONG_POLL_MS = 5000;
@@ -23,91 +32,123 @@ export class Fetcher {
   readonly #cluster: Cluster;
   readonly #host: FetcherHost;
   readonly #signal: AbortSignal;
-  readonly #connections = new Set<Connection>();
+  readonly #polls = new Set<Poll>();
 
   constructor(cluster: Cluster, host: FetcherHost, signal: AbortSignal) {
     this.#cluster = cluster;
     this.#host = host;
     this.#signal = signal;
-    signal.addEventListener('abort', () => {
-      for (const connection of this.#connections) connection.close();
-    });
+    const closeAll = (): void => {
+      for (const { connection } of this.#polls) connection.close();
+    };
+    signal.addEventListener('abort', closeAll, { once: true });
   }
 
-  /** Never rejects. When one broker fails, its partitions look for their leaders again while the others go on. */
+  /** Never rejects. Partitions that fail look for their leaders again, while the others go on. */
   async run(partitions: readonly Partition[], failures = 0): Promise<void> {
     if (failures > 0) await sleep(systemClock, Math.min(reconnectDelayMs(failures), 1000), this.#signal);
     if (this.#signal.aborted || partitions.length === 0) return;
     try {
       const topics = await this.#cluster.topics([...new Set(partitions.map(({ topic }) => topic))]);
-      const find = (each: Partition): PartitionInfo => locate(topics, each);
-      for (const led of groupBy(partitions, (each) => find(each).leader).values()) {
-        void this.#poll(find(led[0] as Partition), led, failures);
+      const now = ({ topic, partition }: Partition) => topics.get(topic)?.[partition] as PartitionInfo;
+      if (partitions.some((each) => now(each)?.topicId !== each.info.topicId)) return this.#host.outdated();
+      for (const led of groupBy(partitions, (each) => now(each).leader).values()) {
+        Promise.all(led.map((each) => this.#follow(each, now(each))))
+          .then((intact) => (intact.includes(false) ? this.#host.outdated() : this.#poll(led, failures)))
+          .catch((cause) => this.#recover(led, failures, cause));
       }
     } catch (cause) {
       this.#recover(partitions, failures, cause);
     }
   }
 
-  /** For partitions that have the same leader as `first`. */
-  async #poll(first: PartitionInfo, partitions: Partition[], earlierFailures: number): Promise<void> {
+  /** Moves a partition to its present leader. Resolves to false if that lacks records which were read from the last. */
+  async #follow(partition: Partition, info: PartitionInfo): Promise<boolean> {
+    leaderOf(info);
+    if (info.leaderEpoch !== partition.info.leaderEpoch) {
+      const { next } = partition.progress;
+      const reached = Math.max(partition.offset, next);
+      const { offset: end = reached } = (await epochEndOf(this.#cluster, info, partition.leaderEpoch)) ?? {};
+      // The takeover knows only of records that were handed out.
+      if (next <= end && end < reached) this.#host.warn(logTruncated(info, end, reached));
+      if (end < reached) return false;
+    }
+    partition.info = info;
+    return true;
+  }
+
+  async #poll(partitions: Partition[], earlierFailures: number): Promise<void> {
+    if (this.#signal.aborted) return;
+    const poll = { connection: this.#cluster.connect(leaderOf((partitions[0] as Partition).info)), partitions };
+    this.#polls.add(poll);
     let failures = earlierFailures;
-    let connection: Connection | undefined;
     try {
-      while (!this.#signal.aborted) {
-        connection ??= this.#cluster.connect(leaderOf(first));
-        this.#connections.add(connection);
-        await this.#fetch(connection, partitions);
+      while (poll.partitions.length > 0 && !this.#signal.aborted) {
+        const failed = await this.#fetch(poll, failures > 0);
+        poll.partitions = poll.partitions.filter((each) => !failed.has(each));
+        if (failed.size > 0) this.#recover([...failed.keys()], failures, failed.values().next().value);
+        if (failures > 0 && poll.partitions.length > 0) this.#absorbOthers(poll);
         failures = 0;
       }
     } catch (cause) {
-      if (connection) this.#connections.delete(connection);
-      connection?.close();
-      this.#recover(partitions, failures, cause);
+      if (poll.partitions.length > 0) this.#recover(poll.partitions, failures, cause);
+    } finally {
+      poll.connection.close();
+      this.#polls.delete(poll);
     }
+  }
+
+  /** Otherwise each change of leader would leave one more connection. */
+  #absorbOthers(poll: Poll): void {
+    for (const other of this.#polls) {
+      if (other === poll || hostAndPort(other.connection.address) !== hostAndPort(poll.connection.address)) continue;
+      poll.partitions.push(...other.partitions.splice(0));
+      other.connection.close();
+    }
+    this.#host.changes.notify();
   }
 
   #recover(partitions: readonly Partition[], failures: number, cause: unknown): void {
     if (this.#signal.aborted) return;
-    if (/OFFSET_OUT_OF_RANGE|UNKNOWN_TOPIC_OR_PARTITION/.test(typeOf(cause))) {
-      this.#host.outdated(cause);
-      return;
-    }
-    // A leader that has moved is routine, unless it goes on.
-    if (failures > 0 || !isRetriable(cause)) this.#host.warn(cause);
+    // A leader that has moved and a topic that is still spreading are routine, unless they go on.
+    const routine = !(cause instanceof ConnectionError) && (isRetriable(cause) || /UNKNOWN_TOPIC/.test(typeOf(cause)));
+    if (failures > 0 || !routine) this.#host.warn(cause);
     void this.run(partitions, failures + 1);
   }
 
-  async #fetch(leader: Connection, partitions: Partition[]): Promise<void> {
+  /** Resolves to the partitions that failed, with their errors. A `probe` does not wait for records. */
+  async #fetch(poll: Poll, probe: boolean): Promise<Map<Partition, unknown>> {
+    const { connection, partitions } = poll;
     const { changes } = this.#host;
+    const failed = new Map<Partition, unknown>();
     const full = partitions.filter(({ isFull }) => isFull);
-    const hasRoom = (): boolean => full.some(({ isFull }) => !isFull);
-    if (full.length === partitions.length) return changes.until(hasRoom, this.#signal);
+    const hasRoom = (): boolean => partitions.length === 0 || full.some(({ isFull }) => !isFull);
+    if (full.length === partitions.length) return changes.until(hasRoom, this.#signal).then(() => failed);
 
     // A fetch cannot be called back, so it must be over by the time that a full partition may have room again.
-    const waitMs = Math.max(0, Math.min(LONG_POLL_MS, ...full.map(({ dueAt }) => dueAt - Date.now())));
-    const answers = await fetch(
-      leader,
-      partitions.filter(({ isFull }) => !isFull),
-      waitMs,
-    );
+    const untilRoomMs = Math.min(LONG_POLL_MS, ...full.map(({ dueAt }) => dueAt - Date.now()));
+    const waitMs = probe ? 0 : Math.max(0, untilRoomMs);
+    const wanted = partitions.filter(({ isFull }) => !isFull);
     const served = new Set<Partition>();
-    let failure: unknown;
-    for (const { wanted: partition, errorCode, read } of answers) {
+    for (const { wanted: partition, errorCode, read } of await fetch(connection, wanted, waitMs)) {
       try {
         check(errorCode, topicNamed(partition.topic));
         const batches = await read();
-        if (batches.next === partition.offset || this.#signal.aborted) continue;
+        // Another poll may have taken the partition over meanwhile.
+        if (batches.next === partition.offset || connection.ended) continue;
         partition.accept(batches, Date.now());
         served.add(partition);
       } catch (cause) {
-        failure ??= cause;
+        if (typeOf(cause) === 'OFFSET_OUT_OF_RANGE') this.#host.outdated();
+        if (partitions.includes(partition)) failed.set(partition, cause);
       }
     }
     if (served.size > 0) this.#host.fetched();
     // An answer has room for only so much: next time whoever got nothing goes first, retries before the source.
     partitions.sort((a, b) => Number(served.has(a)) - Number(served.has(b)) || Number(a.isSource) - Number(b.isSource));
-    if (failure) throw failure;
-    if (served.size === 0 && waitMs === 0) await changes.within(systemClock, SHORT_POLL_MS, hasRoom, this.#signal);
+    if (served.size + failed.size === 0 && untilRoomMs <= 0) {
+      await changes.within(systemClock, SHORT_POLL_MS, hasRoom, this.#signal);
+    }
+    return failed;
   }
 }

@@ -7,25 +7,31 @@ import {
   sleep,
   systemClock,
 } from '@redeliver/core/driver';
-import { Condition, withDeadline } from '@redeliver/core/internal';
-import type { Cluster, PartitionInfo } from '../protocol/cluster.ts';
-import { retrying } from '../protocol/offsets.ts';
+import { Condition, hasCode, reconnectDelayMs, sharedController } from '@redeliver/core/internal';
+import { isExpelled, isRebalancing, isRetriable } from '../errors.ts';
+import type { TopicMap } from '../protocol/metadata.ts';
+import { retrying } from '../protocol/retrying.ts';
+import type { Client } from '../sender.ts';
 import { Assignment } from './assignment.ts';
+import { backUp } from './backups.ts';
 import { Fetcher } from './fetcher.ts';
-import { type Generation, isExpelled, isRebalancing, Member } from './member.ts';
+import { keepAlive } from './heartbeats.ts';
+import { type Generation, Member } from './member.ts';
 import type { KafkaDelivery } from './partition.ts';
-import { discover, takeOver } from './takeover.ts';
+import { takeOver } from './takeover.ts';
+import { topicsChange } from './topic-watch.ts';
 
-const LONGEST_HEARTBEAT_MS = 1000;
-/** A heartbeat that takes this long is tried on a new connection. */
-const STALL_MS = 10_000;
+export interface MembershipOptions extends Pick<ReceiveOptions, 'leaseMs' | 'sweep'> {
+  /** Finds the topics to read, before each join. */
+  discover(): Promise<TopicMap>;
+}
+
+export type MembershipHost = Pick<ReceiverHost<KafkaDelivery>, 'lost' | 'revoke' | 'warn'>;
+
 const SHORTEST_DRAIN_MS = 30_000;
 /** Beyond the drain: for hearing of a rebalance, and for the last commit. */
 const REJOIN_MS = 10_000;
-const DISCOVERY_MS = 60_000;
-
-const shapeOf = (topics: Map<string, PartitionInfo[]>): string =>
-  String(Array.from(topics, ([topic, { length }]) => `${topic}:${length}`).sort());
+const BACKUP_INTERVAL_MS = 10_000;
 
 /** One consumer's life in its group: join, hold a share until the group rebalances, drain, commit, and join again. */
 export class Membership {
@@ -34,36 +40,50 @@ export class Membership {
   assignment: Assignment | undefined;
   /** Whether it has joined, and may hand out records. */
   active = false;
-  /** Why the last heartbeat failed, while the session may yet survive. */
+  /** Why it cannot reach its group just now. */
   outage: unknown;
-  readonly #cluster: Cluster;
+  readonly #client: Client;
   readonly #route: Route;
-  readonly #options: ReceiveOptions;
-  readonly #host: ReceiverHost<KafkaDelivery>;
+  readonly #options: MembershipOptions;
+  readonly #host: MembershipHost;
   readonly #member: Member;
   readonly #drainMs: number;
-  readonly #closed = new AbortController();
+  readonly #closed = sharedController();
+  readonly #warn = (cause: unknown): void => this.#host.warn(cause);
 
-  constructor(cluster: Cluster, route: Route, options: ReceiveOptions, host: ReceiverHost<KafkaDelivery>) {
-    this.#cluster = cluster;
+  constructor(client: Client, route: Route, options: MembershipOptions, host: MembershipHost) {
+    this.#client = client;
     this.#route = route;
     this.#options = options;
     this.#host = host;
     this.#drainMs = Math.max(options.leaseMs, SHORTEST_DRAIN_MS);
-    const terms = { sessionMs: options.leaseMs, rebalanceMs: this.#drainMs + REJOIN_MS, sweeps: options.sweep };
-    this.#member = new Member(cluster, { groupId: route.group, ...terms });
+    const times = { sessionMs: options.leaseMs, rebalanceMs: this.#drainMs + REJOIN_MS };
+    this.#member = new Member(client.cluster, {
+      groupId: route.group,
+      ...times,
+      sweeps: options.sweep,
+      warn: this.#warn,
+    });
   }
 
-  /** Resolves after `close`, and rejects when the session cannot go on. */
-  async run(first: Map<string, PartitionInfo[]>): Promise<void> {
+  /**
+   * Resolves after `close`, and rejects when it cannot go on. It lasts through an outage, since the group would make a
+   * new member wait until this one's session was over.
+   */
+  async run(first: TopicMap): Promise<void> {
     const { signal } = this.#closed;
-    try {
-      for (let topics = first; !signal.aborted; topics = await discover(this.#cluster, this.#route)) {
+    for (let known: TopicMap | undefined = first, failures = 0; !signal.aborted; known = undefined) {
+      try {
+        const topics = known ?? (await this.#options.discover());
         await this.#serve(await this.#member.join(topics, signal), topics);
-        signal.throwIfAborted();
+        failures = 0;
+      } catch (cause) {
+        if (signal.aborted) return;
+        if (isExpelled(cause) || isRebalancing(cause)) this.#warn(cause);
+        else if (isRetriable(cause) || hasCode(cause, 'BROKER_UNREACHABLE')) this.#report(cause);
+        else throw cause;
+        await sleep(systemClock, Math.min(reconnectDelayMs(++failures), 1000), signal);
       }
-    } catch (cause) {
-      if (!signal.aborted) throw cause;
     }
   }
 
@@ -71,102 +91,102 @@ export class Membership {
     const { assignment } = this;
     this.active = false;
     this.#closed.abort();
-    try {
-      if (assignment) await abortable(assignment.release(), signal);
-    } catch (cause) {
-      this.#host.warn(cause);
-    }
+    const release = async (held: Assignment): Promise<void> => {
+      await retrying(() => held.release(), signal);
+      await this.#backUp(held, signal);
+    };
+    if (assignment) await abortable(release(assignment), signal).catch(this.#warn);
     await abortable(this.#member.leave(), signal).catch(() => {});
   }
 
+  #report(outage: unknown): void {
+    this.outage = outage;
+    this.changes.notify();
+  }
+
   /** One generation. It returns when the member has to join again. */
-  async #serve(generation: Generation, topics: Map<string, PartitionInfo[]>): Promise<void> {
-    const ending = new AbortController();
-    const ended = new AbortController();
-    const serving = AbortSignal.any([ending.signal, this.#closed.signal]);
-    const rejoin = (): void => ending.abort();
-    const heartbeats = this.#beat(generation, rejoin, AbortSignal.any([ended.signal, this.#closed.signal]));
-    const discovery = setInterval(() => {
-      // A failure here is an outage, which heartbeats report.
-      discover(this.#cluster, this.#route).then(
-        (now) => shapeOf(now) === shapeOf(topics) || rejoin(),
-        () => {},
-      );
-    }, DISCOVERY_MS);
+  async #serve(generation: Generation, topics: TopicMap): Promise<void> {
+    // Not AbortSignal.any, which would keep every generation's listeners, and so its buffers, until the member closes.
+    const [draining, ended] = [sharedController(), sharedController()];
+    const drain = (): void => draining.abort();
+    const end = (): void => {
+      drain();
+      ended.abort();
+    };
+    this.#closed.signal.throwIfAborted();
+    this.#closed.signal.addEventListener('abort', end);
+    const heartbeats = {
+      send: (timeoutMs: number) => this.#member.heartbeat(generation, timeoutMs),
+      rebalancing: drain,
+      heard: (failure: unknown) => this.#report(failure),
+    };
     try {
-      await Promise.race([heartbeats, this.#hold(generation, rejoin, serving)]);
+      await Promise.race([
+        keepAlive(heartbeats, this.#options.leaseMs, ended.signal),
+        this.#hold(generation, topics, draining, ended.signal),
+      ]);
     } catch (cause) {
+      if (ended.signal.aborted) return;
       this.assignment?.abandon();
-      if (this.#closed.signal.aborted || !isExpelled(cause)) throw cause;
-      this.#host.warn(cause);
       this.#host.lost(() => true);
+      throw cause;
     } finally {
       this.active = false;
       this.assignment = undefined;
-      this.outage = undefined;
-      clearInterval(discovery);
-      ending.abort();
-      ended.abort();
+      this.#closed.signal.removeEventListener('abort', end);
+      end();
     }
   }
 
-  async #hold(generation: Generation, rejoin: () => void, serving: AbortSignal): Promise<void> {
-    const warn = (cause: unknown): void => this.#host.warn(cause);
-    const take = () => takeOver(this.#cluster, this.#route, generation, this.#options.sweep, warn);
-    const partitions = await retrying(take, this.#closed.signal);
+  async #hold(generation: Generation, topics: TopicMap, draining: AbortController, ended: AbortSignal): Promise<void> {
+    const { cluster } = this.#client;
+    const { sweep, discover } = this.#options;
+    const serving = draining.signal;
+    const take = () => takeOver(cluster, this.#route, topics, generation.share, sweep);
+    const { partitions, leaderless, warnings } = await retrying(take, ended);
     if (serving.aborted) return;
-    const assignment = new Assignment(this.#member, generation, partitions, warn);
+    warnings.forEach(this.#warn);
+    const assignment = new Assignment((commits) => this.#member.commit(generation, commits), partitions, this.#warn);
     this.assignment = assignment;
     // Nothing runs before the group knows that it is running, or a crash would pass for a clean end.
-    await retrying(() => assignment.commit(), this.#closed.signal);
+    await retrying(() => assignment.commit(), ended);
 
-    const fetched = (): void => {
-      assignment.commitSoon();
-      this.changes.notify();
-    };
-    const outdated = (cause: unknown): void => {
-      warn(cause);
-      // A topic that was just made can be unknown to its leader for a moment: that must not become a spin.
-      void sleep(systemClock, 100, serving).then(rejoin);
-    };
     if (!serving.aborted) {
-      void new Fetcher(this.#cluster, { changes: this.changes, fetched, warn, outdated }, serving).run(partitions);
+      const fetched = (): void => {
+        assignment.commitSoon();
+        this.changes.notify();
+      };
+      const drain = (): void => draining.abort();
+      // A new leader can refuse a valid offset for a moment: that must not become a spin.
+      const outdated = (): void => void sleep(systemClock, 100, serving).then(drain);
+      void new Fetcher(cluster, { changes: this.changes, fetched, warn: this.#warn, outdated }, serving).run(
+        partitions,
+      );
+      void topicsChange(cluster, { topics, leaderless, discover }, serving).then(drain);
       this.active = true;
-      this.changes.notify();
-      await this.changes.until(() => false, serving);
+      this.#report(undefined);
+      await sleep(systemClock, BACKUP_INTERVAL_MS, serving);
+      while (!serving.aborted) {
+        await this.#backUp(assignment, serving);
+        await sleep(systemClock, BACKUP_INTERVAL_MS, serving);
+      }
     }
-    if (this.assignment !== assignment) return;
+    if (ended.aborted) return;
     this.active = false;
     // Lets a `receive` that has just returned reach core, so that its deliveries are revoked too.
     await setImmediate();
-    if (this.assignment !== assignment || this.#closed.signal.aborted) return;
+    if (ended.aborted) return;
 
     // The old generation can still commit until this member joins the next.
     await this.#host.revoke((delivery) => assignment.includes(delivery), this.#drainMs);
-    if (this.assignment === assignment) await assignment.release().catch(warn);
+    if (!ended.aborted) await retrying(() => assignment.release(), ended).catch(this.#warn);
   }
 
-  /** Rejects when the member is out of the group, or has been unable to reach it for a whole session. */
-  async #beat(generation: Generation, rejoin: () => void, signal: AbortSignal): Promise<void> {
-    const { leaseMs } = this.#options;
-    const intervalMs = Math.min(leaseMs / 4, LONGEST_HEARTBEAT_MS);
-    for (let heardAt = Date.now(); ; ) {
-      await sleep(systemClock, intervalMs, signal);
-      if (signal.aborted) return;
-      const sentAt = Date.now();
-      let failure: unknown;
-      const timeoutMs = Math.min(Math.max(heardAt + leaseMs - sentAt, leaseMs / 2), STALL_MS);
-      try {
-        await withDeadline(timeoutMs, signal, () => this.#member.heartbeat(generation, timeoutMs));
-      } catch (cause) {
-        if (signal.aborted) return;
-        if (isRebalancing(cause)) rejoin();
-        else if (isExpelled(cause) || Date.now() - heardAt >= leaseMs) throw cause;
-        else failure = cause;
-      }
-      if (!failure) heardAt = sentAt;
-      this.outage = failure;
-      this.changes.notify();
-    }
+  /** An outage is reported by others, and the next backup makes up for it. */
+  #backUp(assignment: Assignment, signal: AbortSignal): Promise<void> {
+    const saving = assignment.backUp((backups) => backUp(this.#client, this.#route, backups, signal));
+    return abortable(saving, signal).catch((cause) => {
+      if (hasCode(cause, 'ACCESS_DENIED')) this.#warn(cause);
+    });
   }
 }

@@ -1,9 +1,11 @@
 import type { Delivery } from '@redeliver/core/driver';
 import { Queue } from '@redeliver/core/internal';
-import type { Extent } from '../protocol/offsets.ts';
+import type { PartitionInfo } from '../protocol/metadata.ts';
 import { type Batches, detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Place } from '../wire.ts';
-import type { Checkpoint } from './checkpoint.ts';
+import type { Backup } from './backups.ts';
+import { toCommit } from './checkpoint.ts';
+import type { Position } from './position.ts';
 import { Progress } from './progress.ts';
 
 export class KafkaDelivery extends KafkaMessage<Partition> implements Delivery {
@@ -15,12 +17,9 @@ export class KafkaDelivery extends KafkaMessage<Partition> implements Delivery {
   }
 }
 
-export interface Reading {
-  readonly isSource: boolean;
+export interface Reading extends Pick<Place, 'isSource' | 'keyedPartitions'> {
   /** How long after its timestamp a record is withheld. */
   readonly dwellMs: number;
-  /** Whether a record may stay in memory for long after those that were fetched with it. */
-  readonly lingers: boolean;
   /** Fetching pauses while this much is buffered. */
   readonly bufferBytes: number;
 }
@@ -34,7 +33,12 @@ export class Partition implements Place {
   readonly topic: string;
   readonly partition: number;
   readonly isSource: boolean;
+  readonly keyedPartitions: number | undefined;
   readonly progress: Progress;
+  /** Its topic and leader, as they were when its position was last checked against the log. */
+  info: PartitionInfo;
+  /** Of the last record that was read. */
+  leaderEpoch: number;
   /** Where the next fetch begins. */
   offset: number;
   maxBytes: number;
@@ -47,11 +51,14 @@ export class Partition implements Place {
   /** What an earlier consumer left open and has not been fetched yet, and last the offset that it had reached. */
   readonly #leftOver = new Queue<number>();
 
-  constructor({ topic, partition, end }: Extent, checkpoint: Checkpoint, reading: Reading) {
-    this.topic = topic;
-    this.partition = partition;
+  constructor({ extent, checkpoint, leaderEpoch }: Position, reading: Reading) {
+    this.topic = extent.topic;
+    this.partition = extent.partition;
+    this.info = extent;
+    this.leaderEpoch = leaderEpoch;
+    this.keyedPartitions = reading.keyedPartitions;
     this.isSource = reading.isSource;
-    this.progress = new Progress(checkpoint, end);
+    this.progress = new Progress(checkpoint, extent.end);
     this.offset = checkpoint.open[0] ?? checkpoint.next;
     this.maxBytes = reading.bufferBytes;
     this.#reading = reading;
@@ -74,15 +81,18 @@ export class Partition implements Place {
     return this.progress.hasRoomFor(head.offset);
   }
 
-  accept({ records, next, largestBytes }: Batches, now: number): void {
+  accept({ records, next, leaderEpoch, largestBytes }: Batches, now: number): void {
+    // A record that may wait for long must not keep the whole of its fetch in memory.
+    const lingers = !this.isSource || this.keyedPartitions !== undefined;
     for (const record of records) {
       if (this.#leftOver.size > 0) this.#passLeftOver(record.offset);
       if (this.progress.isFinished(record.offset)) continue;
       if (this.#leftOver.peek() === record.offset) this.#leftOver.shift();
-      this.#buffer.push(this.#reading.lingers ? detach(record) : record);
+      this.#buffer.push(lingers ? detach(record) : record);
       this.#bufferedBytes += costOf(record);
     }
     this.#passLeftOver(next);
+    if (next >= this.progress.next) this.leaderEpoch = leaderEpoch ?? this.leaderEpoch;
     this.offset = this.#leftOver.peek() ?? next;
     this.maxBytes = Math.max(this.#reading.bufferBytes, largestBytes);
     this.#fetchedAt = now;
@@ -99,9 +109,20 @@ export class Partition implements Place {
     }
   }
 
+  /** The offset of the next record to hand out, or of the next to fetch. */
+  get head(): number {
+    return this.#buffer.peek()?.offset ?? this.offset;
+  }
+
+  toCommit(running: boolean): Backup {
+    const { topic, topicId, partition } = this.info;
+    const commit = toCommit(this.progress.checkpoint(running), topicId);
+    return { topic, topicId, partition, leaderEpoch: this.leaderEpoch, ...commit };
+  }
+
   /** Lets the commit pass whatever lies before the next record to hand out. */
   settle(): void {
-    this.progress.passTo(this.#buffer.peek()?.offset ?? this.offset);
+    this.progress.passTo(this.head);
   }
 
   /** An open record that a fetch has passed is gone, as after compaction. */

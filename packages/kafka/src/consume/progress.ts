@@ -32,6 +32,11 @@ export class Progress {
     this.#marks = new Map(marks.filter(([offset]) => this.#open.has(offset)));
   }
 
+  /** No record from here on has been handed out. */
+  get next(): number {
+    return this.#next;
+  }
+
   isFinished(offset: number): boolean {
     return offset < this.#next && !this.#open.has(offset);
   }

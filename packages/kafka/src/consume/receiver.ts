@@ -13,7 +13,7 @@ import {
   systemClock,
 } from '@redeliver/core/driver';
 import { SHORTEST_TIER_MS } from '@redeliver/core/internal';
-import type { Cluster } from '../protocol/cluster.ts';
+import type { Client } from '../sender.ts';
 import type { Assignment } from './assignment.ts';
 import { Membership } from './membership.ts';
 import type { KafkaDelivery } from './partition.ts';
@@ -33,14 +33,15 @@ const JOIN_PATIENCE_MS = 2000;
 const LONG_POLL_MS = 10_000;
 
 export async function openReceiver(
-  cluster: Cluster,
+  client: Client,
   route: Route,
   options: ReceiveOptions,
   host: ReceiverHost<KafkaDelivery>,
   signal: AbortSignal,
 ): Promise<Receiver<KafkaDelivery>> {
-  const topics = await abortable(discover(cluster, route), signal);
-  const membership = new Membership(cluster, route, options, host);
+  const findTopics = () => discover(client.cluster, route);
+  const topics = await abortable(findTopics(), signal);
+  const membership = new Membership(client, route, { ...options, discover: findTopics }, host);
   const running = membership.run(topics);
   try {
     await Promise.race([

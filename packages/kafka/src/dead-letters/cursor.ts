@@ -1,86 +1,96 @@
 import {
   abortable,
-  type ForeignFailure,
+  type Expiry,
+  type Headers,
   type LetterCursor,
   type Route,
   type StoredLetter,
 } from '@redeliver/core/driver';
-import { Queue } from '@redeliver/core/internal';
+import { hasCode, Queue } from '@redeliver/core/internal';
 import type { Cluster } from '../protocol/cluster.ts';
-import { retrying } from '../protocol/offsets.ts';
+import { extentsOf } from '../protocol/offsets.ts';
 import { detach } from '../protocol/records.ts';
-import type { Sender } from '../sender.ts';
+import { retrying } from '../protocol/retrying.ts';
+import { type Page, Scan } from '../protocol/scan.ts';
+import type { Client } from '../sender.ts';
 import { topicsOf } from '../topology/names.ts';
-import { KafkaMessage } from '../wire.ts';
-import { foreignFailure } from './foreign.ts';
+import { DEFAULT_SOURCE } from '../topology/plan.ts';
+import { describeTopic } from '../topology/topic-config.ts';
+import { KafkaMessage, originalPartition } from '../wire.ts';
 import { Removals } from './removals.ts';
-import { Scan } from './scan.ts';
 
 class KafkaLetter extends KafkaMessage implements StoredLetter {
-  get foreign(): ForeignFailure | undefined {
-    return foreignFailure(this.headers);
+  override get properties(): Headers | undefined {
+    return this.envelope === undefined ? originalPartition(this.record) : undefined;
   }
 }
 
-export async function openDeadLetters(
-  cluster: Cluster,
-  sender: Sender,
-  route: Route,
-  purpose: 'read' | 'remove',
-): Promise<LetterCursor<KafkaLetter>> {
-  const topics = topicsOf(route);
-  const removals = await Removals.load(cluster, topics);
-  // A redrive that could not note what it has sent must not begin.
-  if (purpose === 'remove') await cluster.partitions(topics.removals);
-  const scan = new Scan(cluster, removals.extents);
-  const fetched = new Queue<KafkaLetter>();
+/** A cursor's `next`, over what `itemsOf` makes of each page. */
+export function pager<T>(scan: Scan, itemsOf: (page: Page) => T[]): (max: number, signal: AbortSignal) => Promise<T[]> {
+  const fetched = new Queue<T>();
   let filling: Promise<void> | undefined;
-
   const fill = async (): Promise<void> => {
     while (fetched.size === 0) {
       const page = await scan.next();
       if (!page) return;
-      const place = { topic: topics.deadLetters, partition: page.partition, isSource: false };
-      for (const record of page.records) {
-        if (!removals.has(page.partition, record.offset)) fetched.push(new KafkaLetter(place, detach(record)));
-      }
+      for (const item of itemsOf(page)) fetched.push(item);
     }
   };
-  return {
-    partial: undefined,
-    async next(max, signal) {
-      // A call that was given up on may still be fetching.
-      filling ??= retrying(fill, signal).finally(() => {
-        filling = undefined;
-      });
-      await abortable(filling, signal);
-      return fetched.take(max);
-    },
-    remove(letters, signal) {
-      const places = letters.map(({ place, record }) => ({ partition: place.partition, offset: record.offset }));
-      return abortable(removals.add(sender, places), signal);
-    },
-    async keep() {},
-    async close(signal) {
-      // Others may read an adopted topic.
-      if (purpose === 'read' || route.names.deadLetters !== undefined) return;
-      // The notes already hide the letters, and the next run trims again, so a failure here costs only space.
-      await abortable(
-        Removals.load(cluster, topics).then((now) => now.trim()),
-        signal,
-      ).catch(() => {});
-    },
+  return async (max, signal) => {
+    // A call that was given up on may still be fetching.
+    filling ??= retrying(fill, signal).finally(() => {
+      filling = undefined;
+    });
+    await abortable(filling, signal);
+    return fetched.take(max);
   };
 }
 
-export async function countDeadLetters(cluster: Cluster, route: Route): Promise<number> {
-  const removals = await Removals.load(cluster, topicsOf(route));
-  if (route.names.deadLetters === undefined) return removals.remaining;
-  // Others may write to an adopted topic in transactions, whose markers take up offsets.
-  const scan = new Scan(cluster, removals.extents);
+/** Others may write to an adopted topic in transactions, and nothing can be read beyond one that is open. */
+async function hiddenByTransaction(cluster: Cluster, { extents }: Removals): Promise<string | undefined> {
+  const last = await extentsOf(cluster, extents, 'last');
+  const stable = await extentsOf(cluster, extents, 'stable');
+  const open = stable.find(({ end }, index) => end === extents[index]?.end && end < (last[index]?.end ?? 0));
+  return open && `A transaction is open on "${open.topic}", and the letters behind it cannot be read until it ends.`;
+}
+
+export async function openDeadLetters({ cluster, sender }: Client, route: Route): Promise<LetterCursor<KafkaLetter>> {
+  const removals = await Removals.load(cluster, topicsOf(route, cluster.settings));
+  return {
+    partial: route.names.deadLetters === undefined ? undefined : await hiddenByTransaction(cluster, removals),
+    next: pager(new Scan(cluster, removals.extents), ({ topic, partition, records }) => {
+      const place = { topic, partition, isSource: false };
+      const left = records.filter(({ offset }) => !removals.has(partition, offset));
+      return left.map((record) => new KafkaLetter(place, detach(record)));
+    }),
+    remove(letters, signal) {
+      const places = letters.map(({ place, record }) => ({ partition: place.partition, offset: record.offset }));
+      return removals.add(sender, places, signal);
+    },
+    async keep() {},
+    async close() {},
+  };
+}
+
+export async function countDeadLetters(
+  cluster: Cluster,
+  route: Route,
+): Promise<{ count: number; partial?: string | undefined }> {
+  const removals = await Removals.load(cluster, topicsOf(route, cluster.settings));
+  if (route.names.deadLetters === undefined) return { count: removals.remaining };
+  // The markers of transactions take up offsets.
   let count = 0;
-  for (let page = await scan.next(); page; page = await scan.next()) {
-    for (const { offset } of page.records) if (!removals.has(page.partition, offset)) count++;
+  for await (const { partition, records } of new Scan(cluster, removals.extents)) {
+    for (const { offset } of records) if (!removals.has(partition, offset)) count++;
   }
-  return count;
+  return { count, partial: await hiddenByTransaction(cluster, removals) };
+}
+
+export async function expiry(cluster: Cluster, route: Route): Promise<Expiry | undefined> {
+  const { retentionMs } = await describeTopic(cluster, topicsOf(route, cluster.settings).deadLetters).catch((cause) => {
+    if (!hasCode(cause, 'ACCESS_DENIED')) throw cause;
+    // What provisioning sets, or else what Kafka does.
+    return route.names.deadLetters === undefined ? { retentionMs: Number.POSITIVE_INFINITY } : DEFAULT_SOURCE;
+  });
+  return Number.isFinite(retentionMs) ? { retentionMs } : undefined;
 }

@@ -1,40 +1,25 @@
-import { brokerClosed, hasCode } from '@redeliver/core/internal';
-import { Connection } from '../connection.ts';
-import { check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from '../errors.ts';
+import { RedeliverError } from '@redeliver/core/driver';
+import { brokerClosed } from '@redeliver/core/internal';
+import { Connection, type ConnectionOwner, hostAndPort } from '../connection.ts';
+import { ConnectionError, check, errorFor, groupNamed, topicNamed, UNKNOWN_TOPIC } from '../errors.ts';
 import type { Settings } from '../options.ts';
+import { FETCH_BY_NAME } from './fetch.ts';
 import type { Address } from './internals.ts';
-import type { Requests, TopicPartition } from './requests.ts';
+import { leaderOf, type Metadata, metadataOf, type PartitionInfo } from './metadata.ts';
 
-/** A partition and the broker that leads it, which it lacks during an election. */
-export interface PartitionInfo extends TopicPartition {
-  readonly leader: Address | undefined;
-  readonly replicas: number;
-}
-
-const LEADER_NOT_AVAILABLE = 5;
-
-export function leaderOf({ leader, topic }: Pick<PartitionInfo, 'leader' | 'topic'>): Address {
-  if (!leader) throw errorFor(LEADER_NOT_AVAILABLE, topicNamed(topic));
-  return leader;
-}
-
-/** Finds a partition in what `Cluster.topics` returned. */
-export function locate(
-  topics: ReadonlyMap<string, PartitionInfo[]>,
-  { topic, partition }: TopicPartition,
-): PartitionInfo {
-  const found = topics.get(topic)?.[partition];
-  if (!found) throw errorFor(UNKNOWN_TOPIC, topicNamed(topic));
-  return found;
-}
+/** How long a broker has a question to itself, before the next one is asked too. */
+const HEAD_START_MS = 1000;
 
 /** Knows where things are in a cluster, and owns every connection to it. */
 export class Cluster {
   readonly settings: Settings;
   readonly #connections = new Set<Connection>();
   readonly #shared = new Map<string, Connection>();
+  /** Every broker that metadata has ever named. A seed may be a load balancer, which it never names. */
+  readonly #advertised = new Set<string>();
   #brokers: readonly Address[] = [];
   #contact: Address | undefined;
+  #checking: Promise<Address[]> | undefined;
   #closed = false;
 
   constructor(settings: Settings) {
@@ -44,57 +29,56 @@ export class Cluster {
   /** A connection for the caller alone, who closes it. */
   connect({ host, port }: Address): Connection {
     if (this.#closed) throw brokerClosed('kafka');
-    for (const each of this.#connections) if (each.ended) this.#connections.delete(each);
-    const connection = new Connection({ host, port }, this.settings.client);
+    const connection = new Connection({ host, port }, this.settings.client, this.#owner);
     this.#connections.add(connection);
     return connection;
   }
 
   /** For requests that end soon. Records have a lane of their own, so that they do not queue behind the rest. */
   shared(address: Address, lane: 'control' | 'records' = 'control'): Connection {
-    const key = `${lane} ${address.host}:${address.port}`;
-    let connection = this.#shared.get(key);
-    if (!connection || connection.ended) {
-      connection = this.connect(address);
-      this.#shared.set(key, connection);
-    }
+    const key = `${lane} ${hostAndPort(address)}`;
+    const connection = this.#shared.get(key) ?? this.connect(address);
+    this.#shared.set(key, connection);
     return connection;
   }
 
-  /** Asks the broker that answered last, or else each of the others. */
+  /**
+   * Asks the broker that answered last. If that fails or is slow it asks the next as well, and takes the first answer,
+   * so the request must be harmless to repeat.
+   */
   async any<T>(ask: (connection: Connection) => Promise<T>): Promise<T> {
-    const tried = new Set<string>();
-    let failure: unknown;
+    const asked: Promise<{ address: Address; answer: T }>[] = [];
+    const unreachable: RedeliverError[] = [];
+    /** Resolves to nothing once all that were asked have failed, or after `limitMs`. */
+    const firstAnswer = (limitMs?: number) => {
+      let timer: NodeJS.Timeout | undefined;
+      return new Promise<{ address: Address; answer: T } | undefined>((resolve, reject) => {
+        if (limitMs) timer = setTimeout(() => resolve(undefined), limitMs);
+        for (const each of asked) each.then(resolve, (cause) => cause instanceof ConnectionError || reject(cause));
+        void Promise.allSettled(asked).then(() => resolve(undefined));
+      }).finally(() => clearTimeout(timer));
+    };
+    let first: Awaited<ReturnType<typeof firstAnswer>>;
     for await (const address of this.#candidates()) {
-      if (tried.size === tried.add(`${address.host}:${address.port}`).size) continue;
-      try {
-        const answer = await ask(this.shared(address));
-        this.#contact = address;
-        return answer;
-      } catch (cause) {
-        if (!hasCode(cause, 'BROKER_UNREACHABLE')) throw cause;
-        failure = cause;
-      }
+      const asking = ask(this.shared(address));
+      asking.catch((cause) => unreachable.push(cause));
+      asked.push(asking.then((answer) => ({ address, answer })));
+      first = await firstAnswer(HEAD_START_MS);
+      if (first) break;
     }
-    throw failure;
+    first ??= await firstAnswer();
+    // No longer a `ConnectionError`: with the whole cluster out of reach, there is no failover to wait for.
+    if (!first) throw new RedeliverError('BROKER_UNREACHABLE', `${unreachable[0]?.message}`, unreachable[0]);
+    this.#contact = first.address;
+    return first.answer;
   }
 
-  /** The partitions, in order, of each of these topics that exists. An empty list asks for every topic. */
-  async topics(names: readonly string[]): Promise<Map<string, PartitionInfo[]>> {
-    const { brokers, topicMetadata } = await this.#metadata(names);
+  /** The partitions, in order, of each of these topics that exists. */
+  async topics(names: readonly string[] | 'all'): Promise<Map<string, PartitionInfo[]>> {
     const topics = new Map<string, PartitionInfo[]>();
-    for (const { topic, topicErrorCode, partitionMetadata } of topicMetadata) {
-      if (topicErrorCode === UNKNOWN_TOPIC) continue;
-      if (names.length > 0) check(topicErrorCode, topicNamed(topic));
-      const partitions: PartitionInfo[] = [];
-      for (const { partitionId: partition, leader, replicas } of partitionMetadata) {
-        partitions[partition] = {
-          topic,
-          partition,
-          replicas: replicas.length,
-          leader: brokers.find(({ nodeId }) => nodeId === leader),
-        };
-      }
+    for (const { topic, errorCode, partitions } of (await this.#metadata(names)).topics) {
+      if (errorCode === UNKNOWN_TOPIC) continue;
+      if (names !== 'all') check(errorCode, topicNamed(topic));
       topics.set(topic, partitions);
     }
     return topics;
@@ -107,11 +91,19 @@ export class Cluster {
     return partitions;
   }
 
-  /** The broker that changes topics. Metadata has to be about some topic, or it is about all. */
+  /** Throws `UNSUPPORTED` for a service that speaks too little of the protocol to consume from it. */
+  async checkVersion(): Promise<void> {
+    await this.any((broker) => broker.versionOf('Fetch', [FETCH_BY_NAME]));
+  }
+
+  /** Those that are alive. */
+  async brokers(): Promise<Address[]> {
+    return [...(await this.#metadata([])).brokers.values()];
+  }
+
+  /** The broker that changes topics. */
   async controller(topic: string): Promise<Connection> {
-    const { brokers, controllerId } = await this.#metadata([topic]);
-    const leader = brokers.find(({ nodeId }) => nodeId === controllerId);
-    return this.shared(leaderOf({ topic, leader }));
+    return this.shared(leaderOf({ topic, leader: (await this.#metadata([])).controller }));
   }
 
   async coordinator(groupId: string): Promise<Address> {
@@ -125,15 +117,38 @@ export class Cluster {
     for (const connection of this.#connections) connection.close();
   }
 
-  async #metadata(topics: readonly string[]): Promise<Requests['Metadata'][1]> {
-    const metadata = await this.any((each) => each.request('Metadata', { topics, allowAutoTopicCreation: false }));
-    this.#brokers = metadata.brokers;
+  readonly #owner: ConnectionOwner = {
+    // A frozen broker keeps its sockets open. The cluster replaces it long before a request would time out.
+    slow: (connection) => {
+      const name = hostAndPort(connection.address);
+      if (!this.#advertised.has(name)) return;
+      const closeIfDropped = (alive: Address[]): void => {
+        if (alive.length === 0 || alive.some((each) => hostAndPort(each) === name)) return;
+        connection.close(new Error('it does not answer, and the cluster has gone on without it'));
+      };
+      this.#checking ??= this.brokers().finally(() => {
+        this.#checking = undefined;
+      });
+      this.#checking.then(closeIfDropped, () => {});
+    },
+    ended: (connection) => {
+      this.#connections.delete(connection);
+      for (const [key, shared] of this.#shared) if (shared === connection) this.#shared.delete(key);
+    },
+  };
+
+  async #metadata(topics: readonly string[] | 'all'): Promise<Metadata> {
+    const metadata = await this.any((broker) => metadataOf(broker, topics));
+    this.#brokers = [...metadata.brokers.values()];
+    for (const broker of this.#brokers) this.#advertised.add(hostAndPort(broker));
     return metadata;
   }
 
   async *#candidates(): AsyncIterable<Address> {
-    if (this.#contact) yield this.#contact;
-    yield* await this.settings.seeds();
-    yield* this.#brokers;
+    const contact = this.#contact;
+    if (contact) yield contact;
+    const others = new Map([...(await this.settings.seeds()), ...this.#brokers].map((at) => [hostAndPort(at), at]));
+    if (contact) others.delete(hostAndPort(contact));
+    yield* others.values();
   }
 }

@@ -1,10 +1,12 @@
 import type { Connection } from '../connection.ts';
 import { check } from '../errors.ts';
-import { Encoder } from './internals.ts';
+import { hasTopicId, type PartitionInfo } from './metadata.ts';
 import { type Batches, readBatches } from './records.ts';
-import { nameOf, type TopicPartition } from './requests.ts';
+import { nameOf } from './requests.ts';
 
-export interface Wanted extends TopicPartition {
+export interface Wanted {
+  /** The broker refuses the fetch if the topic's id or the leader's epoch is no longer this. */
+  readonly info: PartitionInfo;
   readonly offset: number;
   /** The first partition that has records gives a whole batch even if that is larger. */
   readonly maxBytes: number;
@@ -16,45 +18,63 @@ export interface Fetched<W> {
   read(): Promise<Batches>;
 }
 
-const VERSION = 11;
+/** From Kafka 3.1 a fetch names topics by their ids. */
+const BY_ID = 13;
+export const FETCH_BY_NAME = 11;
 const READ_COMMITTED = 1;
 const NONE = -1;
 const RESPONSE_BYTES = 8 * 2 ** 20;
 
 /** Waits up to `waitMs` for committed records. The broker fills its answer in the order of `wanted`. */
-export async function fetch<W extends Wanted>(
+export function fetch<W extends Wanted>(
   leader: Connection,
   wanted: readonly W[],
   waitMs: number,
 ): Promise<Fetched<W>[]> {
-  // Replica, wait, least and most bytes, isolation, and no fetch session.
-  const request = new Encoder().writeInt32(NONE).writeInt32(waitMs).writeInt32(1).writeInt32(RESPONSE_BYTES);
-  request.writeInt8(READ_COMMITTED).writeInt32(0).writeInt32(NONE).writeInt32(wanted.length);
-  for (const { topic, partition, offset, maxBytes } of wanted) {
-    request.writeString(topic).writeInt32(1);
-    request.writeInt32(partition).writeInt32(NONE).writeInt64(offset).writeInt64(NONE).writeInt32(maxBytes);
-  }
-  // No topics to forget, and no rack.
-  const response = await leader.exchange('Fetch', VERSION, request.writeInt32(0).writeString(''), waitMs);
-
-  response.forward(4); // throttle time
-  check(response.readInt16(), 'A fetch');
-  response.forward(4); // session
-  const byName = new Map(wanted.map((each) => [nameOf(each), each]));
-  const topics = response.readArray(() => {
-    const topic = response.readString();
-    return response.readArray(() => {
-      const asked = byName.get(nameOf({ topic, partition: response.readInt32() })) as W;
-      const errorCode = response.readInt16();
-      response.forward(24); // last, stable and first offsets
-      const aborted = response.readArray(() => ({
-        producerId: response.readInt64(),
-        firstOffset: Number(response.readInt64()),
-      }));
-      response.forward(4); // preferred replica
-      const bytes = response.readBytes() ?? Buffer.alloc(0);
-      return { wanted: asked, errorCode, read: () => readBatches(bytes, asked.offset, aborted) };
-    });
+  return leader.exchange({
+    api: 'Fetch',
+    versions: wanted.every(({ info }) => hasTopicId(info)) ? [BY_ID, FETCH_BY_NAME] : [FETCH_BY_NAME],
+    flexibleFrom: 12,
+    blocksMs: waitMs,
+    write(request) {
+      const byId = request.version === BY_ID;
+      // Replica, wait, least and most bytes, isolation, and no fetch session.
+      request.int32(NONE).int32(waitMs).int32(1).int32(RESPONSE_BYTES).int8(READ_COMMITTED).int32(0).int32(NONE);
+      request.structs(wanted, ({ info, offset, maxBytes }) => {
+        (byId ? request.topicId(info.topicId) : request.string(info.topic)).length(1);
+        request.int32(info.partition).int32(info.leaderEpoch).int64(offset);
+        // The epoch last fetched and the log's start are for replicas.
+        (byId ? request.int32(NONE) : request).int64(NONE).int32(maxBytes).endStruct();
+      });
+      // No topics to forget, and no rack.
+      request.length(0).string('');
+    },
+    read(response, throttled) {
+      const byId = response.version === BY_ID;
+      throttled(response.int32());
+      check(response.int16(), 'A fetch');
+      const keyOf = ({ topic, topicId, partition }: PartitionInfo) =>
+        nameOf({ topic: byId ? topicId : topic, partition });
+      const byKey = new Map(wanted.map((each) => [keyOf(each.info), each]));
+      const topics = response.skip(4).structs(() => {
+        const topic = byId ? response.topicId() : response.string();
+        return response.structs(() => {
+          const asked = byKey.get(nameOf({ topic, partition: response.int32() })) as W;
+          const errorCode = response.int16();
+          response.skip(24); // last, stable and first offsets
+          const aborted = response.structs(() => ({
+            producerId: response.int64(),
+            firstOffset: Number(response.int64()),
+          }));
+          const bytes = response.skip(4).bytes(); // after the preferred replica
+          return {
+            wanted: asked,
+            errorCode,
+            read: () => readBatches(bytes, asked.offset, aborted, nameOf(asked.info)),
+          };
+        });
+      });
+      return topics.flat();
+    },
   });
-  return topics.flat();
 }

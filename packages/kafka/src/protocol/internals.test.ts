@@ -13,13 +13,14 @@ it('finds the parts of a connection that it calls and replaces', () => {
   for (const method of ['connect', 'send', 'setVersions', 'setSupportAuthenticationProtocol', 'authenticate']) {
     expect(connection[method]).toBeTypeOf('function');
   }
-  expect(connection.requestQueue.pending).toEqual([]);
+  expect([connection.reauthenticationThreshold, Number(connection.sessionLifetime)]).toEqual([10_000, 0]);
+  expect(connection.requestQueue.maybeThrottle).toBeTypeOf('function');
   expect(connection.requestQueue.scheduleCheckPendingRequests).toBeTypeOf('function');
 });
 
 it('finds its codecs and error codes', () => {
-  const { buffer } = new Encoder().writeInt64(2 ** 40).writeString('a') as unknown as { buffer: Buffer };
+  const { buffer } = new Encoder().writeInt64(2 ** 40).writeUVarInt(300);
   const decoder = new Decoder(buffer);
-  expect([decoder.readInt64(), decoder.readString()]).toEqual([2n ** 40n, 'a']);
+  expect([decoder.readInt64(), decoder.readUVarInt()]).toEqual([2n ** 40n, 300]);
   expect(errorOf(27)).toMatchObject({ type: 'REBALANCE_IN_PROGRESS' });
 });

@@ -1,6 +1,6 @@
 // Every reach below the top level of kafkajs, whose version is pinned. Its consumer has no background heartbeat and no
 // revoke hook, and its producer fails a whole request for one record, so the driver uses the layer beneath them:
-// connections, TLS, SASL, throttling and the codecs of requests.
+// connections, TLS, SASL and the codecs of requests.
 import type { ISocketFactory, KafkaConfig, KafkaJSProtocolError } from 'kafkajs';
 import KafkaConnection from 'kafkajs/src/network/connection.js';
 import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
@@ -11,13 +11,14 @@ import apiKeys from 'kafkajs/src/protocol/requests/apiKeys.js';
 import protocol from 'kafkajs/src/protocol/requests/index.js';
 
 export interface Encoder {
+  readonly buffer: Buffer;
   writeInt8(value: number): this;
   writeInt16(value: number): this;
   writeInt32(value: number): this;
   writeInt64(value: number): this;
+  writeUVarInt(value: number): this;
   writeString(value: string | null): this;
-  writeUVarIntString(value: string): this;
-  writeBytes(value: Buffer): this;
+  writeUVarIntString(value: string | null): this;
   writeBuffer(value: Buffer): this;
 }
 
@@ -26,13 +27,12 @@ export interface Decoder {
   readInt32(): number;
   readInt64(): bigint;
   readUVarInt(): number;
-  readString(): string;
-  readBytes(length?: number): Buffer | null;
-  readArray<T>(item: () => T): T[];
+  readBytes(length: number): Buffer;
+  canReadBytes(length: number): boolean;
   forward(bytes: number): void;
 }
 
-export const Encoder: new (initialBytes?: number) => Encoder = KafkaEncoder;
+export const Encoder: new () => Encoder = KafkaEncoder;
 export const Decoder: new (bytes: Buffer) => Decoder = KafkaDecoder;
 export const defaultSocketFactory: ISocketFactory = createSocketFactory();
 export const errorOf: (errorCode: number) => KafkaJSProtocolError = errors.createErrorFromCode;
@@ -47,19 +47,30 @@ export interface Channel {
   /** In the newest version that both sides know. */
   request(api: string, parameters: object): Promise<unknown>;
   /** For a request that kafkajs cannot write or read. */
-  exchange(api: string, version: number, body: Encoder): Promise<Decoder>;
+  exchange(api: string, version: number, body: Encoder): Promise<Buffer>;
   supports(api: string, version: number): boolean;
 }
 
 const ignore = (): void => {};
 const silent = { namespace: () => silent, debug: ignore, info: ignore, warn: ignore, error: ignore };
+/** As in the Java client, a SASL session is renewed no sooner than in this last part of it. */
+const RENEWAL_SHARE = 0.15;
 
-export async function dial(address: Address, config: Omit<KafkaConfig, 'brokers'>): Promise<Channel> {
+/** `throttled` hears for how long a quota makes the broker ignore this connection. */
+export async function dial(
+  address: Address,
+  config: Omit<KafkaConfig, 'brokers'>,
+  throttled: (forMs: number) => void,
+): Promise<Channel> {
   const connection = new KafkaConnection({ ...config, ...address, logger: silent, enforceRequestTimeout: false });
-  // With nothing pending, kafkajs would set a negative timer again and again, which spins and makes Node warn.
-  const queue = connection.requestQueue;
-  const schedule = queue.scheduleCheckPendingRequests.bind(queue);
-  queue.scheduleCheckPendingRequests = () => queue.pending.length > 0 && schedule();
+  // kafkajs would queue throttled requests by the wall clock, on a timer that spins when the queue is empty.
+  connection.requestQueue.maybeThrottle = (forMs = 0) => throttled(forMs);
+  connection.requestQueue.scheduleCheckPendingRequests = ignore;
+  // With a session shorter than its threshold, kafkajs would authenticate before every request, which brokers refuse.
+  const thresholdMs = connection.reauthenticationThreshold;
+  Object.defineProperty(connection, 'reauthenticationThreshold', {
+    get: () => Math.min(thresholdMs, Math.ceil(Number(connection.sessionLifetime) * RENEWAL_SHARE)),
+  });
 
   await connection.connect();
   const { apiVersions } = await connection.send(protocol.requests.ApiVersions.protocol({ version: 2 })());
@@ -69,18 +80,18 @@ export async function dial(address: Address, config: Omit<KafkaConfig, 'brokers'
   await connection.authenticate();
 
   const lookup = protocol.lookup(versions);
-  const send = (request: object, decode: unknown) =>
-    connection.send({ request, response: { decode, parse: (decoded: unknown) => decoded } });
+  const same = (value: unknown): unknown => value;
+  const send = (request: object, decode: unknown) => connection.send({ request, response: { decode, parse: same } });
   return {
     request(api, parameters) {
       const { request, response } = lookup(apiKeys[api], protocol.requests[api])(parameters);
       return send(request, response.decode);
     },
     exchange: (api, apiVersion, body) =>
-      send(
-        { apiKey: apiKeys[api], apiName: api, apiVersion, encode: () => body },
-        (bytes: Buffer) => new Decoder(bytes),
-      ),
-    supports: (api, version) => versions[apiKeys[api]]?.maxVersion >= version,
+      send({ apiKey: apiKeys[api], apiName: api, apiVersion, encode: () => body }, same),
+    supports(api, version) {
+      const { minVersion, maxVersion } = versions[apiKeys[api]] ?? {};
+      return minVersion <= version && version <= maxVersion;
+    },
   };
 }

@@ -1,8 +1,8 @@
-import { groupBy, pollUntil } from '@redeliver/core/internal';
-import type { Connection } from '../connection.ts';
-import { check, groupNamed, isRetriable, topicNamed } from '../errors.ts';
-import { type Cluster, leaderOf, type PartitionInfo } from './cluster.ts';
-import { byTopic, nameOf, type TopicPartition } from './requests.ts';
+import { groupBy } from '@redeliver/core/internal';
+import { check, topicNamed } from '../errors.ts';
+import type { Cluster } from './cluster.ts';
+import { leaderOf, NO_EPOCH, type PartitionInfo } from './metadata.ts';
+import { byTopic, nameOf } from './requests.ts';
 
 /** The offset of a partition's first record, and the one after its last. */
 export interface Extent extends PartitionInfo {
@@ -10,20 +10,9 @@ export interface Extent extends PartitionInfo {
   readonly end: number;
 }
 
-export interface Commit {
-  readonly offset: number;
-  readonly metadata: string;
-}
-
-/** Who commits. Kafka takes a commit from outside a group only while the group has no members. */
-export interface Committer {
-  readonly groupId: string;
-  readonly memberId: string;
-  readonly groupGenerationId: number;
-}
-
 const EARLIEST = -2;
 const LATEST = -1;
+const AS_CONSUMER = -1;
 
 /** A `stable` end is before the first transaction that is still open. */
 export async function extentsOf(
@@ -55,49 +44,31 @@ export async function extentsOf(
   }));
 }
 
-/** By partition name, for the partitions that have a commit. */
-export async function commitsOf(
-  cluster: Cluster,
-  groupId: string,
-  partitions: readonly TopicPartition[],
-): Promise<Map<string, Commit>> {
-  const coordinator = cluster.shared(await cluster.coordinator(groupId));
-  const { errorCode, responses } = await coordinator.request('OffsetFetch', { groupId, topics: byTopic(partitions) });
-  check(errorCode, groupNamed(groupId));
-  const commits = new Map<string, Commit>();
-  for (const { topic, partitions } of responses) {
-    for (const { partition, offset, metadata, errorCode } of partitions) {
-      check(errorCode, topicNamed(topic));
-      if (Number(offset) < 0) continue;
-      commits.set(nameOf({ topic, partition }), { offset: Number(offset), metadata: metadata ?? '' });
-    }
-  }
-  return commits;
+/** Where a leader's records end in the log as it is now, and the epoch of the last of them. */
+export interface EpochEnd {
+  readonly offset: number;
+  readonly epoch: number;
 }
 
-export async function commit(
-  coordinator: Connection,
-  committer: Committer,
-  commits: readonly (TopicPartition & Commit)[],
-): Promise<void> {
-  const { responses } = await coordinator.request('OffsetCommit', { ...committer, topics: byTopic(commits) });
-  for (const { topic, partitions } of responses) {
-    const what = `The commit of group "${committer.groupId}" on topic "${topic}"`;
-    for (const { errorCode } of partitions) check(errorCode, what);
-  }
-}
-
-/** Sits out an election, or a coordinator that is still loading, as every group's first use on a new cluster must. */
-export async function retrying<T>(call: () => Promise<T>, signal: AbortSignal, isTemporary = isRetriable): Promise<T> {
-  let value: T | undefined;
-  await pollUntil(async () => {
-    try {
-      value = await call();
-      return true;
-    } catch (cause) {
-      if (isTemporary(cause)) return false;
-      throw cause;
-    }
-  }, signal);
-  return value as T;
+/**
+ * Each record carries the epoch of the leader that stored it. If a reader has got further in an epoch than that epoch now
+ * reaches, the log has lost records, and other records may have their offsets. `undefined` if the leader cannot tell.
+ */
+export async function epochEndOf(cluster: Cluster, info: PartitionInfo, epoch: number): Promise<EpochEnd | undefined> {
+  if (epoch === NO_EPOCH) return undefined;
+  const { topic, partition, leaderEpoch } = info;
+  return cluster.shared(leaderOf(info)).exchange({
+    api: 'OffsetForLeaderEpoch',
+    versions: [3],
+    write(request) {
+      request.int32(AS_CONSUMER).length(1).string(topic).length(1).int32(partition).int32(leaderEpoch).int32(epoch);
+    },
+    read(response, throttled) {
+      throttled(response.int32());
+      response.skip(4).string(); // one topic
+      check(response.skip(4).int16(), topicNamed(topic)); // one partition
+      const end = { epoch: response.skip(4).int32(), offset: Number(response.int64()) };
+      return end.offset < 0 ? undefined : end;
+    },
+  });
 }

@@ -54,6 +54,16 @@ it('refuses the record format of Kafka 0.10', async () => {
   await expect(readBatches(batch, 0, [])).rejects.toMatchObject({ code: 'UNSUPPORTED' });
 });
 
+it('reads up to a batch that is damaged anywhere under its CRC, and then refuses it', async () => {
+  const property = fc.asyncProperty(records, fc.boolean(), fc.nat(), async (written, compress, where) => {
+    const [sound, damaged] = [writeBatch(written, compress), writeBatch(written, compress)];
+    damaged[17 + (where % (damaged.length - 17))] ^= 1;
+    expect((await readBatches(Buffer.concat([sound, damaged]), 0, [], 'a-0')).next).toBe(written.length);
+    await expect(readBatches(damaged, 0, [], 'a-0')).rejects.toThrow(/Offset 0 of a-0 is in a damaged batch/);
+  });
+  await fc.assert(property, seeded);
+});
+
 it('leaves the rest of a fetch that inflates far for the next read', async () => {
   const batch = writeBatch([{ timestamp: 0, key: null, value: Buffer.alloc(9 << 20), headers: [] }], true);
   const batches = [0, 1, 2].map((offset) => Buffer.from(batch).fill(offset, 7, 8));

@@ -33,7 +33,16 @@ export interface Batches {
   readonly records: StoredRecord[];
   /** The offset after the last whole batch, which may be past the last record. */
   readonly next: number;
+  /** Of the last whole batch, if there is one. */
+  readonly leaderEpoch: number | undefined;
   readonly largestBytes: number;
+}
+
+/** Lets the broker recognise a batch that it has already stored. */
+export interface ProducerStamp {
+  readonly producerId: bigint;
+  readonly epoch: number;
+  readonly sequence: number;
 }
 
 // Where the fields of a batch begin.
@@ -52,7 +61,7 @@ export function sizeOf({ key, value, headers }: NewRecord): number {
   return size;
 }
 
-export function writeBatch(records: readonly NewRecord[], compress = false): Buffer {
+export function writeBatch(records: readonly NewRecord[], compress = false, stamp?: ProducerStamp): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const sizes = records.map(
     (each, index) => 1 + varintSize(each.timestamp - firstTime) + varintSize(index) + sizeOf(each),
@@ -81,6 +90,11 @@ export function writeBatch(records: readonly NewRecord[], compress = false): Buf
   batch.writeInt32BE(records.length - 1, AT.lastDelta);
   batch.writeBigInt64BE(BigInt(firstTime), AT.firstTime);
   batch.writeBigInt64BE(BigInt(maxTime), AT.maxTime);
+  if (stamp) {
+    batch.writeBigInt64BE(stamp.producerId, PRODUCER_AT);
+    batch.writeInt16BE(stamp.epoch, PRODUCER_AT + 8);
+    batch.writeInt32BE(stamp.sequence, PRODUCER_AT + 10);
+  }
   batch.writeInt32BE(records.length, COUNT_AT);
   batch.writeUInt32BE(crc32c(batch.subarray(AT.attributes)), AT.crc);
   return batch;
@@ -89,29 +103,51 @@ export function writeBatch(records: readonly NewRecord[], compress = false): Buf
 /** A read ends once it has inflated this much. The batches after that are fetched again. */
 const ENOUGH_BYTES = 16 * 2 ** 20;
 
-/** The committed records from offset `from` on. A fetch may begin before that, and end in a part of a batch. */
+function checkBatch(batch: Buffer, where: string): void {
+  if ((batch[AT.magic] ?? 2) < 2) {
+    const fix = 'Consume it with another client, or move the group past it.';
+    throw new RedeliverError('UNSUPPORTED', `${where} is in the record format of Kafka 0.10 or older. ${fix}`);
+  }
+  if (batch.length >= RECORDS_AT && crc32c(batch.subarray(AT.attributes)) === batch.readUInt32BE(AT.crc)) return;
+  const fix = "If it stays so, have another replica lead the partition, or move the group's offset past the batch.";
+  throw new RedeliverError('BROKER_ERROR', `${where} is in a damaged batch: its CRC does not match. ${fix}`);
+}
+
+/**
+ * The committed records from offset `from` on. A fetch may begin before that, and end in a part of a batch. A batch that
+ * cannot be read ends the read, and is an error once it is the first. `where` names the partition in that error.
+ */
 export async function readBatches(
   bytes: Buffer,
   from: number,
   aborted: readonly AbortedTransaction[],
+  where: string,
 ): Promise<Batches> {
   const records: StoredRecord[] = [];
   const upcoming = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
   const aborting = new Set<bigint>();
   let next = from;
+  let leaderEpoch: number | undefined;
   let largestBytes = 0;
   let inflatedBytes = 0;
   for (let at = 0, end = 0; at + AT.epoch <= bytes.length && inflatedBytes < ENOUGH_BYTES; at = end) {
     end = at + AT.epoch + bytes.readUInt32BE(at + AT.length);
     if (end > bytes.length) break;
-    if (bytes[at + AT.magic] !== 2) {
-      const fix = 'Consume it with another client, or move the group past it.';
-      throw new RedeliverError('UNSUPPORTED', `Offset ${next} is in the record format of Kafka 0.10 or older. ${fix}`);
+    const attributes = bytes[at + AT.attributes + 1] ?? 0;
+    let inflated: Buffer | undefined;
+    try {
+      checkBatch(bytes.subarray(at, end), `Offset ${next} of ${where}`);
+      const codec = bytes.readInt32BE(at + COUNT_AT) > 0 ? attributes & ATTRIBUTE.codec : 0;
+      if (codec) inflated = await decompress(codec, bytes.subarray(at + RECORDS_AT, end));
+    } catch (cause) {
+      if (next === from) throw cause;
+      break;
     }
-    const attributes = bytes.readInt16BE(at + AT.attributes);
+    leaderEpoch = bytes.readInt32BE(at + AT.epoch);
     const firstOffset = readInt64(bytes, at);
     next = Math.max(next, firstOffset + bytes.readInt32BE(at + AT.lastDelta) + 1);
     largestBytes = Math.max(largestBytes, end - at);
+    if (next > from) inflatedBytes += inflated?.length ?? 0;
 
     if (attributes & (ATTRIBUTE.transactional | ATTRIBUTE.control)) {
       while ((upcoming.at(-1)?.firstOffset ?? next) < next) aborting.add(upcoming.pop()?.producerId as bigint);
@@ -121,10 +157,7 @@ export async function readBatches(
     }
 
     const count = bytes.readInt32BE(at + COUNT_AT);
-    const codec = count > 0 ? attributes & ATTRIBUTE.codec : 0;
-    const inflated = codec ? await decompress(codec, bytes.subarray(at + RECORDS_AT, end)) : undefined;
     const cursor = inflated ? new Cursor(inflated, 0) : new Cursor(bytes, at + RECORDS_AT);
-    if (next > from) inflatedBytes += inflated?.length ?? 0;
     const appended = (attributes & ATTRIBUTE.appendTime) !== 0;
     const time = readInt64(bytes, at + (appended ? AT.maxTime : AT.firstTime));
     for (let left = count; left > 0; left--) {
@@ -132,7 +165,7 @@ export async function readBatches(
       if (record.offset >= from) records.push(record);
     }
   }
-  return { records, next, largestBytes };
+  return { records, next, leaderEpoch, largestBytes };
 }
 
 function readRecord(cursor: Cursor, firstOffset: number, time: number, appended: boolean): StoredRecord {

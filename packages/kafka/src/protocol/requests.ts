@@ -24,20 +24,15 @@ type Answers<T> = { responses: ByTopic<T & Outcome & { partition: number }> };
 type TopicResource = { type: 2; name: string };
 type ConfigEntries = { name: string; value: string }[];
 
+export interface GroupDescription extends Outcome {
+  readonly groupId: string;
+  readonly state: string;
+  /** Their subscriptions and assignments are empty unless the group is `Stable`. */
+  readonly members: readonly { memberId: string; memberMetadata: Buffer; memberAssignment: Buffer }[];
+}
+
 /** By name: the request and its response. */
 export interface Requests {
-  Metadata: [
-    { topics: readonly string[]; allowAutoTopicCreation: false },
-    {
-      brokers: { nodeId: number; host: string; port: number }[];
-      controllerId: number;
-      topicMetadata: {
-        topic: string;
-        topicErrorCode: number;
-        partitionMetadata: { partitionId: number; leader: number; replicas: number[] }[];
-      }[];
-    },
-  ];
   ListOffsets: [
     { isolationLevel: 0 | 1; topics: ByTopic<{ partition: number; timestamp: number }> },
     Answers<{ offset: string }>,
@@ -52,6 +47,8 @@ export interface Requests {
     },
     Outcome & {
       generationId: number;
+      groupProtocol: string;
+      leaderId: string;
       memberId: string;
       members: { memberId: string; memberMetadata: Buffer }[];
     },
@@ -62,14 +59,8 @@ export interface Requests {
   ];
   Heartbeat: [Member & { groupGenerationId: number }, Outcome];
   LeaveGroup: [Member, Outcome];
-  OffsetFetch: [
-    { groupId: string; topics: ByTopic<{ partition: number }> },
-    Outcome & Answers<{ offset: string; metadata: string | null }>,
-  ];
-  OffsetCommit: [
-    Member & { groupGenerationId: number; topics: ByTopic<{ partition: number; offset: number; metadata: string }> },
-    Answers<unknown>,
-  ];
+  ListGroups: [object, Outcome & { groups: { groupId: string; protocolType: string }[] }];
+  DescribeGroups: [{ groupIds: readonly string[] }, { groups: GroupDescription[] }];
   CreateTopics: [
     {
       timeout: number;

@@ -1,22 +1,31 @@
 import type { Counts, Route } from '@redeliver/core/driver';
-import { checkpointWithin } from '../consume/checkpoint.ts';
+import { subscriberOf } from '../consume/assignor.ts';
+import { unfinished } from '../consume/checkpoint.ts';
+import { positionsOf } from '../consume/position.ts';
 import { discover } from '../consume/takeover.ts';
 import { countDeadLetters } from '../dead-letters/cursor.ts';
 import type { Cluster } from '../protocol/cluster.ts';
-import { commitsOf, extentsOf } from '../protocol/offsets.ts';
-import { nameOf } from '../protocol/requests.ts';
+import { commitsOf } from '../protocol/commits.ts';
+import { describeGroup } from '../protocol/groups.ts';
 import { topicsOf } from './names.ts';
 
 /** By offsets, so the markers of transactions and the gaps of compaction count until a consumer has passed them. */
 export async function count(cluster: Cluster, route: Route): Promise<Counts> {
-  const { dwellOf } = topicsOf(route);
+  const { dwellOf } = topicsOf(route, cluster.settings);
   const partitions = [...(await discover(cluster, route)).values()].flat();
-  // Commits before ends: a record that moves to a retry topic meanwhile is then counted twice, and never missed.
-  const commits = await commitsOf(cluster, route.group, partitions);
+  const commits = await commitsOf(cluster, route.group);
   const counts = { backlog: 0, waiting: 0 };
-  for (const extent of await extentsOf(cluster, partitions, 'last')) {
-    const { next, open } = checkpointWithin(extent, commits.get(nameOf(extent)));
-    counts[dwellOf(extent.topic) === undefined ? 'backlog' : 'waiting'] += extent.end - next + open.length;
+  for (const { extent, checkpoint } of await positionsOf(cluster, route, partitions, commits)) {
+    counts[dwellOf(extent.topic) === undefined ? 'backlog' : 'waiting'] += unfinished(checkpoint, extent.end);
   }
-  return { ...counts, deadLetters: await countDeadLetters(cluster, route) };
+  const { count: deadLetters, partial } = await countDeadLetters(cluster, route);
+  return { ...counts, deadLetters, ...(partial && { partial: { deadLetters: partial } }) };
+}
+
+/** Kafka does not say what members read during a rebalance, nor in a group on the protocol of KIP-848, which it calls dead. */
+export async function countConsumers(cluster: Cluster, { group, source }: Route): Promise<number | undefined> {
+  const { state, members } = await describeGroup(cluster, group);
+  if (state === 'Dead') return (await commitsOf(cluster, group)).size === 0 ? 0 : undefined;
+  if (state !== 'Stable' && members.length > 0) return undefined;
+  return members.map(subscriberOf).filter(({ topics, sweeps }) => topics.includes(source) && !sweeps).length;
 }

@@ -7,10 +7,15 @@ import {
   PROVISION,
   SHORTEST_TIER_MS,
 } from '@redeliver/core/internal';
+import { checkPositions } from '../consume/position.ts';
 import { groupNamed, topicNamed } from '../errors.ts';
-import type { Cluster, PartitionInfo } from '../protocol/cluster.ts';
-import { commitsOf } from '../protocol/offsets.ts';
+import type { Cluster } from '../protocol/cluster.ts';
+import { commitsOf } from '../protocol/commits.ts';
+import type { PartitionInfo } from '../protocol/metadata.ts';
+import { topicsOf } from './names.ts';
+import { checkOtherReaders } from './other-readers.ts';
 import { DEFAULT_SOURCE, groupTopics, type TopicPlan } from './plan.ts';
+import { hasPosition } from './start-position.ts';
 import { describeTopic, type TopicConfig } from './topic-config.ts';
 
 export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]> {
@@ -23,30 +28,60 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
     });
   const describe = (name: string) => unlessDenied(name, describeTopic(cluster, name), 'DescribeConfigs');
 
+  await cluster.checkVersion();
   const partitions = (await cluster.topics([route.source])).get(route.source);
   if (!partitions) return [missing(topicNamed(route.source))];
   const source = await describe(route.source);
   if (source) findings.push(...checkSource(route, source));
-  findings.push(...(await checkStart(cluster, route, partitions)));
 
+  const existing = new Map([[route.source, partitions]]);
   const checkTopic = async (topic: TopicPlan): Promise<Finding[]> => {
-    const { name, role, adopted } = topic;
-    // Consumers never touch the notes on removed letters, so they need no rights there.
-    const found =
-      role === 'marks' ? await unlessDenied(name, cluster.topics([name]), 'Describe') : await cluster.topics([name]);
+    const { name, adopted } = topic;
+    const loss = lossWithout(topic);
+    const looking = cluster.topics([name]);
+    const found = await (loss ? unlessDenied(name, looking, 'the permissions that plan() lists') : looking);
     if (!found) return [];
-    const count = found.get(name)?.length;
-    if (!count && role !== 'marks') return [(adopted ? missingAdopted : missing)(topicNamed(name))];
-    if (!count) {
-      const problem = `${topicNamed(name)} does not exist, so dead letters cannot be redriven or purged.`;
+    const live = found.get(name);
+    if (!live && !loss) return [(adopted ? missingAdopted : missing)(topicNamed(name))];
+    if (!live) {
+      const problem = `${topicNamed(name)} does not exist, so ${loss}.`;
       return [{ severity: 'warning', code: 'NOT_PROVISIONED', problem, fix: PROVISION }];
     }
+    existing.set(name, live);
     const config = await describe(name);
-    return config ? checkGroupTopic(route, topic, count, config, source) : [];
+    return config ? checkGroupTopic(route, topic, live.length, config, source) : [];
   };
-  const topics = groupTopics(route, { ...(source ?? DEFAULT_SOURCE), partitions: partitions.length });
+  const topics = groupTopics(route, { ...(source ?? DEFAULT_SOURCE), partitions: partitions.length }, cluster.settings);
   const each = await Promise.all(topics.map(checkTopic));
-  return [...findings, ...each.flat()];
+  const copies = topics.filter(({ name, role, adopted }) => existing.has(name) && role !== 'marks' && !adopted);
+  const others = await Promise.all([
+    checkStart(cluster, route, existing),
+    checkOtherReaders(
+      cluster,
+      route,
+      copies.map(({ name }) => name),
+    ),
+    checkPrefix(cluster, route),
+  ]);
+  return [...findings, ...each.flat(), ...others.flat()];
+}
+
+/** What does not work without a topic, if consumers do. */
+function lossWithout({ role, optional }: TopicPlan): string | undefined {
+  if (role === 'retry') return optional ? 'delayed and postponed messages wait in memory' : undefined;
+  if (role !== 'marks') return undefined;
+  return optional
+    ? "the group's position is lost once it has been idle for a week"
+    : 'dead letters cannot be redriven or purged';
+}
+
+async function checkPrefix(cluster: Cluster, route: Route): Promise<Finding[]> {
+  if (!cluster.settings.topicPrefix) return [];
+  const { removals } = topicsOf(route, { topicPrefix: '' });
+  if (!(await cluster.topics('all')).has(removals)) return [];
+  const problem = `The subscription also has topics without the prefix, such as "${removals}". Their retries and dead letters are not read.`;
+  const fix = 'Empty them through a broker object without topicPrefix, and then delete them.';
+  return [{ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix }];
 }
 
 function checkSource(route: Route, { compacted, retentionMs }: TopicConfig): Finding[] {
@@ -62,8 +97,12 @@ function checkSource(route: Route, { compacted, retentionMs }: TopicConfig): Fin
 }
 
 /** A consumer reads a partition that has no commit from its start, since that loses nothing. */
-async function checkStart(cluster: Cluster, route: Route, partitions: readonly PartitionInfo[]): Promise<Finding[]> {
-  if (route.startFrom !== 'latest' || (await commitsOf(cluster, route.group, partitions)).size > 0) return [];
+async function checkStart(cluster: Cluster, route: Route, existing: Map<string, PartitionInfo[]>): Promise<Finding[]> {
+  const { isRead } = topicsOf(route, cluster.settings);
+  const commits = await commitsOf(cluster, route.group);
+  const lost = await checkPositions(cluster, route, new Map([...existing].filter(([topic]) => isRead(topic))), commits);
+  if (lost.length > 0 || route.startFrom !== 'latest') return lost;
+  if (await hasPosition(cluster, route, existing.get(route.source) ?? [], commits)) return [];
   const problem = `${groupNamed(route.group)} has no position on "${route.source}", so it is not known where 'latest' is.`;
   return [{ severity: 'error', code: 'NOT_PROVISIONED', problem, fix: PROVISION }];
 }
@@ -81,7 +120,7 @@ function checkGroupTopic(
   const add = (severity: Finding['severity'], code: Finding['code'], problem: string, setting: string): void => {
     findings.push({ severity, code, problem: `${what} ${problem}.`, fix: fixBy(setting) });
   };
-  if (live.compacted) {
+  if (live.compacted && !topic.compacted) {
     add(
       'error',
       'UNSAFE_TOPOLOGY',
@@ -100,7 +139,8 @@ function checkGroupTopic(
   }
   if (source && topic.role !== 'marks' && live.messageBytes <= source.messageBytes) {
     const problem = `takes ${live.messageBytes} bytes, so the source's largest records may not fit with their envelope`;
-    add('warning', 'TOPOLOGY_DIFFERS', problem, `max.message.bytes to ${topic.messageBytes}`);
+    const fix = `${fixBy(`max.message.bytes to ${topic.messageBytes}`)} If the service allows no more, lower the source's limit.`;
+    findings.push({ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem: `${what} ${problem}.`, fix });
   }
   if (route.ordering === 'key' && topic.role === 'retry' && partitions !== topic.partitions) {
     const problem = `has ${partitions} partitions and the source ${topic.partitions}, so a redriven message may run beside another of its key`;

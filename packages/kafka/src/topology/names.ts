@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Route } from '@redeliver/core/driver';
 import { invalid } from '@redeliver/core/internal';
+import type { Settings } from '../options.ts';
 
 /** A subscription's topics. Their names are a stored format. */
 export interface Topics {
@@ -8,8 +9,10 @@ export interface Topics {
   /** Retries that wait no longer than a moment, redriven letters and migrated messages. */
   readonly inbox: string;
   readonly deadLetters: string;
-  /** Notes on which dead letters are gone, since Kafka can delete only the start of a partition. */
+  /** Records of which dead letters are gone, since Kafka can delete only the start of a partition. Also the lock and replies. */
   readonly removals: string;
+  /** Backups of the group's commits. A subscription works without it. */
+  readonly positions: string;
   tier(dwellMs: number): string;
   /** The dwell of a topic that is one of this subscription's tiers, under any policy. */
   dwellOf(topic: string): number | undefined;
@@ -28,8 +31,8 @@ function labelOf(group: string): string {
   return `${group.replace(/[^a-z\d-]/gi, '-')}-${createHash('sha256').update(group).digest('hex').slice(0, 8)}`;
 }
 
-export function topicsOf({ source, group, names }: Route): Topics {
-  const base = `${checkTopic('source', source)}.${labelOf(group)}`;
+export function topicsOf({ source, group, names }: Route, { topicPrefix }: Pick<Settings, 'topicPrefix'>): Topics {
+  const base = `${topicPrefix}${checkTopic('source', source)}.${labelOf(group)}`;
   const own = (suffix: string): string => checkTopic('The topic named after source and group', `${base}.${suffix}`);
   const inbox = names.retry === undefined ? own('retry') : checkTopic('names.retry', names.retry);
   const tierPrefix = `${base}.retry-`;
@@ -42,6 +45,7 @@ export function topicsOf({ source, group, names }: Route): Topics {
     inbox,
     deadLetters: names.deadLetters === undefined ? own('dlt') : checkTopic('names.deadLetters', names.deadLetters),
     removals: own('dlt-removed'),
+    positions: own('positions'),
     tier: (dwellMs) => own(`retry-${Math.floor(dwellMs / 1000)}s`),
     dwellOf,
     isRead: (topic) => topic === source || topic === inbox || dwellOf(topic) !== undefined,

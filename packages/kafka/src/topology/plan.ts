@@ -2,6 +2,7 @@ import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@red
 import { invalid, show } from '@redeliver/core/internal';
 import type { Settings } from '../options.ts';
 import { topicsOf } from './names.ts';
+import { permissionsFor } from './permissions.ts';
 
 /** What a source is like, as far as the group's topics follow it. `Infinity` is no limit. */
 export interface SourceShape {
@@ -14,6 +15,10 @@ export interface TopicPlan {
   readonly name: string;
   readonly role: Resource['role'];
   readonly adopted: boolean;
+  /** A subscription that an earlier release provisioned lacks it, and works without it. */
+  readonly optional: boolean;
+  readonly compacted?: boolean;
+  readonly segmentMs?: number;
   /** The longest that a record waits here by design. */
   readonly dwellMs: number;
   readonly partitions: number;
@@ -30,21 +35,33 @@ const MOST_TIER_PARTITIONS = 6;
 const FOR_EVER = Number.POSITIVE_INFINITY;
 
 /** The group's own topics. A retry outlives its wait by as long as the source keeps a record. */
-export function groupTopics(route: Route, source: SourceShape): TopicPlan[] {
-  const topics = topicsOf(route);
+export function groupTopics(route: Route, source: SourceShape, settings: Settings): TopicPlan[] {
+  const topics = topicsOf(route, settings);
   const messageBytes = Math.min(source.messageBytes + HEADROOM_BYTES, 2 ** 31 - 1);
   const retry = (name: string, dwellMs: number, partitions: number): TopicPlan => {
     const retentionMs = Math.max(source.retentionMs, LEAST_RETENTION_MS) + dwellMs;
-    return { name, role: 'retry', adopted: name === route.names.retry, dwellMs, partitions, retentionMs, messageBytes };
+    const adopted = name === route.names.retry;
+    return {
+      name,
+      role: 'retry',
+      adopted,
+      optional: isOptionalTier(route, dwellMs),
+      dwellMs,
+      partitions,
+      retentionMs,
+      messageBytes,
+    };
   };
-  const kept = { dwellMs: 0, partitions: 1, retentionMs: FOR_EVER, messageBytes };
+  const kept = { adopted: false, optional: false, dwellMs: 0, partitions: 1, retentionMs: FOR_EVER, messageBytes };
   return [
     retry(topics.inbox, 0, source.partitions),
     ...tiersOf(route).map((dwell) =>
       retry(topics.tier(dwell), dwell, Math.min(source.partitions, MOST_TIER_PARTITIONS)),
     ),
     { ...kept, name: topics.deadLetters, role: 'dead-letters', adopted: route.names.deadLetters !== undefined },
-    { ...kept, name: topics.removals, role: 'marks', adopted: false },
+    { ...kept, name: topics.removals, role: 'marks' },
+    // Kafka compacts a segment only once it is closed.
+    { ...kept, name: topics.positions, role: 'marks', optional: true, compacted: true, segmentMs: DAY_MS },
   ];
 }
 
@@ -53,9 +70,15 @@ export function tiersOf(route: Route): readonly number[] {
   return route.ordering === 'key' ? [] : route.tiersMs;
 }
 
-export function configOf({ retentionMs, messageBytes }: TopicPlan): Record<string, string> {
+/** Such a tier is only for delayed and postponed messages. */
+export function isOptionalTier(route: Route, dwellMs: number): boolean {
+  return dwellMs > route.longestWaitMs;
+}
+
+export function configOf({ retentionMs, messageBytes, compacted, segmentMs }: TopicPlan): Record<string, string> {
   return {
-    'cleanup.policy': 'delete',
+    'cleanup.policy': compacted ? 'compact' : 'delete',
+    ...(segmentMs && { 'segment.ms': String(segmentMs) }),
     'retention.ms': String(retentionMs > Number.MAX_SAFE_INTEGER ? -1 : retentionMs),
     'retention.bytes': '-1',
     'max.message.bytes': String(messageBytes),
@@ -74,13 +97,10 @@ function refuseUnsupported({ source, names }: Route, own: readonly TopicPlan[]):
 }
 
 export function plan(route: Route, settings: Settings): BrokerPlan {
-  const own = groupTopics(route, { ...DEFAULT_SOURCE, partitions: settings.partitions ?? 1 });
+  const own = groupTopics(route, { ...DEFAULT_SOURCE, partitions: settings.partitions ?? 1 }, settings);
   refuseUnsupported(route, own);
   const { source, group } = route;
-  const { deadLetters, removals } = topicsOf(route);
-  const list = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
-  const retries = list(own.filter(({ role }) => role === 'retry').map(({ name }) => name));
-  const made = list(own.filter(({ adopted }) => !adopted).map(({ name }) => name));
+  const { deadLetters, removals } = topicsOf(route, settings);
   const partitions = (count: number, follows: boolean): Resource['settings'] =>
     follows && !settings.partitions ? {} : { partitions: count };
   return {
@@ -101,20 +121,7 @@ export function plan(route: Route, settings: Settings): BrokerPlan {
         settings: topic.adopted ? {} : { ...partitions(topic.partitions, topic.role === 'retry'), ...configOf(topic) },
       })),
     ],
-    permissions: {
-      consume: [
-        `Read on group "${group}"`,
-        `Read and DescribeConfigs on topic "${source}"`,
-        `Read, Write and DescribeConfigs on topics ${retries}, and on the tiers of earlier policies`,
-        `Write and DescribeConfigs on topic "${deadLetters}"`,
-        `To operate dead letters: Read, Write and Delete on topics ${list([deadLetters, removals])}`,
-      ],
-      provision: [
-        `Read on group "${group}"`,
-        `Read and DescribeConfigs on topic "${source}", and Create if it is missing`,
-        `Create, Alter, DescribeConfigs and AlterConfigs on topics ${made}`,
-      ],
-    },
+    permissions: permissionsFor(route, topicsOf(route, settings), own),
     retry: { support: 'emulated', how: "a copy in the group's own retry topics" },
     backoff: { support: 'emulated', how: 'retry topics of fixed delays, each record withheld until it is due' },
     deadLetters: { support: 'emulated', how: "a copy in the group's dead-letter topic, then the commit" },
@@ -138,7 +145,7 @@ export function plan(route: Route, settings: Settings): BrokerPlan {
       ...(route.names.deadLetters === undefined
         ? []
         : [
-            `Nothing is deleted from "${deadLetters}": redriven and purged letters are noted in "${removals}", and its own retention applies.`,
+            `Nothing is deleted from "${deadLetters}": redriven and purged letters are recorded in "${removals}", and its own retention applies.`,
           ]),
     ],
   };

@@ -1,15 +1,16 @@
 import type { Route } from '@redeliver/core/driver';
-import { missingAdopted, refusal } from '@redeliver/core/internal';
-import { isExpelled, isRebalancing } from '../consume/member.ts';
-import { check, isRetriable, topicNamed, typeOf, typeOfCode } from '../errors.ts';
+import { hasCode, missingAdopted, refusal } from '@redeliver/core/internal';
+import { check, isExpelled, isRebalancing, isRetriable, topicNamed, typeOf, typeOfCode } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
-import { extentsOf, retrying } from '../protocol/offsets.ts';
+import { extentsOf } from '../protocol/offsets.ts';
+import { retrying } from '../protocol/retrying.ts';
+import type { Client } from '../sender.ts';
 import { topicsOf } from './names.ts';
 import { configOf, groupTopics, type TopicPlan } from './plan.ts';
-import { commitStartPosition } from './start-position.ts';
+import { commitStartPosition, makeFirstBackup } from './start-position.ts';
 import { describeTopic, TOPIC_RESOURCE } from './topic-config.ts';
 
-const TIMEOUT_MS = 25_000;
+const TIMEOUT_MS = 15_000;
 const BROKER_DEFAULT = -1;
 const IN_SYNC = 'min.insync.replicas';
 
@@ -24,41 +25,61 @@ interface NewTopic {
   readonly config: Record<string, string>;
 }
 
-export async function provision(cluster: Cluster, route: Route, signal: AbortSignal): Promise<void> {
+export async function provision(client: Client, route: Route, signal: AbortSignal): Promise<void> {
+  const { cluster } = client;
   const settled = <T>(call: () => Promise<T>): Promise<T> => retrying(call, signal, isSettling);
-  const { source, group, startFrom } = route;
+  const { source, removals } = topicsOf(route, cluster.settings);
   const { partitions: wanted = BROKER_DEFAULT, replicationFactor } = cluster.settings;
+  await cluster.checkVersion();
   if (!(await settled(() => cluster.topics([source]))).has(source)) {
-    await create(cluster, [{ name: source, partitions: wanted, config: {} }], replicationFactor);
+    await settled(() => create(cluster, [{ name: source, partitions: wanted, config: {} }], replicationFactor));
   }
   const [partitions, config] = await settled(() =>
     Promise.all([cluster.partitions(source), describeTopic(cluster, source)]),
   );
-  const topics = groupTopics(route, { ...config, partitions: partitions.length });
-  const existing = await settled(() => cluster.topics(topics.map(({ name }) => name)));
-  const absent = topics.filter(({ name }) => !existing.has(name));
-  const lacking = absent.find(({ adopted }) => adopted);
+  const topics = groupTopics(route, { ...config, partitions: partitions.length }, cluster.settings);
+  const required = topics.filter(({ optional }) => !optional);
+  const existing = await settled(() => cluster.topics(required.map(({ name }) => name)));
+  const lacking = required.find(({ name, adopted }) => adopted && !existing.has(name));
   if (lacking) throw refusal(missingAdopted(topicNamed(lacking.name)));
 
-  // The position comes first. So a group that has topics and no position has had it expire, and must skip nothing.
-  const isNew = !existing.has(topicsOf(route).removals);
-  await settled(() => commitStartPosition(cluster, source, group, isNew ? startFrom : 'earliest', signal));
+  // The position comes first. So a group that has topics and no position has lost it.
+  await settled(() => commitStartPosition(cluster, route, existing.has(removals), signal));
 
   // A copy must be as safe as its original was.
   const inSync = config.overrides[IN_SYNC];
-  const fresh = absent.map((topic) => ({
-    ...topic,
-    config: { ...configOf(topic), ...(inSync && { [IN_SYNC]: inSync }) },
-  }));
-  await create(cluster, fresh, Math.max(replicationFactor ?? 1, partitions[0]?.replicas ?? 1));
-  for (const topic of topics) {
-    const has = existing.get(topic.name)?.length;
-    if (has && !topic.adopted) await settled(() => raise(cluster, topic, has));
-  }
-  await settled(async () => {
-    const all = await Promise.all(absent.map(({ name }) => cluster.partitions(name)));
-    await extentsOf(cluster, all.flat(), 'last');
-  });
+  const replicas = Math.max(replicationFactor ?? 1, partitions[0]?.replicas ?? 1);
+  const ensure = async (some: readonly TopicPlan[]): Promise<void> => {
+    const names = some.map(({ name }) => name);
+    const found = await settled(() => cluster.topics(names));
+    const absent = some.filter(({ name }) => !found.has(name));
+    const fresh = absent.map((topic) => ({
+      ...topic,
+      config: { ...configOf(topic), ...(inSync && { [IN_SYNC]: inSync }) },
+    }));
+    await settled(() => create(cluster, fresh, replicas));
+    for (const topic of some) {
+      const has = found.get(topic.name)?.length;
+      if (has) await settled(() => raise(cluster, topic, has));
+    }
+    await settled(async () => {
+      const all = await Promise.all(absent.map(({ name }) => cluster.partitions(name)));
+      await extentsOf(cluster, all.flat(), 'last');
+    });
+  };
+  // Managed services cap a record's size, which the source may have reached, and allow only some settings.
+  const ensureAllowed = (some: readonly TopicPlan[]): Promise<void> =>
+    ensure(some).catch((cause) => {
+      if (!/^(POLICY_VIOLATION|INVALID_CONFIG)$/.test(typeOf(cause))) throw cause;
+      return ensure(some.map(({ segmentMs, ...topic }) => ({ ...topic, messageBytes: config.messageBytes })));
+    });
+  // Permissions that were granted for an earlier release do not cover the optional topics. `inspect` warns of that.
+  const unlessDenied = (cause: unknown): void => {
+    if (!hasCode(cause, 'ACCESS_DENIED')) throw cause;
+  };
+  await ensureAllowed(required.filter(({ adopted }) => !adopted));
+  await Promise.all(topics.filter(({ optional }) => optional).map((each) => ensureAllowed([each]).catch(unlessDenied)));
+  await settled(() => makeFirstBackup(client, route, signal)).catch(unlessDenied);
 }
 
 async function create(

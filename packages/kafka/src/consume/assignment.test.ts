@@ -1,0 +1,81 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { readBatches, writeBatch } from '../protocol/records.ts';
+import { Assignment } from './assignment.ts';
+import { type Checkpoint, fromCommit, startingAt } from './checkpoint.ts';
+import { Partition } from './partition.ts';
+
+afterEach(() => vi.useRealTimers());
+
+/** A partition that has fetched records with these timestamps, from offset 0, in leader epoch 4. */
+async function fetched(topic: string, timestamps: number[], dwellMs = 0, checkpoint: Partial<Checkpoint> = {}) {
+  const info = { topic, topicId: '', partition: 0, leader: undefined, leaderEpoch: 4, replicas: 1 };
+  const position = {
+    extent: { ...info, start: 0, end: timestamps.length },
+    leaderEpoch: -1,
+    checkpoint: { ...startingAt(0), ...checkpoint },
+  };
+  const partition = new Partition(position, { isSource: topic.startsWith('source'), dwellMs, bufferBytes: 1000 });
+  const batch = writeBatch(timestamps.map((timestamp) => ({ timestamp, key: null, value: 'v', headers: [] })));
+  partition.accept(await readBatches(batch.fill(4, 15, 16), partition.offset, [], topic), 10_000);
+  return partition;
+}
+
+function holding(...partitions: Partition[]) {
+  const store = vi.fn(async (_commits) => {});
+  const failed = vi.fn();
+  const assignment = new Assignment(store, partitions, failed);
+  const ids = (max: number, now = 0) => assignment.handOut(max, now).map(({ id }) => id);
+  return { assignment, store, failed, ids, last: () => store.mock.lastCall?.[0] };
+}
+
+it('hands out due retries first, withholds the others, and takes the sources in turn', async () => {
+  const { assignment, ids } = holding(
+    await fetched('source-a', [0, 0]),
+    await fetched('source-b', [0]),
+    await fetched('tier', [100, 500], 1000),
+  );
+  expect(ids(2, 1100)).toEqual(['tier:0:0', 'source-a:0:0']);
+  expect(ids(9, 1499)).toEqual(['source-b:0:0', 'source-a:0:1']);
+  expect(assignment.nextDueAt(1499)).toBe(1500);
+  expect(ids(9, 1500)).toEqual(['tier:0:1']);
+});
+
+it('hands out only what an earlier consumer left open, and what follows it', async () => {
+  const { ids } = holding(await fetched('source', [0, 0, 0, 0, 0], 0, { next: 4, open: [1, 3] }));
+  expect(ids(9)).toEqual(['source:0:1', 'source:0:3', 'source:0:4']);
+});
+
+it('commits the first unfinished record with the epoch that it has read, and says when it stops', async () => {
+  const partition = await fetched('source', [0, 0, 0]);
+  const { assignment, ids, last } = holding(partition);
+  ids(3);
+  for (const offset of [0, 2]) partition.progress.finish(offset);
+  await assignment.commit();
+  expect(last()).toMatchObject([{ offset: 1, leaderEpoch: 4 }]);
+  expect(fromCommit(last()[0])).toMatchObject({ running: true, next: 3, open: [1] });
+  await assignment.release();
+  expect(fromCommit(last()[0]).running).toBe(false);
+});
+
+it('repeats a commit that has failed, and makes none once it is abandoned', async () => {
+  const { assignment, store, failed, ids } = holding(await fetched('source', [0]));
+  vi.useFakeTimers();
+  store.mockRejectedValueOnce(new Error('no coordinator'));
+  assignment.commitSoon();
+  await vi.runAllTimersAsync();
+  expect([store.mock.calls.length, failed.mock.calls.length]).toEqual([2, 1]);
+
+  ids(1);
+  assignment.commitSoon();
+  assignment.abandon();
+  await vi.runAllTimersAsync();
+  expect(store).toHaveBeenCalledTimes(2);
+});
+
+it('backs up only the partitions that have moved', async () => {
+  const { assignment, store, ids, last } = holding(await fetched('source-a', [0]), await fetched('source-b', [0]));
+  await assignment.backUp(store);
+  ids(1);
+  await assignment.backUp(store);
+  expect(last()).toMatchObject([{ topic: 'source-a' }]);
+});

@@ -1,0 +1,125 @@
+import { DONE, type Result, resultOf } from '@redeliver/core/driver';
+import type { Connection } from '../connection.ts';
+import { check, errorFor, topicNamed, typeOfCode } from '../errors.ts';
+import { type NewRecord, writeBatch } from './records.ts';
+import { nameOf, type TopicPartition } from './requests.ts';
+
+/** Records for one partition, which Kafka stores or refuses together. */
+export interface Batch<R extends NewRecord = NewRecord> extends TopicPartition {
+  readonly records: readonly R[];
+  readonly compress: boolean;
+  /** Kept while it is unknown whether the batch is stored. Kafka recognises these very bytes if they come again. */
+  bytes?: Buffer | undefined;
+  /** Of its last write. */
+  result?: Promise<Result>;
+}
+
+/** A producer id, and the next sequence number on each partition that it has written to. */
+interface Identity {
+  readonly producerId: bigint;
+  readonly epoch: number;
+  readonly sequences: Map<string, number>;
+}
+
+const ALL_REPLICAS = -1;
+const REPLICATION_TIMEOUT_MS = 20_000;
+/** The broker has forgotten the producer, and has not stored the batch. */
+const FORGOTTEN = /^(OUT_OF_ORDER_SEQUENCE_NUMBER|UNKNOWN_PRODUCER_ID|INVALID_PRODUCER_EPOCH)$/;
+/** An identity is replaced once it knows this many partitions, so that passing topics do not pile up in it. */
+const MOST_SEQUENCES = 10_000;
+const ASK_AGAIN_MS = 60_000;
+
+/**
+ * Writes batches idempotently: one that is written again after a failure is stored once.
+ *
+ * Each request has a producer id to itself, and an id whose request has failed is never used for another batch. So a batch
+ * in doubt holds up no other, and may be written again at any time or never.
+ */
+export class Producer {
+  readonly #idle: Identity[] = [];
+  /** Before Kafka 2.8 a producer id needs a permission of its own. Without one, a repeat can be stored twice. */
+  #deniedUntil = 0;
+
+  /**
+   * Stores one batch a partition, all of one topic, on all replicas that are in sync. It sets each batch's `result`, which
+   * never rejects. Once `signal` aborts, a request that has not been sent never is.
+   */
+  write(leader: Connection, batches: readonly Batch[], signal: AbortSignal): void {
+    const results = this.#write(leader, batches, signal).catch((cause) => batches.map(() => resultOf(cause)));
+    for (const [index, batch] of batches.entries()) batch.result = results.then((all) => all[index] as Result);
+  }
+
+  async #write(leader: Connection, batches: readonly Batch[], signal: AbortSignal): Promise<Result[]> {
+    const fresh = batches.filter(({ bytes }) => !bytes);
+    const identity = fresh.length > 0 ? (this.#idle.pop() ?? (await this.#newIdentity(leader))) : undefined;
+    const sequenceOf = (batch: Batch): number => identity?.sequences.get(nameOf(batch)) ?? 0;
+    const errorCodes = await produce(leader, batches, (batch) => {
+      signal.throwIfAborted();
+      batch.bytes ??= writeBatch(
+        batch.records,
+        batch.compress,
+        identity && { ...identity, sequence: sequenceOf(batch) },
+      );
+      return batch.bytes;
+    });
+    const results = batches.map((batch) => {
+      const errorCode = errorCodes.get(batch.partition) ?? -1;
+      const type = typeOfCode(errorCode);
+      const stored = type === 'NONE' || type === 'DUPLICATE_SEQUENCE_NUMBER';
+      const result = stored ? DONE : resultOf(errorFor(errorCode, topicNamed(batch.topic)));
+      if (result.status !== 'failed' || FORGOTTEN.test(type)) batch.bytes = undefined;
+      if (stored && fresh.includes(batch)) {
+        identity?.sequences.set(nameOf(batch), (sequenceOf(batch) + batch.records.length) % 2 ** 31);
+      }
+      return result;
+    });
+    const usable = identity && identity.sequences.size < MOST_SEQUENCES;
+    if (usable && results.every(({ status }) => status !== 'failed')) this.#idle.push(identity);
+    return results;
+  }
+
+  async #newIdentity(broker: Connection): Promise<Identity | undefined> {
+    if (performance.now() < this.#deniedUntil) return undefined;
+    const { errorCode, ...identity } = await broker.exchange({
+      api: 'InitProducerId',
+      versions: [1],
+      // No transactional id, and so no timeout.
+      write: (request) => request.string(null).int32(-1),
+      read(response, throttled) {
+        throttled(response.int32());
+        return { errorCode: response.int16(), producerId: response.int64(), epoch: response.int16() };
+      },
+    });
+    if (typeOfCode(errorCode) === 'CLUSTER_AUTHORIZATION_FAILED') {
+      this.#deniedUntil = performance.now() + ASK_AGAIN_MS;
+      return undefined;
+    }
+    check(errorCode, 'The request for a producer id');
+    return { ...identity, sequences: new Map() };
+  }
+}
+
+/** Resolves to each partition's error code. */
+function produce(leader: Connection, batches: readonly Batch[], bytesOf: (batch: Batch) => Buffer) {
+  return leader.exchange({
+    api: 'Produce',
+    versions: [7],
+    write(request) {
+      request.string(null).int16(ALL_REPLICAS).int32(REPLICATION_TIMEOUT_MS);
+      request.length(1).string((batches[0] as Batch).topic);
+      request.structs(batches, (batch) => request.int32(batch.partition).bytes(bytesOf(batch)));
+    },
+    read(response, throttled) {
+      const errorCodes = new Map<number, number>();
+      response.structs(() => {
+        response.string();
+        response.structs(() => {
+          errorCodes.set(response.int32(), response.int16());
+          response.skip(24); // base offset, append time and first offset
+        });
+      });
+      throttled(response.int32());
+      return errorCodes;
+    },
+  });
+}
