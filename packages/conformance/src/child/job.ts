@@ -24,6 +24,8 @@ export interface Job extends Omit<Subscription, 'policy'> {
   readonly fuseMs: number;
   /** Also provision, publish and read dead letters, so that every kind of connection is open. */
   readonly tour: boolean;
+  /** Instead of consuming, start a purge that never ends. */
+  readonly holdLock?: boolean;
 }
 
 export function jobFor({ policy: _policy, ...route }: Subscription, choices: Partial<Job> & { leaseMs: number }): Job {
@@ -43,8 +45,12 @@ export interface Host {
 
 /** Consumes until the broker is closed. A message whose body ends in `fatal` kills the process. */
 export async function runJob(broker: Broker, job: Job, host: Host): Promise<void> {
-  const { leaseMs, handlerMs, fuseMs, tour, ...route } = job;
+  const { leaseMs, handlerMs, fuseMs, tour, holdLock, ...route } = job;
   const subscription = { ...route, policy: definePolicy(JOB_POLICY) };
+  if (holdLock) {
+    const onProgress = (): void => host.report({ kind: 'ready', text: '' });
+    return void (await deadLetters(broker, subscription).purge({ rate: 0.001, onProgress }));
+  }
   if (tour) await provision(broker, subscription);
   const consumer = await consume(broker, {
     ...subscription,
