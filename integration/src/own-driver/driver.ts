@@ -127,12 +127,41 @@ export function driverOf(client: Client<Wire>): Driver {
     };
   };
 
+  // Nothing else joins a dead-letter queue's readers, and a reader leaves with its connection. That makes a lock.
+  const lock: Driver['lock'] = (route, signal) =>
+    call(signal, (server) => {
+      const { readers } = queueOf(server, route, 'dead-letters');
+      if (readers.size > 0) return undefined;
+      const holder = { dropped() {} };
+      for (const set of [readers, client.readers]) set.add(holder);
+      return { renew: (signal) => call(signal, () => readers.has(holder)), release: async () => client.leave(holder) };
+    });
+
+  // A queue that lasts as long as the operation. Its lock allows only one at a time.
+  const repliesOf = (route: Route): string => `${nameOf(route, 'queue')}/replies`;
+  const replies: Driver['replies'] = {
+    open: (route, signal) =>
+      call(signal, ({ queues }) => {
+        const box = new Queue<Wire>();
+        queues.set(repliesOf(route), box);
+        return {
+          address: '',
+          read: (signal) => call(signal, () => [...box.items].map(({ message }) => String(message.id))),
+          close: (signal) => call(signal, () => void queues.delete(repliesOf(route))),
+        };
+      }),
+    send: (route, _address, id, signal) =>
+      call(signal, ({ queues }) => queues.get(repliesOf(route))?.put({ id, body: null, headers: {} })),
+  };
+
   return {
     name: 'postbox',
     secrets: [],
     plan,
     open,
     openDeadLetters,
+    lock,
+    replies,
     provision: (route, signal) =>
       call(signal, (server) => {
         const { queues, topics } = server;

@@ -71,6 +71,23 @@ describe.concurrent('dlq', () => {
     context.expect(await ids()).toHaveLength(1);
   });
 
+  it('selects by key and text, reports status, and fails on an old letter', async (context) => {
+    const { expect } = context;
+    const old = letter('old', { failedAt: Date.now() - 7_200_000 }, { key: 'k1' });
+    const { run, flags } = await withLetters(context, [old, ...letters(2)]);
+    const [status, byKey, byText, aged, young] = [
+      await run(`status ${flags} --json`),
+      await run(`dlq list ${flags} --key k1 --json`),
+      await run(`dlq purge ${flags} --text order-1 --dry-run --json`),
+      await run(`dlq summary ${flags} --max-age 1h`),
+      await run(`dlq summary ${flags} --max-age 3h`),
+    ];
+    expect(JSON.parse(status.stdout)).toMatchObject({ backlog: 0, waiting: 0, deadLetters: 3 });
+    expect(JSON.parse(status.stdout).oldestAgeMs).toBeGreaterThanOrEqual(7_200_000);
+    expect([JSON.parse(byKey.stdout).id, JSON.parse(byText.stdout).purged]).toEqual(['old', 1]);
+    expect([aged.code, young.code]).toEqual([4, 0]);
+  });
+
   it('ends quietly when its reader closes the pipe, and hides no letter', async (context) => {
     const { start, flags, ids } = await withLetters(context, letters(300, { body: Buffer.alloc(10_000, 'x') }));
     for (const [command, code] of Object.entries({ 'list --json': 0, export: 141 })) {

@@ -18,6 +18,10 @@ const { signal } = new AbortController();
 it.each([
   [JSON.stringify({ v: 1 }, null, 2), /^Line 1: This is pretty-printed JSON/],
   ['{}\n\n{"v":', /^Line 3: /],
+  ['{}\r\r{"v":', /^Line 3: /],
+  [JSON.stringify([{ v: 1 }, { v: 2 }], null, 2), /^Line 1: This is a JSON array.*jq -c '\.\[\]'/],
+  ['[{"v":1},\n{"v":2}]', /^Line 1: This is a JSON array/],
+  ['[{"v":1},{"v":2}]\n', /^Line 1: This is a JSON array.*--body-file/],
 ])('uses nothing of a file with a broken line', async (text, message) => {
   await writeFile(path, text);
   const use = vi.fn();

@@ -23,7 +23,7 @@ it('reads the same numbered lines however a file was saved, and wherever its chu
   const line = fc.oneof(fc.constant(''), fc.string({ unit: 'binary' }).map(JSON.stringify));
   const form = [
     fc.constantFrom(...Object.values(saved)),
-    fc.constantFrom('\n', '\r\n'),
+    fc.constantFrom('\n', '\r\n', '\r'),
     fc.integer({ min: 2, max: 40 }),
   ];
   const property = fc.asyncProperty(fc.array(line), ...form, async (texts, save, end, size) => {

@@ -86,6 +86,7 @@ export const killedHolder: Scenarios = {
       if (complete) return true;
       const again = await group.deadLetters.purge();
       [purged, complete] = [purged + again.purged, again.complete];
+      return complete;
     });
     expect(purged).toBeGreaterThanOrEqual(2);
     expect(await group.deadLetters.count()).toBe(0);
