@@ -37,7 +37,9 @@ it.concurrent('empties a dead-letter queue by the runbook', async (context) => {
   expect(setUrl).toMatch(/^export REDELIVER_URL=\S+\n$/);
   const { code, stdout, stderr } = await launch('sh', asScript(steps.join(''))).ended;
   expect(code, stderr).toBe(0);
-  expect(stdout).toMatch(/CONSUMERS.*: 10 dead letters.*Would redrive 8 .*Redrove 8 .*Repaired 1 .*: 0 dead letters\n$/s);
+  expect(stdout).toMatch(
+    /CONSUMERS.*: 10 dead letters.*Would redrive 8 .*Redrove 8 .*Repaired 1 .*: 0 dead letters\n$/s,
+  );
   await until(() => handled.length >= 9);
   expect(handled.sort()).toEqual(['repaired', ...letters(8).map((each) => each.text())]);
   expect(jsonLines(await readFile(join(dir, 'before.jsonl'), 'utf8'))).toHaveLength(10);

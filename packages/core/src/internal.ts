@@ -20,6 +20,7 @@ export { pollUntil } from './kit/poll.ts';
 export { Queue } from './kit/queue.ts';
 export { missingAdopted, refusal, refuseErrors } from './kit/refusals.ts';
 export type { Move, Observer } from './observer.ts';
+export { keepLettersOnce } from './operations/keep-letters.ts';
 export { checkKeys, type Duration, formatMs, invalid, oneOf, refuseExtra, show, toInteger, toMs } from './options.ts';
 export { bind } from './topology/plan.ts';
 export { assertSafe } from './topology/provision.ts';

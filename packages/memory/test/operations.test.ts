@@ -1,11 +1,14 @@
-import { createBroker } from '@redeliver/core/driver';
 import { DeadLetter, deadLetters, doctor, fromExportLine, RedeliverError, status, toExportLine } from '@redeliver/core';
+import { createBroker } from '@redeliver/core/driver';
 import { expect, it } from 'vitest';
 import { numbered, rig } from './rig.ts';
 
 const FAILURE = { reason: 'exhausted', attempts: 3, source: 'orders', group: 'billing', redrives: 0 };
 const letter = (id, content = {}, failure = {}) =>
-  new DeadLetter({ id, body: Buffer.from(id), headers: {}, ...content }, { ...FAILURE, failedAt: Date.now(), ...failure });
+  new DeadLetter(
+    { id, body: Buffer.from(id), headers: {}, ...content },
+    { ...FAILURE, failedAt: Date.now(), ...failure },
+  );
 
 async function holding(stored, brokerOptions?) {
   const made = await rig({}, brokerOptions);
@@ -13,17 +16,22 @@ async function holding(stored, brokerOptions?) {
   return { ...made, ids: async (where?) => (await made.listed({ where })).map(({ id }) => id) };
 }
 
-it.each([undefined, {}, { ids: undefined }, { reason: 'exhausted', keys: undefined }, { text: '' }, { message: ' ' }, { since: '' }])(
-  'changes nothing for the empty filter %j',
-  async (where) => {
-    const { letters } = await holding([letter('a')]);
-    for (const change of [letters.purge, letters.redrive]) {
-      await expect(change({ where })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
-    }
-    expect(await letters.purge({ where: { ids: [] } })).toMatchObject({ purged: 0 });
-    expect(await letters.count({ where: { ids: undefined } })).toBe(1);
-  },
-);
+it.each([
+  undefined,
+  {},
+  { ids: undefined },
+  { reason: 'exhausted', keys: undefined },
+  { text: '' },
+  { message: ' ' },
+  { since: '' },
+])('changes nothing for the empty filter %j', async (where) => {
+  const { letters } = await holding([letter('a')]);
+  for (const change of [letters.purge, letters.redrive]) {
+    await expect(change({ where })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+  }
+  expect(await letters.purge({ where: { ids: [] } })).toMatchObject({ purged: 0 });
+  expect(await letters.count({ where: { ids: undefined } })).toBe(1);
+});
 
 it('selects by key, and by text anywhere in a letter', async () => {
   const error = { name: 'Error', message: 'outer', causes: [{ name: 'Error', message: 'no órder-17 here' }] };
@@ -69,7 +77,10 @@ it('does not guess which of two letters was repaired', async () => {
   const twin = (body) => letter('twin', { body: Buffer.from(body) }, { failedAt: 1000 });
   const { letters, listed } = await holding([twin('first'), twin('second')]);
   await expect(letters.repair([twin('edit')])).rejects.toThrow('Two different letters');
-  expect(await letters.repair([twin('edit')], { where: { text: 'second' } })).toMatchObject({ moved: 1, complete: true });
+  expect(await letters.repair([twin('edit')], { where: { text: 'second' } })).toMatchObject({
+    moved: 1,
+    complete: true,
+  });
   expect((await listed()).map((each) => each.text())).toEqual(['first']);
 });
 
@@ -97,7 +108,11 @@ it('warns of letters that will expire, until they are renewed in their order', a
 async function shared(letters, filter?) {
   const { broker, subscription } = await rig();
   const { driver, store } = broker.internals();
-  const adopt = (resource) => ({ ...resource, adopted: true, name: resource.role === 'queue' ? 'billing-in' : resource.name });
+  const adopt = (resource) => ({
+    ...resource,
+    adopted: true,
+    name: resource.role === 'queue' ? 'billing-in' : resource.name,
+  });
   const plan = driver.plan.bind(driver);
   driver.plan = (route) => ({ ...plan(route), resources: plan(route).resources.map(adopt) });
   const stored = Object.entries(letters).map(([id, headers]) => ({ id, headers, body: Buffer.from(id) }));
@@ -114,25 +129,39 @@ it.each([
   ['Rebus', (queue) => ({ 'rbs2-source-queue': Buffer.from(queue) })],
   ['Spring AMQP by queue', (queue) => spring('', queue)],
   ['Spring AMQP by routing key', (queue) => spring('orders', queue)],
-  ['Spring Kafka', (queue) => ({ 'kafka_dlt-original-topic': 'orders', 'kafka_dlt-original-consumer-group': queue.split('-')[0] })],
+  [
+    'Spring Kafka',
+    (queue) => ({ 'kafka_dlt-original-topic': 'orders', 'kafka_dlt-original-consumer-group': queue.split('-')[0] }),
+  ],
 ])(`leaves another owner's letter, and one of unknown owner, as %s names them`, async (_, named) => {
   const { letters, left } = await shared({ unknown: {}, ours: named('billing-in'), theirs: named('shipping-in') });
   expect(await letters.redrive({ dryRun: true })).toMatchObject({ moved: 1, complete: false });
-  expect(await letters.redrive()).toMatchObject({ moved: 1, complete: false, partial: expect.stringContaining('includeUnowned') });
+  expect(await letters.redrive()).toMatchObject({
+    moved: 1,
+    complete: false,
+    partial: expect.stringContaining('includeUnowned'),
+  });
   expect(left()).toEqual(['unknown', 'theirs']);
   await letters.purge({ where: { ids: 'unknown' }, includeUnowned: true });
   expect(left()).toEqual(['theirs']);
 });
 
 it('tells Spring letters apart by the exchange and the filter', async () => {
-  const stored = { ours: spring('orders', 'order.eu.paid'), key: spring('orders', 'parcel.sent'), exchange: spring('stock', 'order.paid') };
+  const stored = {
+    ours: spring('orders', 'order.eu.paid'),
+    key: spring('orders', 'parcel.sent'),
+    exchange: spring('stock', 'order.paid'),
+  };
   const { letters, left } = await shared(stored, 'order.#.paid');
   expect(await letters.redrive()).toMatchObject({ moved: 1, complete: true });
   expect(left()).toEqual(['key', 'exchange']);
 });
 
 it('moves letters of unknown owner where the queue shows no other, and reads their errors', async () => {
-  const failed = { 'NServiceBus.ExceptionInfo.ExceptionType': 'System.TimeoutException', 'NServiceBus.ExceptionInfo.Message': 'slow' };
+  const failed = {
+    'NServiceBus.ExceptionInfo.ExceptionType': 'System.TimeoutException',
+    'NServiceBus.ExceptionInfo.Message': 'slow',
+  };
   const { letters, left } = await shared({ ours: { 'NServiceBus.FailedQ': 'billing-in', ...failed }, a: {}, b: {} });
   expect(await letters.count({ where: { name: 'System.TimeoutException', message: 'slow' } })).toBe(1);
   expect(await letters.redrive({ dryRun: true })).toMatchObject({ moved: 3, complete: true });

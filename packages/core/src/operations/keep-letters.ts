@@ -42,45 +42,62 @@ async function checkAndRenew(binding: Binding, expiry: Expiry, signal: AbortSign
   return [check, `Not all could be renewed. ${(failures[0] ?? sentButPresent)?.error.message ?? partial}`];
 }
 
+async function look(
+  binding: Binding,
+  expiry: Expiry,
+  { renew, warn }: KeepOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  if (await isSurelySafe(binding, expiry, signal)) return;
+  const refusal = renew ? whyNotRenewable(binding, expiry) : 'This consumer has renewDeadLetters: false.';
+  const [check, why] = refusal
+    ? [await checkExpiry(binding, expiry, signal), refusal]
+    : await checkAndRenew(binding, expiry, signal);
+  // A reading is often partial, as on a FIFO queue, but then it has seen the oldest of each key.
+  if (check.status !== 'expiring' || signal.aborted) return;
+  for (const { code, problem, fix } of expiryFindings(binding, expiry, check, why)) {
+    warn(new RedeliverError(code, `${problem} ${fix}`));
+  }
+}
+
 /**
- * While a consumer runs, renews its subscription's dead letters once half of their retention has passed, and warns where
- * it cannot. Returns the function that stops it.
+ * Renews a subscription's dead letters if one has used half of its retention, and warns where it cannot. It never rejects,
+ * and resolves to the pause before the next call. `justStarted` puts off a reading that the broker's figures cannot spare.
  */
-export function keepLetters(binding: Binding, { renew, warn }: KeepOptions): () => Promise<void> {
+export async function keepLettersOnce(
+  binding: Binding,
+  options: KeepOptions,
+  signal: AbortSignal,
+  justStarted = false,
+): Promise<number> {
+  let everyMs = LONGEST_PAUSE_MS;
+  try {
+    const expiry = await expiryOf(binding, signal);
+    if (!expiry) return everyMs;
+    everyMs = Math.min(expiry.retentionMs / LOOKS_PER_RETENTION, everyMs);
+    if (justStarted && expiry.oldestStoredAt === undefined) return Math.min(SOON_MS, everyMs);
+    await look(binding, expiry, options, signal);
+  } catch (cause) {
+    // The consumer reports an outage by itself.
+    if (signal.aborted || hasCode(cause, 'BUSY') || hasCode(cause, 'BROKER_UNREACHABLE'))
+      return Math.min(SOON_MS, everyMs);
+    const problem = `Dead letters could not be checked or renewed, so they may expire. ${(cause as Error).message}`;
+    options.warn(new RedeliverError('NOT_CHECKED', problem, { cause }));
+  }
+  return everyMs;
+}
+
+/** Does that for as long as a consumer runs. Returns the function that stops it. */
+export function keepLetters(binding: Binding, options: KeepOptions): () => Promise<void> {
   const { clock, driver } = binding.runtime;
   const stopping = new AbortController();
   const { signal } = stopping;
-
-  const look = async (expiry: Expiry): Promise<void> => {
-    if (await isSurelySafe(binding, expiry, signal)) return;
-    const refusal = renew ? whyNotRenewable(binding, expiry) : 'This consumer has renewDeadLetters: false.';
-    const [check, why] = refusal
-      ? [await checkExpiry(binding, expiry, signal), refusal]
-      : await checkAndRenew(binding, expiry, signal);
-    // A reading is often partial, as on a FIFO queue, but then it has seen the oldest of each key.
-    if (check.status !== 'expiring' || signal.aborted) return;
-    for (const { code, problem, fix } of expiryFindings(binding, expiry, check, why)) {
-      warn(new RedeliverError(code, `${problem} ${fix}`));
-    }
-  };
-
   const run = async (): Promise<void> => {
     await sleep(clock, FIRST_LOOK_MS, signal);
-    for (let looks = 0, everyMs = LONGEST_PAUSE_MS; !signal.aborted; looks++) {
-      let soon = false;
-      try {
-        const expiry = await expiryOf(binding, signal);
-        everyMs = Math.min((expiry?.retentionMs ?? Number.POSITIVE_INFINITY) / LOOKS_PER_RETENTION, LONGEST_PAUSE_MS);
-        soon = looks === 0 && expiry !== undefined && expiry.oldestStoredAt === undefined;
-        if (expiry && !soon) await look(expiry);
-      } catch (cause) {
-        // The consumer reports an outage by itself.
-        soon = hasCode(cause, 'BUSY') || hasCode(cause, 'BROKER_UNREACHABLE');
-        const problem = `Dead letters could not be checked or renewed, so they may expire. ${(cause as Error).message}`;
-        if (!soon && !signal.aborted) warn(new RedeliverError('NOT_CHECKED', problem, { cause }));
-      }
+    for (let first = true; !signal.aborted; first = false) {
+      const pauseMs = await keepLettersOnce(binding, options, signal, first);
       // Spread, so that the consumers of a group do not all look at once.
-      await sleep(clock, (soon ? Math.min(SOON_MS, everyMs) : everyMs) * (1 - Math.random() / 4), signal);
+      await sleep(clock, pauseMs * (1 - Math.random() / 4), signal);
     }
   };
 
