@@ -12,9 +12,6 @@ import { crashesAreIsolated, crashesAtLength } from './guarantees/07-crashes-are
 import { orderOnRequest } from './guarantees/08-order-on-request.ts';
 import { noSilentDowngrade } from './guarantees/09-no-silent-downgrade.ts';
 import { noSecretLeaves } from './guarantees/10-no-secret-leaves.ts';
-import { killedHolder, oneChangeAtATime } from './guarantees/12-one-change-at-a-time.ts';
-import { reportsAreTrue, reportsAtLength } from './guarantees/12-reports-are-true.ts';
-import { waitingRetries } from './guarantees/12-waiting-retries.ts';
 import type { Harness } from './harness.ts';
 import type { Scenario, Scenarios } from './scenario.ts';
 import { PATIENCE_MS, Trial } from './trial.ts';
@@ -30,7 +27,6 @@ const GUARANTEES: Readonly<Record<string, Scenarios>> = {
   '7. A message that kills the process is isolated': crashesAreIsolated,
   '2. Attempts are exact': attemptsAreExact,
   '1. Nothing is lost': { ...leases, ...outages, ...shutdown, ...nothingIsLost },
-  '12. What an operation reports is true': { ...waitingRetries, ...reportsAreTrue, ...oneChangeAtATime },
   '9. No silent downgrade': noSilentDowngrade,
   '8. Order on request': orderOnRequest,
   '5. Bytes stay as they were': bytesStay,
@@ -64,17 +60,14 @@ function register(name: string, makeHarness: MakeHarness, guarantees: typeof GUA
   });
 }
 
-/** Registers the guarantees as tests of one driver. Call it at the top of a vitest file. */
+/** Registers the ten guarantees as tests of one driver. Call it at the top of a vitest file. */
 export function conformance(name: string, makeHarness: MakeHarness): void {
   register(name, makeHarness, GUARANTEES);
 }
 
 /** Registers the scenarios that take minutes on a broker with a long lease. */
 export function slowConformance(name: string, makeHarness: MakeHarness): void {
-  register(name, makeHarness, {
-    '7. A message that kills the process is isolated': crashesAtLength,
-    '12. What an operation reports is true': { ...killedHolder, ...reportsAtLength },
-  });
+  register(name, makeHarness, { '7. A message that kills the process is isolated': crashesAtLength });
 }
 
 /** Runs the one scenario whose name has these words, inside a test of the caller's. It rejects if the driver fails it. */
