@@ -19,6 +19,7 @@ export function addDoctor(program: Command, session: Session): void {
     const findings = await doctor(target.broker, target.subscription, { signal });
     await terminal.report(flags.json, { ...identityOf(target), findings }, () => draw(labelOf(target), findings));
     if (findings.some(({ severity }) => severity === 'error')) session.endAs('checkFailed');
-    if (findings.some(({ code }) => code === 'NOT_CHECKED')) session.endAs('incomplete');
+    if (findings.some(({ code, notConfigured }) => code === 'NOT_CHECKED' && !notConfigured))
+      session.endAs('incomplete');
   });
 }

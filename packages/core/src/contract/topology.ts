@@ -91,6 +91,8 @@ export interface Finding {
   /** With the values. */
   readonly problem: string;
   readonly fix: string;
+  /** On `NOT_CHECKED`: only an optional interface, which the user has not configured, could check it. Nothing failed. */
+  readonly notConfigured?: boolean;
 }
 
 /** As exact as the broker can say. A lookup that fails is an error, and never a zero. */

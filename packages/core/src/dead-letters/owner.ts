@@ -1,5 +1,6 @@
 import type { ForeignFailure } from '../contract/letters.ts';
 import type { Binding } from '../topology/plan.ts';
+import { subjectFilter } from '../topology/subject-filter.ts';
 import type { FrameworkFailure } from './frameworks.ts';
 
 /** Whose a dead letter is. `undefined` means that it does not say. */
@@ -21,8 +22,8 @@ export function ownerByFramework(failure: FrameworkFailure, binding: Binding): O
   if (isOurQueue(routingKey, binding)) return 'ours';
   if (source !== undefined && source !== route.source) return 'other';
   // Without a filter, only the broker knows which routing keys lead to our queue.
-  if (route.filter.length === 0) return undefined;
-  return ownerIf(route.filter.some((pattern) => binds(pattern.split('.'), routingKey.split('.'))));
+  const accepts = route.filter.length > 0 ? subjectFilter(route.filter) : binding.accepts;
+  return accepts && ownerIf(accepts(routingKey));
 }
 
 function isOurQueue(name: string | undefined, { plan, route }: Binding): boolean {
@@ -30,17 +31,4 @@ function isOurQueue(name: string | undefined, { plan, route }: Binding): boolean
   // A resource may be named by a URL.
   const named = queues.some((queue) => queue.name === name || queue.name.endsWith(`/${name}`));
   return named || (route.names.queue === undefined && name === route.group);
-}
-
-/** As a topic exchange matches: `*` is one word, and `#` any number. */
-function binds(pattern: readonly string[], words: readonly string[]): boolean {
-  let reached = [0];
-  for (const part of pattern) {
-    const least = reached[0] ?? Number.POSITIVE_INFINITY;
-    reached =
-      part === '#'
-        ? [...words.keys(), words.length].filter((at) => at >= least)
-        : reached.filter((at) => at < words.length && (part === '*' || part === words[at])).map((at) => at + 1);
-  }
-  return reached.includes(words.length);
 }

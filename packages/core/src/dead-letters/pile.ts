@@ -59,10 +59,8 @@ export class LetterPile implements Pile<DeadLetter> {
     if (claims.includes('other') && !claims.includes('ours')) return undefined;
     this.#sawOther ||= claims.includes('other');
     const unowned = this.mayBeShared && !own && (claims.includes('other') || !claims.includes('ours'));
-    if (unowned && framework.routingKey !== undefined) {
-      this.#sawOnlyRoutingKey = true;
-      this.#noteRoutingKey(framework.routingKey);
-    }
+    this.#sawOnlyRoutingKey ||= unowned && framework.routingKey !== undefined;
+    this.#noteRoutingKey(framework.routingKey);
 
     const { source, group } = binding.route;
     const error = framework.error ?? foreign.error;
