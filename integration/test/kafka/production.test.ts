@@ -297,7 +297,7 @@ describe.concurrent('operations', () => {
     const total = 20_500;
     await publish(broker, subscription.source, bodies(numbered(total).map((text) => `bad ${text}`)));
     await (await watch(broker, subscription, { concurrency: 500 })).stopAfter(total);
-    const where = { text: `bad ${total - 1}` };
+    const where = ({ body }: { body: Uint8Array }) => String(Buffer.from(body)) === `bad ${total - 1}`;
     expect(await retries(broker, subscription).cancel({ where })).toMatchObject({ moved: 1, complete: true });
     expect(await counts(broker, subscription)).toEqual({ backlog: 0, waiting: total - 1, deadLetters: 1 });
     expect(await listed(broker, subscription)).toHaveLength(1);
