@@ -1,6 +1,16 @@
 import { inspect } from 'node:util';
 import { SQSClient } from '@aws-sdk/client-sqs';
-import { consume, doctor, fixed, NonRetryableError, provision, publish, RetryableError } from '@redeliver/core';
+import {
+  consume,
+  deadLetters,
+  doctor,
+  fixed,
+  NonRetryableError,
+  plan,
+  provision,
+  publish,
+  RetryableError,
+} from '@redeliver/core';
 import { sqs } from '@redeliver/sqs';
 import { describe, expect, vi } from 'vitest';
 import { numbered, until } from '../fixture.ts';
@@ -119,6 +129,32 @@ describe.concurrent('topology', () => {
       'warning RETENTION_TOO_SHORT',
       'warning NOT_PROVISIONED',
     ]);
+  });
+});
+
+describe.concurrent('permissions', () => {
+  const allowing = (Action: readonly string[], queues: readonly string[]) =>
+    roleOf(JSON.stringify({ Statement: queues.map((queue) => ({ Action, Resource: `:${queue}` })) }));
+
+  it('suffice as listed for provision, a producer and an operator', async ({ base: name, connect }) => {
+    const subscription = { source: name, group, policy };
+    const { permissions, resources, formats } = plan((await connect()).broker, subscription);
+    const queues = resources.map((resource) => resource.name);
+    await bare.client.createQueue({ QueueName: name });
+    await provision((await connect({ rule: allowing(permissions.provision, queues) })).broker, subscription);
+    const { broker: producer } = await connect({ rule: allowing(['sqs:GetQueueUrl', 'sqs:SendMessage'], [name]) });
+    await publish(producer, name, { body: 'new' });
+
+    await bare.send(
+      `${name}-dlq`,
+      numbered(3).map((MessageBody) => ({ MessageBody })),
+    );
+    const { broker: operator } = await connect({ rule: roleOf(formats?.iam?.() as string) });
+    const letters = deadLetters(operator, subscription);
+    expect(await letters.redrive({ limit: 2 })).toMatchObject({ moved: 2, failed: 0 });
+    expect(await letters.purge()).toMatchObject({ purged: 1, complete: true });
+    // The lock was really taken, in the group's records.
+    expect(await Promise.all([name, `${name}-marks.fifo`].map(bare.depth))).toEqual([3, 1]);
   });
 });
 
