@@ -79,3 +79,13 @@ it('backs up only the partitions that have moved', async () => {
   await assignment.backUp(store);
   expect(last()).toMatchObject([{ topic: 'source-a' }]);
 });
+
+it('says once that a partition has been blocked by one record for long', async () => {
+  const partition = await fetched('source', new Array(20_001).fill(0));
+  const { assignment, ids } = holding(partition);
+  expect(ids(30_000)).toHaveLength(20_000);
+  const reports = [0, 10_000, 20_000, 60_000].map((now) => assignment.stalls(now).map(({ code }) => code));
+  expect(reports).toEqual([[], [], ['STALLED'], []]);
+  partition.progress.finish(0);
+  expect(ids(9)).toEqual(['source:0:20000']);
+});

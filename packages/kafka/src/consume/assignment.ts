@@ -1,3 +1,4 @@
+import { RedeliverError } from '@redeliver/core/driver';
 import { nameOf } from '../protocol/requests.ts';
 import type { Backup } from './backups.ts';
 import type { KafkaDelivery, Partition } from './partition.ts';
@@ -6,6 +7,7 @@ type Store = (commits: readonly Backup[]) => Promise<void>;
 
 const COMMIT_DELAY_MS = 100;
 const COMMIT_AGAIN_MS = 1000;
+const STALL_MS = 20_000;
 
 /** The partitions that this consumer holds during one generation of its group, and their commits. */
 export class Assignment {
@@ -16,6 +18,7 @@ export class Assignment {
   readonly #held: ReadonlySet<Partition>;
   readonly #retries: readonly Partition[];
   readonly #sources: Partition[];
+  readonly #blocks = new Map<Partition, { readonly offset: number | undefined; reportAt: number }>();
   #running = true;
   #timer: NodeJS.Timeout | undefined;
   #committing: Promise<unknown> = Promise.resolve();
@@ -60,6 +63,19 @@ export class Assignment {
   /** Whether what was just handed out may run only after a commit. */
   get needsCommit(): boolean {
     return this.partitions.some(({ needsCommit }) => needsCommit);
+  }
+
+  /** Says once of each partition that one record has blocked it for long. `now` is monotonic. */
+  stalls(now: number): RedeliverError[] {
+    return this.partitions.flatMap((partition) => {
+      const offset = partition.blockedBy;
+      const block = this.#blocks.get(partition);
+      if (!block || block.offset !== offset) this.#blocks.set(partition, { offset, reportAt: now + STALL_MS });
+      if (!block || block.offset !== offset || offset === undefined || now < block.reportAt) return [];
+      block.reportAt = Number.POSITIVE_INFINITY;
+      const problem = `${nameOf(partition)} is paused until offset ${offset} is finished, since a commit cannot list more unfinished records`;
+      return [new RedeliverError('STALLED', `${problem}. Give the handler a timeout, or with ordering shorter waits.`)];
+    });
   }
 
   commitSoon(delayMs = COMMIT_DELAY_MS): void {

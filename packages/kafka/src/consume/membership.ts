@@ -167,6 +167,7 @@ export class Membership {
       this.#report(undefined);
       await sleep(systemClock, BACKUP_INTERVAL_MS, serving);
       while (!serving.aborted) {
+        assignment.stalls(performance.now()).forEach(this.#warn);
         await this.#backUp(assignment, serving);
         await sleep(systemClock, BACKUP_INTERVAL_MS, serving);
       }

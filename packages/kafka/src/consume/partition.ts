@@ -114,6 +114,12 @@ export class Partition implements Place {
     return this.#buffer.peek()?.offset ?? this.offset;
   }
 
+  /** The unfinished record that keeps it from handing out more, since its commit could not list them. */
+  get blockedBy(): number | undefined {
+    const head = this.#buffer.peek();
+    return head && !this.progress.hasRoomFor(head.offset) ? this.progress.firstOpen : undefined;
+  }
+
   toCommit(running: boolean): Backup {
     const { topic, topicId, partition } = this.info;
     const commit = toCommit(this.progress.checkpoint(running), topicId);

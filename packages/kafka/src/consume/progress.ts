@@ -43,8 +43,12 @@ export class Progress {
 
   /** Whether the checkpoint would still fit with this record handed out. */
   hasRoomFor(offset: number): boolean {
+    return offset < this.#next || fits(this.#open.size + 1, offset + 1 - (this.firstOpen ?? offset));
+  }
+
+  get firstOpen(): number | undefined {
     this.#lowest ??= this.#open.values().next().value;
-    return offset < this.#next || fits(this.#open.size + 1, offset + 1 - (this.#lowest ?? offset));
+    return this.#lowest;
   }
 
   /** Whether it must be committed as open before it runs. */
