@@ -31,7 +31,7 @@ describe.concurrent('the limit on messages in flight', () => {
     await provision(broker, subscription);
     await publish(broker, source, bad(30));
     const { errors } = await record(broker, subscription);
-    await until(() => errors.some(({ message }) => /as many messages in flight as SQS allows/.test(message)));
+    await until(() => errors.some(({ code, message }) => code === 'STALLED' && /in flight/.test(message)));
   });
 });
 

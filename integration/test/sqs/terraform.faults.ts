@@ -9,7 +9,13 @@ import { expect, it, onTestFinished } from 'vitest';
 import { bareSqs } from './bare.ts';
 import { conda, DUMMY_AWS, startMoto } from './moto.ts';
 
-const providerFor = (endpoint: string) => `provider "aws" {
+const providerFor = (endpoint: string) => `terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+
+provider "aws" {
   region                      = "us-east-1"
   access_key                  = "test"
   secret_key                  = "test"

@@ -1,5 +1,5 @@
 import { type Broker, createBroker, type Driver, type Route } from '@redeliver/core/driver';
-import { invalid, serverAt } from '@redeliver/core/internal';
+import { invalid, refuseExtra, serverAt } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { crashMarkersIn } from './consume/crash-markers.ts';
 import { receiverOf } from './consume/receiver.ts';
@@ -31,7 +31,8 @@ export interface SqsDriver extends Driver {
 const drivers = new WeakMap<Broker, SqsDriver>();
 
 /** Amazon SQS, from a URL such as `sqs://eu-west-1`, from options, or from the AWS SDK's own environment. */
-export function sqs(options: string | SqsOptions = {}): Broker {
+export function sqs(options: string | SqsOptions = {}, ...extra: never[]): Broker {
+  refuseExtra('sqs()', extra, 'Pass one object, such as { url, mode }.');
   const driver = driverOf(settingsOf(options));
   const broker = createBroker(driver);
   drivers.set(broker, driver);

@@ -45,7 +45,7 @@ export function classify(thrown: unknown, server: string, queue: string, hadCred
   if (name === 'OverLimit') {
     const problem = `Queue "${queue}" has as many messages in flight as SQS allows, so it delivers no others.`;
     const fix = `Shorten the waits, or leave mode: 'native', where every waiting retry is in flight.`;
-    return new RedeliverError('BROKER_ERROR', `${problem} ${fix}`, { cause });
+    return new RedeliverError('STALLED', `${problem} ${fix}`, { cause });
   }
   if ((DENIED.test(name) || status === 403) && !isWorthRepeating(thrown)) return accessDenied(server, cause);
   if (message === 'Region is missing') {

@@ -1,6 +1,6 @@
 import { type Broker, type ConsumeOptions, consume, RedeliverError, type Subscription } from '@redeliver/core';
-import { createBroker, notProvisioned, unreachable } from '@redeliver/core/driver';
-import { assertSafe, bind, Lazy, oneOf, toMs } from '@redeliver/core/internal';
+import { abortable, createBroker, notProvisioned, unreachable } from '@redeliver/core/driver';
+import { assertSafe, bind, Lazy, oneOf, refuseExtra, toMs } from '@redeliver/core/internal';
 import { Rejections } from '../consume/rejections.ts';
 import { Settler } from '../consume/settler.ts';
 import { sqsDriverOf } from '../driver.ts';
@@ -9,6 +9,7 @@ import { inBatches } from '../protocol/batches.ts';
 import { Batch } from './batch.ts';
 import { deliveriesOf, type SqsEvent } from './event.ts';
 import { driverFor, type Setup } from './invocation.ts';
+import { Renewal } from './renewal.ts';
 
 export interface LambdaOptions<T = undefined> extends Omit<ConsumeOptions<T>, 'lease' | 'breaker'> {
   /**
@@ -28,7 +29,12 @@ const LONGEST_INVOCATION_MS = 900_000;
 const RESERVE_MS = 3000;
 
 /** The function for an SQS event source mapping, with the same policy, backoff and dead letters as `consume`. */
-export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOptions<T>): LambdaHandler {
+export function lambdaHandler<T = undefined>(
+  broker: Broker,
+  given: LambdaOptions<T>,
+  ...extra: never[]
+): LambdaHandler {
+  refuseExtra('lambdaHandler()', extra, 'Put all options, the handler too, in the second.');
   const { reportBatchItemFailures = false, ...options } = given ?? {};
   const reports = oneOf('reportBatchItemFailures', reportBatchItemFailures, [true, false]);
   const driver = sqsDriverOf(broker);
@@ -38,6 +44,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
     if (name in options) throw new RedeliverError('UNSUPPORTED', `Lambda does the receiving, so remove "${name}".`);
   }
   const timeoutMs = toMs('timeout', options.timeout ?? LONGEST_INVOCATION_MS);
+  const renewal = new Renewal(binding, options.renewDeadLetters !== false);
 
   const setups = new Lazy<Setup>(async () => {
     await assertSafe(binding);
@@ -82,6 +89,7 @@ export function lambdaHandler<T = undefined>(broker: Broker, given: LambdaOption
       await consumer.stop({ drain: 0 });
       // Left alone, a FIFO batch's followers would hold up their group for the queue's whole visibility timeout.
       await inBatches(batch.waiting, (some) => settler.release(some, givingUp.signal));
+      await abortable(renewal.runIfDue(setup.records, stopAt - performance.now()), givingUp.signal).catch(() => {});
     } finally {
       for (const timer of timers) clearTimeout(timer);
     }

@@ -31,7 +31,9 @@ export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Dr
   return {
     ...driver,
     ...parts,
+    // The handler has checked the topology, and renews dead letters itself.
     inspect: async () => [],
+    expiry: undefined,
     async open(_, __, host) {
       // Outcomes that SQS has not taken by then leave their messages in the queue.
       givingUp.addEventListener('abort', () => host.lost(() => true));
