@@ -95,6 +95,26 @@ describe.concurrent("the broker's policies", () => {
     },
   );
 
+  it('parks a wait that is longer than the broker allows in several steps', async () => {
+    const { subscription, set } = await isolated({ maxDelay: '3s' });
+    await set('delayedDelivery', { active: true, tickTime: 1000, maxDeliveryDelayInMillis: 4000 });
+    const start = Date.now();
+    await publish(broker, subscription.source, { body: 'later', delay: '9s' });
+    const { runs, errors } = await record(broker, subscription);
+    await until(() => runs.length > 0);
+    expect(runs[0].at - start).toBeGreaterThanOrEqual(9000);
+    expect(errors).toEqual([]);
+  });
+
+  it('says so when the limit on unacknowledged messages stops delivery', async () => {
+    const { subscription, set } = await isolated({ backoff: fixed('10m') }, { ordering: 'key' });
+    await set('maxUnackedMessagesPerConsumer', 5);
+    const { errors } = await record(broker, subscription);
+    for (const key of numbered(20)) await publish(broker, subscription.source, { body: 'bad', key });
+    await until(() => errors.length > 0);
+    expect(errors).toMatchObject([{ code: 'STALLED', message: expect.stringContaining('max-unacked') }]);
+  });
+
   it('keeps retries and dead letters out of geo-replication, but not what is published', async () => {
     const subscription = unique({ attempts: 2 });
     await provision(broker, subscription);

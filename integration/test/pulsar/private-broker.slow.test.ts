@@ -95,7 +95,7 @@ it('needs no more than the permissions that plan lists', async () => {
   await consumer.stop();
   expect(errors.filter(({ code }) => code !== 'NOT_CHECKED')).toEqual([]);
   // Policies are for the tenant's admin to read.
-  expect(await doctor(service, subscription)).toMatchObject(Array(3).fill({ code: 'NOT_CHECKED' }));
+  expect(await doctor(service, subscription)).toMatchObject([{ code: 'NOT_CHECKED' }]);
 });
 
 it('runs a short retry behind more equal waits than the broker looks ahead', async () => {

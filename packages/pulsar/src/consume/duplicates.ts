@@ -6,15 +6,22 @@ const REMEMBERED = 2000;
  * dispatches the same redeliveries twice, and the client may reconnect unnoticed. Running both would add attempts.
  */
 export class Duplicates {
+  /** How many were new. */
+  arrived = 0;
   readonly #held = new Set<string>();
   #acknowledged = new Set<string>();
   #older = new Set<string>();
+
+  get held(): number {
+    return this.#held.size;
+  }
 
   /** A `new` one is held from now on. */
   admit(address: string): 'new' | 'held' | 'acknowledged' {
     if (this.#held.has(address)) return 'held';
     if (this.#acknowledged.has(address) || this.#older.has(address)) return 'acknowledged';
     this.#held.add(address);
+    this.arrived++;
     return 'new';
   }
 

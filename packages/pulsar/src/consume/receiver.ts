@@ -28,6 +28,7 @@ import { Nacks, usesNacks } from './nacks.ts';
 import { subscriptionTypes } from './subscribe.ts';
 import { RetrySweep } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
+import { watchUnackedLimit } from './unacked-limit.ts';
 
 export async function openReceiver(
   connection: Connection,
@@ -135,6 +136,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
       this.#pump(fetch, consumer === retries);
     }
     this.#consumers.watch(this.#stopped.signal, (cause) => this.#break(cause));
+    const warn = (cause: unknown): void => this.#host.warn(cause);
+    watchUnackedLimit(this.#connection.admin, this.#topics.source, this.#duplicates, warn, this.#stopped.signal);
   }
 
   async receive(max: number, signal: AbortSignal): Promise<PulsarDelivery[]> {

@@ -14,6 +14,8 @@ export interface Backlog {
   readonly bytes: number;
   /** How many are connected. */
   readonly consumers: number;
+  /** Whether the broker's limit on unacknowledged messages has stopped delivery to all of them. */
+  readonly blocked: boolean;
 }
 
 export interface TopicSchema {
@@ -25,7 +27,12 @@ export interface TopicSchema {
 interface SubscriptionStats {
   readonly msgBacklog: number;
   readonly backlogSize: number;
-  readonly consumers: readonly { readonly consumerName: string; readonly connectedSince: string }[];
+  readonly blockedSubscriptionOnUnackedMsgs: boolean;
+  readonly consumers: readonly {
+    readonly consumerName: string;
+    readonly connectedSince: string;
+    readonly blockedConsumerOnUnackedMsgs: boolean;
+  }[];
 }
 
 /** The admin API's topics and subscriptions. */
@@ -131,7 +138,10 @@ export class Admin {
     const backlogOf = async (partition: string): Promise<Backlog> => {
       const found = await this.stats({ ...place, topic: partition }, signal);
       if (!found) throw notProvisioned(describe(place));
-      return { partition, entries: found.msgBacklog, bytes: found.backlogSize, consumers: found.consumers.length };
+      const { msgBacklog: entries, backlogSize: bytes, consumers } = found;
+      const blocked =
+        found.blockedSubscriptionOnUnackedMsgs || consumers.every((each) => each.blockedConsumerOnUnackedMsgs);
+      return { partition, entries, bytes, consumers: consumers.length, blocked: blocked && consumers.length > 0 };
     };
     return Promise.all((await this.partitions(place.topic, signal)).map(backlogOf));
   }

@@ -41,7 +41,7 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
     const results = checks.map((check) => check(admin, { topic, ...content }, signal));
     return [
       ...(place === retry ? takenByAnother(retry, found) : []),
-      ...(await gather(`The policies of topic ${topic}`, results)),
+      ...(await gather("The topics' policies", results)),
     ];
   };
   const check = (...args: Parameters<typeof inspectTopic>): Promise<Finding[]> =>
@@ -58,7 +58,8 @@ export async function inspect(connection: Connection, route: Route, signal: Abor
     check(deadLetters, route.names.deadLetters, copies, { holds: 'dead letters', keepsMs: Number.POSITIVE_INFINITY }),
     native ? [] : check(marks, undefined, [], { holds: 'crash markers', keepsMs: 0 }),
   ]);
-  return findings.flat();
+  // A role that may read no policies is told so once.
+  return [...new Map(findings.flat().map((finding) => [finding.problem, finding])).values()];
 }
 
 /** Pulsar's names are ambiguous: source `a-b` with group `c` has the retry topic of source `a` with group `b-c`. */
