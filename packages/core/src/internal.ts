@@ -13,6 +13,7 @@ export { brokerClosed } from './kit/driver-errors.ts';
 export { checkRetention, missingMarks, PROVISION } from './kit/findings.ts';
 export { groupBy } from './kit/group-by.ts';
 export { hasCode } from './kit/has-code.ts';
+export { isError } from './kit/is-error.ts';
 export { Lazy } from './kit/lazy.ts';
 export { LZ4_MAGIC, unlz4 } from './kit/lz4.ts';
 export { Mailbox } from './kit/mailbox.ts';

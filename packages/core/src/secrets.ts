@@ -1,4 +1,5 @@
 import { RedeliverError } from './errors.ts';
+import { isError } from './kit/is-error.ts';
 
 /** A shorter secret, such as `guest`, is also an ordinary word. It is removed only from URLs. */
 const SHORTEST_SECRET = 6;
@@ -21,8 +22,9 @@ export function scrubber(secrets: readonly string[]): Scrub {
 
 /** A client's error carries its request and its configuration, so only a scrubbed outline of it may leave. */
 function outline(thrown: unknown, scrub: Scrub, depth: number): Error {
-  if (!(thrown instanceof Error)) return new Error(scrub(String(thrown)));
-  const inner: unknown = thrown.cause ?? (thrown instanceof AggregateError ? thrown.errors[0] : undefined);
+  if (!isError(thrown)) return new Error(scrub(String(thrown)));
+  const inner: unknown =
+    thrown.cause ?? ('errors' in thrown && Array.isArray(thrown.errors) ? thrown.errors[0] : undefined);
   const options = inner !== undefined && depth < MAX_CAUSES ? { cause: outline(inner, scrub, depth + 1) } : undefined;
   const message = scrub(thrown.message) || (options?.cause.message ?? '');
   const copy =

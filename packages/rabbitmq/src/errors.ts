@@ -1,4 +1,5 @@
 import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
+import { isError } from '@redeliver/core/internal';
 
 export const ACCESS_REFUSED = 403;
 export const NOT_FOUND = 404;
@@ -19,7 +20,7 @@ export function sizeLimitIn(error: unknown): number | undefined {
 
 /** Gives amqplib's error its code. What the broker has not explained is a lost connection. */
 export function classify(label: string, error: unknown): unknown {
-  if (error instanceof RedeliverError || !(error instanceof Error) || error.name === 'AbortError') return error;
+  if (error instanceof RedeliverError || !isError(error) || error.name === 'AbortError') return error;
   const code = replyCode(error);
   // During the handshake amqplib keeps no code, and of a refused virtual host not even the broker's words.
   if (code === ACCESS_REFUSED || /ACCESS.REFUSED/.test(error.message)) return accessDenied(label, error);

@@ -1,6 +1,8 @@
 // All that we rely on in pulsar-client beyond its documented interface. integration/test/pulsar/client-internals.test.ts
 // checks each point against the installed client, and has to pass before a version is added here.
+
 import { RedeliverError } from '@redeliver/core/driver';
+import { isError } from '@redeliver/core/internal';
 import type Pulsar from 'pulsar-client';
 import type { Position } from './position.ts';
 import { messageId } from './protobuf.ts';
@@ -35,7 +37,7 @@ export function retainIfFirst(client: Pulsar.Client): void {
 
 /** The client's errors have no code, but end in the name of a result: `Failed to send message: MessageTooBig`. */
 export function resultName(error: unknown): string {
-  return (error instanceof Error && /^Failed to .*: (?:Result)?(\w+)$/.exec(error.message)?.[1]) || '';
+  return (isError(error) && /^Failed to .*: (?:Result)?(\w+)$/.exec(error.message)?.[1]) || '';
 }
 
 /** Reads an id as the client prints it: `(ledger,entry,partition,index)`, after the first chunk's if it has chunks. */

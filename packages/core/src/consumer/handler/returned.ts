@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isError } from '../../kit/is-error.ts';
 import { isPlain } from '../../options.ts';
 import { RetryableError } from '../../policy/errors.ts';
 import { fieldOf } from '../../policy/thrown.ts';
@@ -9,7 +9,6 @@ import { type Failed, HandlerMistake, type Outcome } from './outcome.ts';
 // other libraries take a return value as a list of failures, or as work to start, and neither may be acknowledged.
 
 const isFunction = (value: unknown, name: PropertyKey): boolean => typeof fieldOf(value, name) === 'function';
-const isError = (value: unknown): boolean => value instanceof Error || types.isNativeError(value);
 const hasOnly = (value: object, ...keys: string[]): boolean => Object.keys(value).every((key) => keys.includes(key));
 const mistake = (message: string): Failed => ({ error: new HandlerMistake(message) });
 
