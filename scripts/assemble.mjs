@@ -23,7 +23,8 @@ export async function assembleSingle(dist) {
   for (const name of packageNames) {
     writeManifest(join(dist, name), { version, type: await compile(name, join(dist, name)) });
   }
-  const sibling = /(?<=(?:from |import |import\(|require\()["'`])@redeliver\/([^/"'`]+)(?:\/([\w-]+))?/g;
+  // tsc wraps the argument of an import() that is computed in a call to __rewriteRelativeImportExtension.
+  const sibling = /(?<=(?:from |import |import\(|require\(|ImportExtension\()["'`])@redeliver\/([^/"'`]+)(?:\/([\w-]+))?/g;
   for (const file of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
     if (!/\.(js|d\.ts)$/.test(file)) continue;
     const path = join(dist, file);

@@ -25,7 +25,10 @@ export function engineAnswers(): Promise<boolean> {
 export const containerRunner: Runner = {
   async check() {
     await engine().catch((cause) => {
-      const message = 'No Docker engine answers. Start one, point DOCKER_HOST at one, or set REDELIVER_RUNNER=process.';
+      const problem = /MODULE_NOT_FOUND$/.test(cause.code)
+        ? 'Containers need the package testcontainers. Install it'
+        : 'No Docker engine answers. Start one, point DOCKER_HOST at one';
+      const message = `${problem}, or set REDELIVER_RUNNER=process.`;
       throw new BrokerError('MISSING_PREREQUISITE', message, { cause });
     });
   },

@@ -19,7 +19,11 @@ export const processRunner: Runner = {
       const description = describeBroker(name);
       return [...description.programs, ...downloaders(name, description.download)];
     });
-    requirePrograms(`Running ${names.join(', ')} without containers`, programs, 'Or use a Docker engine instead.');
+    requirePrograms(
+      `Running ${names.join(', ')} without containers`,
+      programs,
+      'Or use a Docker engine, with the package testcontainers installed.',
+    );
   },
 
   async create(order) {
