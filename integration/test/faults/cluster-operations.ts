@@ -1,7 +1,7 @@
 // An operation that a fault strikes may fail, or say that it is not complete. Repeated, it must finish, and once it says
 // that it has, nothing may be missing or left over.
 import { setTimeout as delay } from 'node:timers/promises';
-import { consume, DeadLetter, deadLetters, doctor, migrate, provision } from '@redeliver/core';
+import { consume, DeadLetter, deadLetters, doctor, migrate, provision, RetryableError } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { expect, vi } from 'vitest';
 import { mixedLoad, POLICY, toMessage } from '../../src/faults/workload.ts';
@@ -105,7 +105,7 @@ async function provisioning(broker, _, fault) {
   const check = async (subscription) => {
     const problems = async () => (await doctor(broker, subscription)).filter(({ severity }) => severity === 'error');
     await vi.waitFor(async () => expect(await problems()).toEqual([]), { ...PATIENCE, timeout: STALL_MS / 2 });
-    const handle = () => Promise.reject(new Error('no good'));
+    const handle = () => Promise.reject(new RetryableError('no good'));
     await using _ = await consume(broker, { ...subscription, concurrency: 20, handle });
     const orders = healthy(ids.length);
     await publishAll(broker, subscription.source, orders);
