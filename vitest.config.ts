@@ -32,7 +32,11 @@ export default defineConfig({
         extends: true,
         test: { name: 'examples', include: ['integration/{examples,src/own-driver}/*.test.ts'], testTimeout: 180_000 },
       },
-      { extends: true, test: { ...onBrokers, name: 'slow', include: [slow] } },
+      {
+        extends: true,
+        // Each of these files may run brokers of its own, so fewer fit on two cores.
+        test: { ...onBrokers, name: 'slow', include: [slow], maxWorkers: 3, sequence: { groupOrder: 1 } },
+      },
       { extends: true, test: { name: 'faults', include: ['integration/test/**/*.faults.ts'], testTimeout: 3_600_000 } },
     ],
   },

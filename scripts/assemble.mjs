@@ -24,7 +24,8 @@ export async function assembleSingle(dist) {
     writeManifest(join(dist, name), { version, type: await compile(name, join(dist, name)) });
   }
   // tsc wraps the argument of an import() that is computed in a call to __rewriteRelativeImportExtension.
-  const sibling = /(?<=(?:from |import |import\(|require\(|ImportExtension\()["'`])@redeliver\/([^/"'`]+)(?:\/([\w-]+))?/g;
+  const sibling =
+    /(?<=(?:from |import |import\(|require\(|ImportExtension\()["'`])@redeliver\/([^/"'`]+)(?:\/([\w-]+))?/g;
   for (const file of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
     if (!/\.(js|d\.ts)$/.test(file)) continue;
     const path = join(dist, file);

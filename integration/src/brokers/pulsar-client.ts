@@ -5,39 +5,39 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { cached, createEnv, install, requirePrograms, withProgress } from '@redeliver/brokers/internal';
 
-const manifest = createRequire(import.meta.url).resolve('pulsar-client/package.json');
-const client = dirname(manifest);
-const fromClient = createRequire(manifest);
-const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { cwd: client, timeout: 120_000 });
-
 /**
  * Gives pulsar-client the native binary that its install script would have, since the workspace runs no install
  * scripts. It tries the client's own download, and builds the binary where that fails. Does nothing the second time.
+ * The client is the one that the file `importer` would load.
  */
-export async function ensurePulsarClient(): Promise<void> {
+export async function ensurePulsarClient(importer: string = import.meta.url): Promise<void> {
+  const manifest = createRequire(importer).resolve('pulsar-client/package.json');
+  const node = (...args: string[]) =>
+    promisify(execFile)(process.execPath, args, { cwd: dirname(manifest), timeout: 120_000 });
   // The script fails unless the binary loads, and writes the root certificates that every client reads.
   const finish = () => node('GenCertFile.js');
   const download = () =>
-    node(fromClient.resolve('@mapbox/node-pre-gyp/bin/node-pre-gyp'), 'install', '--update-binary');
+    node(createRequire(manifest).resolve('@mapbox/node-pre-gyp/bin/node-pre-gyp'), 'install', '--update-binary');
   await node('-e', "require('./'); fs.accessSync('src/cert.pem')").catch(() =>
     withProgress('Installing pulsar-client', () =>
       download()
         .then(finish)
-        .catch(() => build().then(finish)),
+        .catch(() => build(manifest).then(finish)),
     ),
   );
 }
 
-async function build(): Promise<void> {
-  const recipe = { client: fromClient(manifest).version, packages: ['libpulsar=4.1', 'patchelf'] };
-  const built = await cached('pulsar-client', recipe, (dir) => compile(dir, recipe.packages));
-  const target = join(client, 'lib', 'binding', 'pulsar.node');
+async function build(manifest: string): Promise<void> {
+  const recipe = { client: createRequire(manifest)(manifest).version, packages: ['libpulsar=4.1', 'patchelf'] };
+  const built = await cached('pulsar-client', recipe, (dir) => compile(manifest, dir, recipe.packages));
+  const target = join(dirname(manifest), 'lib', 'binding', 'pulsar.node');
   await mkdir(dirname(target), { recursive: true });
   await copyFile(join(built, 'pulsar.node'), `${target}.${process.pid}`);
   await rename(`${target}.${process.pid}`, target);
 }
 
-async function compile(dir: string, packages: readonly string[]): Promise<void> {
+async function compile(manifest: string, dir: string, packages: readonly string[]): Promise<void> {
+  const client = dirname(manifest);
   requirePrograms("pulsar-client's binary could not be downloaded, and building it", ['g++', 'micromamba']);
   await createEnv(dir, packages);
 
@@ -52,7 +52,7 @@ async function compile(dir: string, packages: readonly string[]): Promise<void> 
   const sources = (await readdir(join(client, 'src'))).filter((name) => name.endsWith('.cc'));
   const includes = [
     join(dir, 'env', 'include'),
-    dirname(fromClient.resolve('node-addon-api')),
+    dirname(createRequire(manifest).resolve('node-addon-api')),
     join(dirname(process.execPath), '..', 'include', 'node'),
   ];
   await install(join(client, 'src'), 'g++', [

@@ -60,7 +60,9 @@ const layouts: Record<BrokerName, Layout> = {
   },
 };
 
-const tools = 'sh bash env cat cp mkdir rm id sed grep uname dirname basename readlink expr df getconf'.split(' ');
+const tools = 'sh bash env cat cp mkdir rm id sed grep uname dirname basename readlink expr df getconf sleep'.split(
+  ' ',
+);
 const libraries = [
   'libdl.so.2',
   'libm.so.6',
