@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { download, requirePrograms } from '@redeliver/brokers/internal';
 
 /** The folder of a conda-forge environment, which is downloaded on first use. */
@@ -18,11 +19,16 @@ export const DUMMY_AWS = {
 
 /** Starts moto, a second implementation of SQS that also has SNS, KMS and IAM, on a free loopback port. */
 export async function startMoto() {
-  const program = join(await conda('moto', ['moto=5.1.22', 'python=3.12']), 'bin', 'moto_server');
+  const python = join(await conda('moto', ['moto=5.1.22', 'python=3.12']), 'bin', 'python');
+  const server = fileURLToPath(new URL('moto_server.py', import.meta.url));
   // The shell ends it when its input closes, which happens however this process ends.
-  const script = '("$0" -H 127.0.0.1 -p 0 || echo "moto ended" >&2) & read -r _; kill 0';
+  const script = '("$0" "$1" || echo "moto ended" >&2) & read -r _; kill 0';
   const env = { PATH: process.env.PATH, ...DUMMY_AWS };
-  const shell = spawn('/bin/sh', ['-c', script, program], { env, detached: true, stdio: ['pipe', 'ignore', 'pipe'] });
+  const shell = spawn('/bin/sh', ['-c', script, python, server], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'pipe'],
+  });
 
   const endpoint = await new Promise<string>((resolve, reject) => {
     let output = '';

@@ -66,7 +66,9 @@ it('sqs: OpenTofu accepts the Terraform, and makes on moto what the plan asks fo
   for (const name of ['secret', 'secret-dlq', 'secret-marks.fifo']) {
     expect(await bare.attributes(name)).toMatchObject({ KmsMasterKeyId: 'alias/orders' });
   }
-  // Neither undoes the other's work: with changes to make, the plan would fail.
+  // provision finds nothing to change, so neither undoes the other's work.
+  const names = subscriptions.flatMap((subscription) => plan(broker, subscription).resources.map(({ name }) => name));
+  const settings = await Promise.all(names.map(bare.attributes));
   for (const subscription of subscriptions) await provision(broker, subscription);
-  await tofu('plan', '-detailed-exitcode');
+  expect(await Promise.all(names.map(bare.attributes))).toEqual(settings);
 });
