@@ -101,17 +101,27 @@ describe.concurrent('the dead-letter cursor', () => {
     });
   }
 
-  for (const [groups, mostAside] of [
-    [2, 1000],
-    [0, 20],
-  ]) {
-    it(`reads in part rather than write: ${groups ? 'FIFO' : 'standard'}`, async ({ base: name, connect }) => {
-      const { broker, calls } = await connect();
-      const { pass } = await letters(broker, name, 60, groups);
-      expect((await pass({ purpose: 'read', mostAside })).partial).toMatch(groups ? /ten letters of a key/ : /hold 20/);
-      expect(calls.filter(({ action }) => /Send|Delete/.test(action))).toEqual([]);
+  it('reads FIFO groups in part rather than write', async ({ base: name, connect }) => {
+    const { broker, calls } = await connect();
+    const { pass } = await letters(broker, name, 60, 2);
+    expect((await pass({ purpose: 'read' })).partial).toMatch(/ten letters of a key/);
+    expect(calls.filter(({ action }) => /Send|Delete/.test(action))).toEqual([]);
+  });
+
+  it('reads past the in-flight limit without writing, and is partial unless the count agrees', async ({
+    base: name,
+    connect,
+  }) => {
+    const { broker, calls } = await connect({ rule: inFlightLimit(60) });
+    const read = { purpose: 'read', mostAside: 20 } as const;
+    expect(await (await letters(broker, name, 90)).pass(read)).toMatchObject({
+      texts: numbered(90),
+      partial: undefined,
     });
-  }
+    expect(calls.filter(({ action }) => /Send|Delete/.test(action))).toEqual([]);
+    const { pass } = await letters((await connect({ rule: staleCount(100) })).broker, name, 0);
+    expect((await pass(read)).partial).toMatch(/hold 20/);
+  });
 
   it('reads FIFO groups of fewer than ten whole, also where a poll ends inside one', async ({
     base: name,

@@ -1,9 +1,10 @@
 import type { ForeignFailure, LetterCursor, Result } from '@redeliver/core/driver';
 import { unlessOutOfReach } from '../errors.ts';
 import { depthOf, redrivePolicyOf } from '../protocol/attributes.ts';
-import { BATCH, LAG_MS } from '../protocol/limits.ts';
+import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
 import type { Topology } from '../topology/topology.ts';
+import { doubtOf } from './doubt.ts';
 import { HeldLetters } from './held-letters.ts';
 import type { Letter } from './letter.ts';
 import { Rotation } from './rotation.ts';
@@ -13,8 +14,6 @@ const MOST_ASIDE = 100_000;
 /** How long letters that are not wanted must be all that SQS offers, before the pass ends. */
 const QUIET_MS = 1000;
 const QUIET_LETTERS = 5;
-/** How long a pass waits for letters that SQS counts but does not offer, or for the count to catch up. */
-const PATIENCE_MS = 4000;
 
 export async function openCursor(
   { route, native, queue, deadLetters }: Topology,
@@ -48,7 +47,7 @@ interface Scan {
 
 /**
  * Keeps the letters that stay invisible, until that blocks the way: at the in-flight limit, or behind an invisible
- * letter of a FIFO group. A pass that removes then rotates them. One that only reads ends as partial.
+ * letter of a FIFO group. A pass that removes then rotates them. One that only reads takes what else SQS will show it.
  */
 class Cursor implements LetterCursor<Letter> {
   partial: string | undefined;
@@ -78,7 +77,13 @@ class Cursor implements LetterCursor<Letter> {
         continue;
       }
       emptySince ??= performance.now();
-      const doubt = await this.#doubt(signal);
+      const progress = { missing: this.#missing, kept: this.#returned.size - this.#removed, stopped: this.#stopped };
+      const doubt = await doubtOf(
+        this.#queue,
+        this.#held,
+        { ...this.#scan, ...progress, blocksGroups: this.#blocksGroups },
+        signal,
+      );
       this.partial = doubt?.why;
       if (!doubt || performance.now() - emptySince >= doubt.waitMs) return [];
     }
@@ -112,6 +117,11 @@ class Cursor implements LetterCursor<Letter> {
     return this.#held.aside.size >= this.#scan.mostAside;
   }
 
+  /** Whether the limit on invisible messages ends the pass. */
+  get #stopped(): boolean {
+    return this.#full && (this.#queue.fifo || !this.#rotating) && !this.#held.crowded;
+  }
+
   /** Whether it keeps FIFO letters, behind which SQS would show nothing of their groups. */
   get #blocksGroups(): boolean {
     return this.#queue.fifo && !this.#rotating && this.#held.aside.size > 0;
@@ -133,7 +143,8 @@ class Cursor implements LetterCursor<Letter> {
 
     for (let unwanted = 0, quietSince = performance.now(); ; ) {
       await this.#putBack(rotates, signal);
-      if (this.#full && (fifo || !this.#rotating)) return [];
+      held.crowded = this.#full && !fifo && this.#scan.purpose === 'read';
+      if (this.#stopped) return [];
       held.ahead = this.#missing / (this.#returned.size + 1);
       const page = await held.draw(max, signal);
       const fresh = page.filter((letter) => wasThere(letter) && isNew(letter));
@@ -168,33 +179,5 @@ class Cursor implements LetterCursor<Letter> {
       if (!goesBack || held.aside.has(letter.message.MessageId)) held.setAside(letter);
     }
     await held.release('page', signal);
-  }
-
-  /** Once SQS offers no more: why letters may have been missed, and how long that is worth waiting out. */
-  async #doubt(signal: AbortSignal): Promise<{ why: string; waitMs: number } | undefined> {
-    const { name, fifo } = this.#queue;
-    const held = this.#held;
-    if (this.#full && (fifo || !this.#rotating)) {
-      const why = `SQS lets a reader hold ${this.#scan.mostAside} letters, so the rest of "${name}" was not read.`;
-      return { why, waitMs: 0 };
-    }
-    const followers = `SQS shows at most ten letters of a key until they are removed, so "${name}" may hold more.`;
-    if (this.#blocksGroups && held.hidesFollowers) return { why: followers, waitMs: 0 };
-    if (this.#missing === 0) return undefined;
-
-    // Only the count can show what others hold. It lags, so both the first and the latest must show a gap.
-    const { visible, hidden, total } = depthOf(await this.#queue.attributes(signal));
-    const unread =
-      this.#missing > 0
-        ? Math.min(this.#missing, total - (this.#returned.size - this.#removed))
-        : hidden - held.aside.size - held.deleted.size;
-    if (unread > 0 && !this.#blocksGroups) {
-      const why = `About ${unread} letters of "${name}" were not read. Another reader holds them, or the count still lags.`;
-      // Visible letters that no poll brings show that the count is behind, and it will catch up.
-      const behind = visible > 0 && this.#scan.purpose === 'remove';
-      return { why, waitMs: PATIENCE_MS + (behind ? LAG_MS : 0) };
-    }
-    if (!this.#blocksGroups || total === held.aside.size) return undefined;
-    return { why: `${followers} It counts ${total}, and another reader may hold some.`, waitMs: PATIENCE_MS };
   }
 }

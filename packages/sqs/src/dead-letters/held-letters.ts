@@ -1,6 +1,6 @@
 import type { ForeignFailure, Result } from '@redeliver/core/driver';
 import { sharedController } from '@redeliver/core/internal';
-import { throwIfFailed } from '../errors.ts';
+import { isNamed, throwIfFailed } from '../errors.ts';
 import { CONCURRENT_REQUESTS, inBatches } from '../protocol/batches.ts';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
@@ -12,6 +12,7 @@ const CONCURRENT_RELEASES = 4;
 const LONG_POLLS = 3;
 const PAGE_BYTES = 16 * 2 ** 20;
 const LEAST_HIDE_SECONDS = 10;
+const CROWDED_HIDE_SECONDS = 2;
 const MOST_HIDE_SECONDS = 900;
 const RENEW_EVERY_MS = 3000;
 
@@ -32,6 +33,8 @@ export class HeldLetters {
   hidesFollowers = false;
   /** Letters still to read, for each one that has been read. */
   ahead = 0;
+  /** The limit on invisible messages is near, so further letters are hidden only for a moment. */
+  crowded = false;
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
   readonly #cuts = new WeakMap<Letter, Cut>();
@@ -51,6 +54,7 @@ export class HeldLetters {
 
   /** Bounded by the time so far, since a pass that is killed early should not hide letters for long. */
   get #hideSeconds(): number {
+    if (this.crowded) return CROWDED_HIDE_SECONDS;
     const expectedMs = (performance.now() - this.#openedAt) * Math.max(0, Math.min(this.ahead, 2));
     return Math.min(LEAST_HIDE_SECONDS + Math.floor(expectedMs / 1000), MOST_HIDE_SECONDS);
   }
@@ -84,7 +88,9 @@ export class HeldLetters {
 
   async #poll(max: number, waitSeconds: number, signal: AbortSignal): Promise<void> {
     const hideSeconds = this.#hideSeconds;
-    const messages = await this.#queue.receive({ max, waitSeconds, hideSeconds }, signal);
+    const messages = await this.#queue
+      .receive({ max, waitSeconds, hideSeconds }, signal)
+      .catch((thrown) => (isNamed(thrown, /OverLimit/) ? [] : Promise.reject(thrown)));
     this.#hidden(hideSeconds);
     const letters = messages.map((message) => new Letter(message, this.#movedFrom));
     for (const letter of letters) {
