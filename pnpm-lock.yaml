@@ -363,6 +363,12 @@ importers:
       '@types/ms':
         specifier: ^2.1.0
         version: 2.1.0
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/kafka:
     dependencies:
@@ -394,13 +400,6 @@ importers:
       tinyqueue:
         specifier: ^3.0.0
         version: 3.0.0
-    devDependencies:
-      valibot:
-        specifier: ^1.6.0
-        version: 1.6.0(typescript@7.1.2)
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/nestjs:
     dependencies:

@@ -23,7 +23,7 @@ async function start(name) {
 describe('memory', () => {
   it('simulation: 2,000 seeds', async () => {
     for (let each = seed * 2000; each < (seed + 1) * 2000; each++) {
-      expect((await simulate(each)).violations, `seed ${each}`).toEqual(CLEAN);
+      expect(await simulate(each), `seed ${each}`).toMatchObject({ violations: CLEAN, stalls: [] });
     }
   });
 });

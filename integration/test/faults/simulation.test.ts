@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import { allEnd, DONE } from '@redeliver/core/driver';
 import { expect, it } from 'vitest';
 import { audit, CLEAN } from '../../src/faults/ledger.ts';
 import { simulate } from './simulation.ts';
 
 it('keeps every promise through 100 seeded schedules of faults', { timeout: 600_000 }, async () => {
-  for (let seed = 1; seed <= 100; seed++) expect((await simulate(seed)).violations, `seed ${seed}`).toEqual(CLEAN);
+  for (let seed = 1; seed <= 100; seed++) {
+    expect(await simulate(seed), `seed ${seed}`).toMatchObject({ violations: CLEAN, stalls: [] });
+  }
 });
 
 it('catches a driver that acks before its copy is confirmed', async () => {
@@ -18,6 +21,15 @@ it('catches a driver that acks before its copy is confirmed', async () => {
   let lost = 0;
   for (let seed = 1; seed <= 20; seed++) lost += (await simulate(seed, hasty)).violations.lost.length;
   expect(lost).toBeGreaterThan(0);
+});
+
+it('catches a driver that stops handing over messages, and says nothing', async () => {
+  const mute = (driver) => {
+    const open = driver.open.bind(driver);
+    driver.open = async (...args) =>
+      Object.assign(await open(...args), { receive: (_, signal) => once(signal, 'abort').then(() => []) });
+  };
+  expect((await simulate(1, mute)).stalls).not.toEqual([]);
 });
 
 it('catches an early retry, an overtaking and a healthy dead letter', () => {

@@ -1,9 +1,5 @@
-import { inspect } from 'node:util';
-import { BrokerError } from './broker-error.ts';
 import type { BrokerName } from './catalog.ts';
 import type { Launch, Site } from './description.ts';
-import { containerRunner, engineAnswers } from './runners/container.ts';
-import { processRunner } from './runners/process.ts';
 
 export type RunnerName = 'process' | 'container';
 
@@ -47,12 +43,4 @@ export interface Runner {
   check(names: readonly BrokerName[]): Promise<void>;
   /** Fetches the broker if need be and writes its files. */
   create(order: Order): Promise<Instance>;
-}
-
-export async function chooseRunner(option: RunnerName | undefined): Promise<Runner> {
-  const name = option ?? (process.env.REDELIVER_RUNNER || ((await engineAnswers()) ? 'container' : 'process'));
-  if (name === 'process') return processRunner;
-  if (name === 'container') return containerRunner;
-  const source = option === undefined ? 'REDELIVER_RUNNER' : 'runner';
-  throw new BrokerError('INVALID_OPTION', `${source} is ${inspect(name)}. Use "process" or "container".`);
 }

@@ -1,7 +1,7 @@
 import { type Broker, bringUp } from './broker.ts';
 import type { BrokerName, PortName } from './catalog.ts';
+import { chooseRunner } from './choose-runner.ts';
 import { type BrokerOptions, checkOptions, type RunOptions } from './options.ts';
-import { chooseRunner } from './runner.ts';
 
 /** Starts a broker on free loopback ports, downloading it first if need be, and resolves when clients can use it. */
 export async function startBroker<Name extends BrokerName, const Extra extends string = never>(

@@ -12,6 +12,7 @@ import { crashesAreIsolated, crashesAtLength } from './guarantees/07-crashes-are
 import { orderOnRequest } from './guarantees/08-order-on-request.ts';
 import { noSilentDowngrade } from './guarantees/09-no-silent-downgrade.ts';
 import { noSecretLeaves } from './guarantees/10-no-secret-leaves.ts';
+import { noSilentStall } from './guarantees/11-no-silent-stall.ts';
 import type { Harness } from './harness.ts';
 import type { Scenario, Scenarios } from './scenario.ts';
 import { PATIENCE_MS, Trial } from './trial.ts';
@@ -25,6 +26,7 @@ const TIMEOUT_MS = 8 * PATIENCE_MS;
 /** They start in this order, so those that take longest come first. */
 const GUARANTEES: Readonly<Record<string, Scenarios>> = {
   '7. A message that kills the process is isolated': crashesAreIsolated,
+  '11. No silent stall': noSilentStall,
   '2. Attempts are exact': attemptsAreExact,
   '1. Nothing is lost': { ...leases, ...outages, ...shutdown, ...nothingIsLost },
   '9. No silent downgrade': noSilentDowngrade,
@@ -60,7 +62,7 @@ function register(name: string, makeHarness: MakeHarness, guarantees: typeof GUA
   });
 }
 
-/** Registers the ten guarantees as tests of one driver. Call it at the top of a vitest file. */
+/** Registers the guarantees as tests of one driver. Call it at the top of a vitest file. */
 export function conformance(name: string, makeHarness: MakeHarness): void {
   register(name, makeHarness, GUARANTEES);
 }

@@ -13,8 +13,15 @@ import {
   type Subscription,
 } from '@redeliver/core';
 import { expect } from 'vitest';
+import type { Harness } from './harness.ts';
 import { keyOf, nameOf } from './messages.ts';
-import type { Trial } from './trial.ts';
+
+/** What a group needs of its trial. */
+export interface GroupHost {
+  readonly harness: Harness;
+  readonly broker: Broker;
+  until(what: string, holds: () => unknown, options?: { everyMs?: number; extraMs?: number }): Promise<void>;
+}
 
 /** One run of a handler. */
 export interface Run {
@@ -29,7 +36,18 @@ export interface Run {
 export type Handler = (name: string, context: Context, message: Message) => unknown;
 export type Choices = Partial<Omit<ConsumeOptions, 'handle' | 'handleBatch'>> & { readonly broker?: Broker };
 
-const EVENTS = ['handled', 'retry', 'dead-letter', 'discard', 'lost', 'error', 'disconnected', 'reconnected'] as const;
+const EVENTS = [
+  'handled',
+  'retry',
+  'dead-letter',
+  'discard',
+  'lost',
+  'error',
+  'disconnected',
+  'reconnected',
+  'stalled',
+  'breaker',
+] as const;
 type Events = { readonly [Name in (typeof EVENTS)[number]]: ConsumerEvents[Name][] };
 
 /** A subscription, with a record of every run and event of all the consumers that it has had. */
@@ -40,10 +58,10 @@ export class Group {
   readonly events = Object.fromEntries(EVENTS.map((name) => [name, []])) as unknown as Events;
   /** Errors that consumers have reported, for the message of a scenario that fails. */
   readonly remarks = new Set<string>();
-  readonly #trial: Trial;
+  readonly #trial: GroupHost;
   #over = false;
 
-  constructor(trial: Trial, subscription: Subscription) {
+  constructor(trial: GroupHost, subscription: Subscription) {
     this.#trial = trial;
     this.subscription = subscription;
     this.plan = plan(trial.broker, subscription);
@@ -78,6 +96,7 @@ export class Group {
       },
     });
     for (const name of EVENTS) consumer.on(name, (event) => this.events[name].push(event as never));
+    consumer.on('warning', ({ problem }) => this.remarks.add(problem));
     consumer.on('error', ({ code, message }) => this.remarks.add(`${code}: ${message}`));
     return consumer;
   }

@@ -85,6 +85,12 @@ export class Dispatcher implements IsolationHost {
     return this.running === 0 && !this.#isolation.active && this.ready.forced.size === 0;
   }
 
+  get nextSuspect(): Job | undefined {
+    if (this.mode !== 'open' || this.ready.suspects.size === 0) return undefined;
+    const job = this.admission.probing ? this.admission.next() : this.ready.suspects.first;
+    return job?.suspect ? job : undefined;
+  }
+
   attach(source: Source, closed: AbortSignal): void {
     this.#sources.add(source);
     closed.addEventListener('abort', () => this.#sources.delete(source));
@@ -171,7 +177,7 @@ export class Dispatcher implements IsolationHost {
     const most = this.admission.probing ? 1 : this.#settings.batchSize;
     while (jobs.length < most) {
       const job = this.mode === 'open' ? this.admission.next() : this.ready.forced.first;
-      if (!job) break;
+      if (!job || job.suspect) break;
       if (this.#take(job)) jobs.push(job);
     }
     return jobs;
@@ -223,7 +229,7 @@ export class Dispatcher implements IsolationHost {
     if (this.running >= this.#settings.concurrency && !this.#isolation.exclusive) {
       return [{ reason: 'handlers', progress: this.#runsStarted }];
     }
-    const isolating = this.ready.suspects.size > 0 || (this.ready.size > 0 && this.#isolation.holdsBack());
+    const isolating = this.nextSuspect !== undefined || (this.ready.size > 0 && this.#isolation.holdsBack());
     if (isolating || this.#isolation.exclusive) {
       return [{ reason: 'isolation', progress: this.#isolation.exclusive ? progress : this.#runsStarted - progress }];
     }

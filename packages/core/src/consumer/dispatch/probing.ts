@@ -60,15 +60,16 @@ export class ConsumerBreaker {
     return wanted ? { now: 1, soon: canGiveBack ? SAMPLE : 0 } : { now: 0, soon: 0 };
   }
 
-  /** While probing: the probe, if it is time for one. */
+  /** While probing: the probe, if it is time for one. Retries and suspects take turns as the last resort. */
   pick(): Job | undefined {
     const { ready } = this.#host;
-    if (ready.size === 0) return undefined;
+    const [retry, suspect] = [ready.first, ready.suspects.first];
+    if (!retry && !suspect) return undefined;
     if (ready.retries.size >= MAX_SEARCHED) this.#clearWay();
     const now = this.#clock.monotonic();
     this.#searchEndsAt ??= now + Math.min(LONGEST_SEARCH_MS, this.#cooldownMs / 10);
     const waitMs = Math.max(this.breaker.waitMs, this.#searching ? this.#searchEndsAt - now : 0);
-    if (waitMs <= 0) return ready.fresh.last ?? ready.first;
+    if (waitMs <= 0) return ready.fresh.last ?? (this.#rounds % 2 === 0 ? (suspect ?? retry) : (retry ?? suspect));
     this.#host.wakeAfter(waitMs);
     return undefined;
   }

@@ -5,7 +5,8 @@ import { isRecord, mapValues } from '../../envelope/values.ts';
 import { UndecodableError } from '../../policy/errors.ts';
 import { fieldOf } from '../../policy/thrown.ts';
 import { validate } from '../../schema.ts';
-import type { JobMessage, Message } from './message.ts';
+import type { JobMessage } from './job-message.ts';
+import type { Message } from './message.ts';
 
 export interface Decoding<T> {
   /** Makes `message.value`, as from Avro or Protobuf. With `schema`, it makes what that checks. */

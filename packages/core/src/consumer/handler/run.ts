@@ -7,7 +7,8 @@ import { TimeoutError } from '../../policy/errors.ts';
 import type { Scrub } from '../../secrets.ts';
 import type { Job } from '../job.ts';
 import type { By } from '../options.ts';
-import type { Context, JobMessage } from './message.ts';
+import type { JobMessage } from './job-message.ts';
+import type { Context } from './message.ts';
 import type { Outcome } from './outcome.ts';
 import { checkReturned } from './returned.ts';
 

@@ -4,16 +4,15 @@ import type { Events } from '../events.ts';
 import type { Outcome } from '../handler/outcome.ts';
 import type { Job } from '../job.ts';
 import { deadLetter } from '../settle/judge.ts';
-import type { Situation } from '../state.ts';
 import { CrashMarkers } from './crash-markers.ts';
 import { type Participant, type ProcessLock, processLockOf } from './process-lock.ts';
 
 /** What isolation needs of a consumer. */
 export interface IsolationHost {
-  readonly mode: Situation['mode'];
   readonly stopping: AbortSignal;
   readonly changes: Condition;
-  readonly ready: { readonly suspects: { readonly first: Job | undefined } };
+  /** `undefined` also while the consumer is paused or stopping. */
+  readonly nextSuspect: Job | undefined;
   /** Oldest first, and numbered in that order. */
   readonly runs: { readonly size: number; readonly last: { readonly serial: number } | undefined };
   /** Verdicts on their way to the broker. */
@@ -104,7 +103,7 @@ export class Isolation implements Participant {
   }
 
   get #next(): Job | undefined {
-    return this.#host.mode === 'open' ? this.#host.ready.suspects.first : undefined;
+    return this.#host.nextSuspect;
   }
 
   async #runSuspects(): Promise<void> {

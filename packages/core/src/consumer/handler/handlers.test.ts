@@ -2,7 +2,7 @@ import { consume, NonRetryableError, RetryableError, transientErrors } from '@re
 import * as valibot from 'valibot';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { fail, numbered, rig } from './rig.ts';
+import { fail, numbered, rig } from '../../../../memory/test/rig.ts';
 
 it.each([
   ['zod', z.object({ total: z.number() })],

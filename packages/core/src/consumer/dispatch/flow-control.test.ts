@@ -1,7 +1,7 @@
 import { consume, counts, fixed, provision, publish as publishTo, RetryableError } from '@redeliver/core';
+import { memory } from '@redeliver/memory';
 import { expect, it, vi } from 'vitest';
-import { memory } from '../src/index.ts';
-import { fail, numbered, rig } from './rig.ts';
+import { fail, numbered, rig } from '../../../../memory/test/rig.ts';
 
 it.each([undefined, 'key'])(
   'keeps an outage from emptying the queue into dead letters (ordering: %s)',

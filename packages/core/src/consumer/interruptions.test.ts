@@ -1,7 +1,7 @@
 import { consume, counts, deadLetters, fixed, provision, publish as publishTo, RetryableError } from '@redeliver/core';
 import { accessDenied, unreachable } from '@redeliver/core/driver';
 import { expect, it, vi } from 'vitest';
-import { fail, numbered, rig } from './rig.ts';
+import { fail, numbered, rig } from '../../../memory/test/rig.ts';
 
 const untilAborted = (signal) => new Promise((resolve) => signal.addEventListener('abort', resolve));
 
