@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { readBatches, writeBatch } from '../protocol/records.ts';
+import { readBatches, writeBatch } from '../protocol/batches.ts';
 import { Assignment } from './assignment.ts';
 import { type Checkpoint, fromCommit, startingAt } from './checkpoint.ts';
 import { Partition } from './partition.ts';

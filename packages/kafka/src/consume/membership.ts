@@ -91,12 +91,13 @@ export class Membership {
     const { assignment } = this;
     this.active = false;
     this.#closed.abort();
-    const release = async (held: Assignment): Promise<void> => {
-      await retrying(() => held.release(), signal);
-      await this.#backUp(held, signal);
-    };
-    if (assignment) await abortable(release(assignment), signal).catch(this.#warn);
-    await abortable(this.#member.leave(), signal).catch(() => {});
+    if (assignment)
+      await abortable(
+        retrying(() => assignment.release(), signal),
+        signal,
+      ).catch(this.#warn);
+    const leaving = abortable(this.#member.leave(), signal).catch(() => {});
+    await Promise.all([leaving, assignment && this.#backUp(assignment, signal)]);
   }
 
   #report(outage: unknown): void {

@@ -1,7 +1,8 @@
 import type { Delivery } from '@redeliver/core/driver';
 import { Queue } from '@redeliver/core/internal';
+import type { Batches } from '../protocol/batches.ts';
 import type { PartitionInfo } from '../protocol/metadata.ts';
-import { type Batches, detach, type StoredRecord } from '../protocol/records.ts';
+import { detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Place } from '../wire.ts';
 import type { Backup } from './backups.ts';
 import { toCommit } from './checkpoint.ts';

@@ -35,7 +35,8 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
   readonly #membership: Membership;
   readonly #spans = new Map<string, Span>();
   readonly #finished = new WeakSet<KafkaDelivery>();
-  #running: Promise<void> | undefined;
+  /** Aborts when the membership has ended, with the reason. */
+  readonly #ended = new AbortController();
   #dwells: number[] = [];
 
   private constructor(client: Client, route: Route) {
@@ -116,7 +117,11 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     const tiers = await abortable(discoverTiers(cluster, route), signal);
     const { dwellOf } = topicsOf(route, cluster.settings);
     this.#dwells = Array.from(tiers.keys(), (topic) => dwellOf(topic) as number).sort((a, b) => a - b);
-    this.#running = this.#membership.run(tiers);
+    const end = (cause?: unknown): void => {
+      this.#ended.abort(cause);
+      this.#membership.changes.notify();
+    };
+    this.#membership.run(tiers).then(end, end);
     await this.#assignment(signal);
     // Only now: until the consumers had let go, retries were moving from tier to tier.
     const look = async (): Promise<Position[]> => {
@@ -146,10 +151,11 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
 
   async #assignment(signal: AbortSignal): Promise<Assignment> {
     const membership = this.#membership;
-    while (!membership.active) {
-      await Promise.race([this.#running, membership.changes.until(() => membership.active, signal)]);
-      signal.throwIfAborted();
-    }
+    const ended = this.#ended.signal;
+    do {
+      await membership.changes.until(() => membership.active || ended.aborted, signal);
+      for (const each of [signal, ended]) each.throwIfAborted();
+    } while (!membership.active);
     return membership.assignment as Assignment;
   }
 }

@@ -1,7 +1,7 @@
 import type { Connection } from '../connection.ts';
 import { check } from '../errors.ts';
+import { type Batches, readBatches } from './batches.ts';
 import { hasTopicId, type PartitionInfo } from './metadata.ts';
-import { type Batches, readBatches } from './records.ts';
 import { nameOf } from './requests.ts';
 
 export interface Wanted {

@@ -1,7 +1,8 @@
 import { DONE, type Result, resultOf } from '@redeliver/core/driver';
 import type { Connection } from '../connection.ts';
 import { check, errorFor, topicNamed, typeOfCode } from '../errors.ts';
-import { type NewRecord, writeBatch } from './records.ts';
+import { writeBatch } from './batches.ts';
+import type { NewRecord } from './records.ts';
 import { nameOf, type TopicPartition } from './requests.ts';
 
 /** Records for one partition, which Kafka stores or refuses together. */

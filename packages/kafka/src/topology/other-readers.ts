@@ -1,7 +1,7 @@
 import { type Finding, notChecked, type Route } from '@redeliver/core/driver';
 import { withDeadline } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
-import { check, groupNamed } from '../errors.ts';
+import { check, groupNamed, typeOfCode } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
 import { readCommits } from '../protocol/commits.ts';
 import { decodeSubscription } from '../protocol/groups.ts';
@@ -26,7 +26,9 @@ function committedOn(broker: Connection, groupIds: readonly string[], topics: re
       const groups = response.structs(() => {
         const groupId = response.string();
         const committed = readCommits(response).filter(({ offset }) => offset >= 0);
-        response.skip(2); // a group with an error has no commits
+        const errorCode = response.int16();
+        // It may have been deleted since it was listed.
+        if (typeOfCode(errorCode) !== 'GROUP_ID_NOT_FOUND') check(errorCode, groupNamed(groupId));
         return [groupId, committed.map(({ topic }) => topic)] as const;
       });
       return new Map(groups);

@@ -2,9 +2,10 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import decodeWithKafkajs from 'kafkajs/src/protocol/recordBatch/v0/decoder.js';
 import { expect, it } from 'vitest';
+import { readBatches, writeBatch } from './batches.ts';
 import { decompress, GZIP } from './compression.ts';
 import { Decoder } from './internals.ts';
-import { detach, headersOf, keyOf, readBatches, writeBatch } from './records.ts';
+import { detach, headersOf, keyOf } from './records.ts';
 
 const bytes = fc.option(fc.uint8Array({ maxLength: 300 }).map((array) => Buffer.from(array)));
 const record = fc.record(
