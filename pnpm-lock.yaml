@@ -26,9 +26,6 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
-      amqplib:
-        specifier: ^2.4.4
-        version: 2.4.4
       google-protobuf:
         specifier: '*'
         version: 3.21.4
@@ -463,7 +460,6 @@ importers:
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
-    devDependencies:
       amqplib:
         specifier: 2.4.4
         version: 2.4.4

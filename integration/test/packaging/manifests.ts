@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { read, root } from '../docs/manual.ts';
 
-export const CLIENTS = ['@aws-sdk/client-sqs', 'amqplib', 'kafkajs', 'rocketmq-client-nodejs', 'pulsar-client'];
+export const CLIENTS = ['@aws-sdk/client-sqs', 'kafkajs', 'rocketmq-client-nodejs', 'pulsar-client'];
 
 export const packageNames = readdirSync(join(root, 'packages'));
 export const manifestOf = (name: string) => JSON.parse(read(`packages/${name}/package.json`));

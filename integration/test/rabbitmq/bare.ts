@@ -5,6 +5,8 @@ export interface Sent extends Options.Publish {
   readonly routingKey?: string;
 }
 
+export const firstNode = (url: string) => url.replace(/,[^/?]*/, '');
+
 /** RabbitMQ through amqplib alone. */
 export class BareRabbit {
   readonly #model: ChannelModel;
@@ -14,7 +16,8 @@ export class BareRabbit {
   }
 
   static async connect(url: string): Promise<BareRabbit> {
-    return new BareRabbit(await connect(url, { noDelay: true }));
+    // Any node of a cluster shows all of its queues.
+    return new BareRabbit(await connect(firstNode(url), { noDelay: true }));
   }
 
   async channel(): Promise<ConfirmChannel> {

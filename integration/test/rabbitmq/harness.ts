@@ -2,7 +2,7 @@ import type { Harness } from '@redeliver/conformance';
 import type { Subscription } from '@redeliver/core';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { expect } from 'vitest';
-import { BareRabbit } from './bare.ts';
+import { BareRabbit, firstNode } from './bare.ts';
 
 export const queueOf = ({ source, group }: Subscription) => `redeliver:${source}:${group}`;
 export const deadOf = (subscription: Subscription) => `${queueOf(subscription)}:dead`;
@@ -32,7 +32,7 @@ const HEADERS = {
 
 export async function harness(url: string): Promise<Harness> {
   const bare = await BareRabbit.connect(url);
-  const { port, username, password } = new URL(url);
+  const { port, username, password } = new URL(firstNode(url));
   const userId = decodeURIComponent(username);
   return {
     name: 'rabbitmq',

@@ -1,28 +1,13 @@
 import { once } from 'node:events';
 import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
-import { rabbitmq } from '@redeliver/rabbitmq';
-import { afterAll, describe, expect, inject, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { QueueReader } from '../../../packages/rabbitmq/src/protocol/queue-reader.ts';
-import { listed, numbered, record, textOf, until } from '../fixture.ts';
+import { listed, numbered, record, until } from '../fixture.ts';
 import { BareRabbit } from './bare.ts';
 import { unique } from './fixture.ts';
 import { deadOf, queueOf } from './harness.ts';
-
-const url = inject('brokers').rabbitmq;
-const bare = await BareRabbit.connect(url);
-const broker = rabbitmq(url);
-afterAll(() => Promise.all([broker.close(), bare.close()]));
-
-const holds = (queue: string, count: number) => until(async () => (await bare.ready(queue)) === count);
-const declare = (queue: string, settings = {}, options = {}) =>
-  bare.on((channel) => channel.assertQueue(queue, { arguments: settings, ...options }));
-
-async function provisioned(...choices: Parameters<typeof unique>) {
-  const subscription = unique(...choices);
-  await provision(broker, subscription);
-  return subscription;
-}
+import { bare, broker, declare, holds, provisioned, url } from './shared-broker.ts';
 
 describe.concurrent('publishing', () => {
   it('fails a message that no group takes, and stores its batch-mates once', async () => {
@@ -49,6 +34,15 @@ describe.concurrent('publishing', () => {
     expect(await bare.peek(queueOf(absent))).toMatchObject([
       { properties: { deliveryMode: 2, messageId: expect.any(String) } },
     ]);
+  });
+
+  it('gives other groups one copy when one group’s queue is full', async () => {
+    const subscription = await provisioned();
+    const full = `${subscription.source}.full`;
+    await declare(full, { 'x-max-length': 0, 'x-overflow': 'reject-publish' });
+    await bare.on((channel) => channel.bindQueue(full, subscription.source, '#'));
+    await expect(publish(broker, subscription.source, { body: 'a' })).rejects.toThrow('is full or down');
+    await holds(queueOf(subscription), 1);
   });
 
   it('refuses oversized headers alone', async () => {
@@ -204,7 +198,7 @@ describe.concurrent('retries', () => {
         delivered: ({ fields }) => tags.push(fields.deliveryTag),
         cancelled() {},
       });
-      await reader.setPrefetch(300);
+      await reader.consume(300);
       await until(() => tags.length === 300);
       for (const tag of tags.slice(1, 51)) reader.ack(tag);
       // The broker sends one more for each ack that it gets.
@@ -253,55 +247,6 @@ describe.concurrent('ordering', () => {
   });
 });
 
-describe.concurrent('dead letters', () => {
-  it('keeps their order through partial listings and a partial purge', async () => {
-    const subscription = await provisioned();
-    const bodies = numbered(3000);
-    await bare.send(
-      '',
-      bodies.map((body) => ({ body, routingKey: deadOf(subscription) })),
-    );
-    for (const limit of [3, 2500, 3, 700]) {
-      expect((await listed(broker, subscription, { limit })).map(textOf)).toEqual(bodies.slice(0, limit));
-    }
-    await deadLetters(broker, subscription).purge({ where: (letter) => Number(textOf(letter)) % 3 === 0 });
-    expect((await listed(broker, subscription)).map(textOf)).toEqual(bodies.filter((body) => Number(body) % 3 !== 0));
-  });
-
-  it.each(['quorum', 'classic'])('says so while another reader holds letters of a %s queue', async (type) => {
-    const { source, group } = unique();
-    const subscription = { source, group, names: { deadLetters: `${source}.dead` } };
-    await declare(`${source}.dead`, { 'x-queue-type': type });
-    await bare.send(
-      '',
-      numbered(40).map((body) => ({ body, routingKey: `${source}.dead` })),
-    );
-    const letters = deadLetters(broker, subscription);
-    for await (const _ of letters.list({ limit: 1 }))
-      expect((await letters.summary()).partial).toContain('Another reader');
-    expect(await letters.summary()).toMatchObject({ total: 40, partial: undefined });
-  });
-
-  it('loses none to the delivery limit of an adopted queue, however often they are listed', async () => {
-    const subscription = unique();
-    const names = { deadLetters: `${subscription.source}.dead` };
-    await declare(names.deadLetters, { 'x-queue-type': 'quorum', 'x-delivery-limit': 3 });
-    await bare.send(
-      '',
-      numbered(3).map((body) => ({ body, routingKey: names.deadLetters })),
-    );
-    for (const _ of numbered(8))
-      expect((await listed(broker, { ...subscription, names })).map(textOf)).toEqual(numbered(3));
-  });
-
-  it('redrives to an ordered group without being told of its ordering', async () => {
-    const { source, group, policy } = await provisioned({}, { ordering: 'key' });
-    await bare.send('', [{ body: 'a', routingKey: deadOf({ source, group }) }]);
-    expect(await deadLetters(broker, { source, group, policy }).redrive()).toMatchObject({ moved: 1 });
-    expect(await bare.ready(queueOf({ source, group }))).toBe(1);
-  });
-});
-
 describe.concurrent('an existing topology', () => {
   /** A topic exchange with two classic queues, which share a dead-letter exchange and its queue. */
   async function legacy() {
@@ -324,7 +269,7 @@ describe.concurrent('an existing topology', () => {
 
   it('retries from a classic queue with the first routing key, and only for its own group', async () => {
     const { subscription, other, dead } = await legacy();
-    expect(await doctor(broker, subscription)).toEqual([]);
+    expect(await doctor(broker, subscription)).toMatchObject([{ code: 'NOT_CHECKED' }]);
     await bare.send(subscription.source, [{ body: 'bad', routingKey: 'order.placed' }]);
     const { consumer, runs } = await record(broker, subscription);
     await holds(dead, 1);
@@ -388,5 +333,47 @@ describe.concurrent('an existing topology', () => {
     await expect(record(broker, subscription)).rejects.toMatchObject({ code: 'NOT_PROVISIONED' });
     await declare(wait, { 'x-message-ttl': 1000 });
     await expect(provision(broker, subscription)).rejects.toMatchObject({ code: 'UNSAFE_TOPOLOGY' });
+  });
+});
+
+describe.concurrent('a source that is a plain queue', () => {
+  it.for([false, true])('is published to, retried and redriven (named as adopted: %s)', async (named) => {
+    const { source, ...rest } = unique();
+    const subscription = { ...rest, source, names: named ? { queue: source } : {} };
+    await declare(source);
+    await bare.send('', [{ body: 'old', routingKey: source }]);
+    await provision(broker, subscription);
+    await publish(broker, source, { body: 'bad', subject: 'order.placed' });
+    expect(await counts(broker, subscription)).toMatchObject({ backlog: 2 });
+    expect(await doctor(broker, subscription)).toMatchObject([{ code: 'NOT_CHECKED' }]);
+    await expect(bare.on((channel) => channel.checkExchange(source))).rejects.toMatchObject({ code: 404 });
+
+    const { consumer, runs, attemptsOf } = await record(broker, subscription);
+    await holds(deadOf(subscription), 1);
+    await deadLetters(broker, subscription).redrive();
+    await until(() => runs.length === 5);
+    await consumer.stop();
+    expect([attemptsOf('old'), attemptsOf('bad')]).toEqual([[1], [1, 2, 1, 2]]);
+    for (const run of runs.filter(({ text }) => text === 'bad')) {
+      expect([run.subject, run.headers]).toEqual(['order.placed', {}]);
+    }
+  });
+
+  it('serves one group', async () => {
+    const subscription = unique();
+    await declare(subscription.source);
+    await provision(broker, subscription);
+    await expect(provision(broker, { ...subscription, group: 'shipping' })).rejects.toMatchObject({
+      code: 'SOURCE_TAKEN',
+    });
+    await provision(broker, subscription);
+  });
+
+  it('is named by doctor when an exchange hides it', async () => {
+    const subscription = await provisioned();
+    await declare(subscription.source);
+    expect(await doctor(broker, subscription)).toContainEqual(
+      expect.objectContaining({ code: 'TOPOLOGY_DIFFERS', fix: expect.stringContaining('names.queue') }),
+    );
   });
 });

@@ -1,10 +1,11 @@
 import { abortable, RedeliverError } from '@redeliver/core/driver';
+import { Condition } from '@redeliver/core/internal';
 import { type Channel, type ChannelModel, type ConfirmChannel, connect } from 'amqplib';
 import type { Config } from './options.ts';
-import { gatherWrites, keepHeaderFrames } from './protocol/amqplib-internals.ts';
+import { channelMax, dropWhenSilent, gatherWrites, keepHeaderFrames } from './protocol/amqplib-internals.ts';
 
 const CONNECT_TIMEOUT_MS = 4000;
-/** Lower than the server's default of 60, so that a silent network is noticed within half a minute. */
+/** Lower than the server's default of 60, so that a silent network is noticed within 15 s. */
 const HEARTBEAT_SECONDS = 10;
 
 export interface DialOptions {
@@ -17,16 +18,22 @@ export interface DialOptions {
 
 /** An AMQP connection whose errors never go unhandled, and which can always be ended. */
 export class Connection {
+  /** What client and server have agreed on. */
+  readonly maxChannels: number;
   readonly #model: ChannelModel;
   readonly #socket: AbortController;
+  readonly #channelClosed = new Condition();
+  #channels = 0;
   #failure: Error | undefined;
   #blocked: string | undefined;
 
   constructor(model: ChannelModel, socket: AbortController, onClose: DialOptions['onClose']) {
     this.#model = model;
     this.#socket = socket;
+    this.maxChannels = channelMax(model);
     keepHeaderFrames(model);
     gatherWrites(model);
+    dropWhenSilent(model);
     model.on('error', (error) => {
       this.#failure ??= error;
     });
@@ -55,12 +62,17 @@ export class Connection {
     throw new RedeliverError('BROKER_ERROR', message);
   }
 
-  async channel(onClose?: (cause: unknown) => void): Promise<Channel> {
-    return this.#watch(await this.#model.createChannel(), onClose);
+  /** Whether channels are so scarce that idle ones should be closed. */
+  get crowded(): boolean {
+    return this.#channels > this.maxChannels / 2;
   }
 
-  async confirmChannel(): Promise<ConfirmChannel> {
-    return this.#watch(await this.#model.createConfirmChannel());
+  channel(onClose?: (cause: unknown) => void): Promise<Channel> {
+    return this.#open(() => this.#model.createChannel(), onClose);
+  }
+
+  confirmChannel(): Promise<ConfirmChannel> {
+    return this.#open(() => this.#model.createConfirmChannel());
   }
 
   /** For requests that the broker may refuse, which it does by closing the channel. */
@@ -83,7 +95,19 @@ export class Connection {
     this.#socket.abort();
   }
 
-  #watch<C extends Channel>(channel: C, onClose?: (cause: unknown) => void): C {
+  /** Waits while the server's `channel_max` is used up. */
+  async #open<C extends Channel>(create: () => Promise<C>, onClose?: (cause: unknown) => void): Promise<C> {
+    const hasRoom = (): boolean => this.#channels < this.maxChannels;
+    while (!hasRoom()) await this.#channelClosed.until(hasRoom);
+    this.#channels++;
+    const release = (): void => {
+      this.#channels--;
+      this.#channelClosed.notify();
+    };
+    const channel = await create().catch((error: unknown) => {
+      release();
+      throw error;
+    });
     let refusal: Error | undefined;
     channel.on('error', (error) => {
       refusal = error;
@@ -91,6 +115,7 @@ export class Connection {
     // A closing connection closes its channels before it says why.
     const report = (): void => onClose?.(refusal ?? this.#failure ?? new Error('the connection was closed'));
     channel.on('close', () => queueMicrotask(report));
+    channel.on('close', release);
     return channel;
   }
 }

@@ -3,6 +3,7 @@ import { isError } from '@redeliver/core/internal';
 
 export const ACCESS_REFUSED = 403;
 export const NOT_FOUND = 404;
+export const RESOURCE_LOCKED = 405;
 export const PRECONDITION_FAILED = 406;
 const CONNECTION_FORCED = 320;
 
@@ -10,6 +11,19 @@ const CONNECTION_FORCED = 320;
 export function replyCode(error: unknown): number | undefined {
   const code = (error as { code?: unknown } | undefined)?.code;
   return typeof code === 'number' ? code : undefined;
+}
+
+/** For `catch`: gives `value` if the user lacks a permission. */
+export const ifDenied =
+  <T>(value: T) =>
+  (error: unknown): T => {
+    if (replyCode(error) !== ACCESS_REFUSED) throw error;
+    return value;
+  };
+
+/** The broker's `consumer_timeout` in milliseconds, if it closed a channel over that. Otherwise `Infinity`. */
+export function consumerTimeoutIn(error: unknown): number {
+  return Number(/Timeout value used: (\d+) ms/.exec(String(error))?.[1] ?? Number.POSITIVE_INFINITY);
 }
 
 /** The broker's `max_message_size`, if it closed a channel over that. */

@@ -1,15 +1,26 @@
 import { unescape as percentDecode } from 'node:querystring';
+import type { ConnectionOptions } from 'node:tls';
 import { checkKeys, type Duration, invalid, parseBrokerUrl, toInteger, toMs } from '@redeliver/core/internal';
-import type { Options, SocketOptions } from 'amqplib';
+
+export interface SocketOptions extends ConnectionOptions {
+  /** For SASL mechanisms other than PLAIN, such as `{ mechanism: 'EXTERNAL', response: () => Buffer.from('') }`. */
+  readonly credentials?: { mechanism: string; response(): Buffer; username?: string; password?: string };
+  /** Shown in the management UI. */
+  readonly clientProperties?: Record<string, unknown>;
+  readonly noDelay?: boolean;
+  readonly keepAlive?: boolean;
+  /** In milliseconds. */
+  readonly keepAliveDelay?: number;
+}
 
 export interface RabbitMqOptions {
-  /** `amqp://` or `amqps://`, with one host or a cluster's several. It takes `heartbeat` (seconds) and `channelMax`. */
+  /** `amqp://` or `amqps://`, with one host or a cluster's several. It takes `heartbeat` (seconds), `channelMax` and `management`. */
   readonly url: string;
   /** In place of the URL's. Default `guest`. */
   readonly username?: string;
   /** In place of the URL's; an OAuth 2 token goes here too. Default `guest`. */
   readonly password?: string;
-  /** amqplib's socket options: Node's TLS options, `credentials` for other SASL mechanisms, `clientProperties`. */
+  /** Node's TLS options, and amqplib's socket options. */
   readonly socket?: SocketOptions;
   /** The management API, such as `http://localhost:15672`. With it, `doctor` also sees bindings and policies. */
   readonly management?: string;
@@ -20,7 +31,8 @@ export interface RabbitMqOptions {
 export interface Config {
   /** For error messages, without credentials. */
   readonly label: string;
-  readonly nodes: readonly Options.Connect[];
+  /** As amqplib's `connect` takes them. */
+  readonly nodes: readonly { readonly hostname: string; readonly port?: number }[];
   readonly vhost: string;
   readonly socket: SocketOptions;
   readonly management: { readonly url: string; readonly authorization: string } | undefined;
@@ -31,7 +43,7 @@ export interface Config {
 const KEYS = ['url', 'username', 'password', 'socket', 'management', 'consumerTimeout'];
 const AMQP_URL = {
   schemes: ['amqp', 'amqps'],
-  params: ['heartbeat', 'channelMax'],
+  params: ['heartbeat', 'channelMax', 'management'],
   example: 'amqp://user:password@localhost:5672/vhost',
 };
 const MANAGEMENT_URL = { schemes: ['http', 'https'], params: [], example: 'http://localhost:15672' };
@@ -55,8 +67,10 @@ export function readOptions(given: string | RabbitMqOptions): Config {
   const username = options.username ?? url.username ?? 'guest';
   const password = options.password ?? url.password ?? (username === 'guest' ? 'guest' : '');
   const vhost = url.path || '/';
-  const numbers = Object.entries(url.params).map(([name, text]) => [name, toInteger(name, Number(text), 0)]);
-  const management = options.management === undefined ? undefined : parseBrokerUrl(options.management, MANAGEMENT_URL);
+  const { management: inUrl, ...params } = url.params;
+  const numbers = Object.entries(params).map(([name, text]) => [name, toInteger(name, Number(text), 0)]);
+  const managementUrl = options.management ?? inUrl;
+  const management = managementUrl === undefined ? undefined : parseBrokerUrl(managementUrl, MANAGEMENT_URL);
   const basic = Buffer.from(`${management?.username ?? username}:${management?.password ?? password}`).toString(
     'base64',
   );

@@ -9,6 +9,8 @@ import { firstSubject } from './protocol/x-death.ts';
 
 /** AMQP has no key of its own. */
 const KEY_HEADER = 'redeliver-key';
+/** For a source that is a queue, where the routing key is that queue's name. */
+export const SUBJECT_HEADER = 'redeliver-subject';
 /** The property that keeps, by header name, each field whose AMQP type its value alone does not tell. */
 const FIELDS = 'rabbitmq.fields';
 const PREFIX = 'rabbitmq.';
@@ -16,6 +18,7 @@ const PREFIX = 'rabbitmq.';
 const NOT_THE_PRODUCERS = new Set([
   ENVELOPE_HEADER,
   KEY_HEADER,
+  SUBJECT_HEADER,
   'x-delivery-count',
   'x-acquired-count',
   'x-death',
@@ -142,7 +145,9 @@ export class Received implements Wire {
 
   get subject(): string | undefined {
     const { exchange, routingKey } = this.message.fields;
-    return exchange === '' ? firstSubject(this.fields) : routingKey || undefined;
+    if (exchange !== '') return routingKey || undefined;
+    const subject = this.fields[SUBJECT_HEADER];
+    return typeof subject === 'string' ? subject : firstSubject(this.fields);
   }
 
   get properties(): Headers | undefined {

@@ -1,7 +1,6 @@
 import {
   abortable,
   allEnd,
-  type Delivery,
   DONE,
   LOST,
   type Marks,
@@ -13,204 +12,173 @@ import {
   type Result,
   type Route,
 } from '@redeliver/core/driver';
-import { type Lazy, Mailbox, SHORTEST_TIER_MS } from '@redeliver/core/internal';
-import type { Message } from 'amqplib';
+import { type Lazy, SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import { type Connection, dial } from '../connection.ts';
-import { classify } from '../errors.ts';
+import { classify, consumerTimeoutIn, ifDenied } from '../errors.ts';
 import type { Config } from '../options.ts';
-import { QueueReader } from '../protocol/queue-reader.ts';
 import { findQueue, findWaitQueues } from '../topology/describe.ts';
 import { queuesOf } from '../topology/names.ts';
-import { Received } from '../wire.ts';
+import { ORDERED_PREFETCH } from '../topology/plan.ts';
+import { adoptSourceQueue } from '../topology/source-queue.ts';
 import { crashMarkers } from './crash-markers.ts';
-import { PrefetchTuner } from './prefetch.ts';
+import { Prefetcher } from './prefetcher.ts';
+import type { ConsumedDelivery } from './queue-consumer.ts';
 
-/**
- * The prefetch where order matters. It never changes, since only the first consumer of a queue is the active one. It is
- * the same for all, since a quorum queue keeps returned messages in order only if the next consumer takes them all.
- */
-export const ORDERED_PREFETCH = 500;
-/** The count at which core runs a message alone. A classic queue only says "again". */
-const SUSPECT = 3;
 const MIN_HEARTBEAT_SECONDS = 5;
+const READ_AHEAD = 1000;
+/** The part of the server's consumer timeout that a message may spend waiting for a handler. */
+const WAITING_SHARE = 0.1;
 
-/** One of the queues that a group reads. */
-interface Input {
-  readonly reader: QueueReader;
-  readonly tuner: PrefetchTuner;
-  /** Whether the queue is known to dead-letter what is rejected, and not to drop it. */
-  readonly deadLetters: boolean;
-  /** Its deliveries that are still in the mailbox. */
-  buffered: number;
-}
-
-export class RabbitDelivery extends Received implements Delivery {
-  readonly input: Input;
-  readonly count: number;
-  readonly storedAt: number | undefined;
-
-  constructor(message: Message, input: Input) {
-    super(message);
-    this.input = input;
-    // A copy keeps the timestamp of its original.
-    this.storedAt = this.envelope !== undefined && message.fields.exchange === '' ? undefined : this.publishedAt;
-    this.count = !message.fields.redelivered ? 1 : this.returns > 0 ? this.returns + 1 : SUSPECT;
-  }
-
-  get raw(): Message {
-    return this.message;
-  }
+/** What the receivers of one driver share. */
+export interface ReceiverContext {
+  readonly config: Config;
+  readonly publishing: Lazy<Connection>;
+  /** The option, or a lower one that the server has enforced. */
+  consumerTimeoutMs: number;
+  /** The inboxes that this process reads, once for each receiver. */
+  readonly inboxes: string[];
 }
 
 /** Reads a group's queues over a connection that never publishes, so that no alarm can stall its acks. */
-export class RabbitReceiver implements Receiver<RabbitDelivery> {
+export class RabbitReceiver implements Receiver<ConsumedDelivery> {
   readonly limits: ReceiverLimits;
-  marks: Marks<RabbitDelivery> | undefined;
-  readonly #label: string;
+  marks: Marks<ConsumedDelivery> | undefined;
+  readonly #context: ReceiverContext;
   readonly #connection: Connection;
-  readonly #host: ReceiverHost<RabbitDelivery>;
+  readonly #route: Route;
+  readonly #host: ReceiverHost<ConsumedDelivery>;
   readonly #inOrder: boolean;
-  readonly #mailbox = new Mailbox<RabbitDelivery>();
-  readonly #inputs: Input[] = [];
+  #prefetcher!: Prefetcher;
+  #reviews: NodeJS.Timeout | undefined;
   #state: 'opening' | 'open' | 'over' = 'opening';
 
   private constructor(
-    label: string,
+    context: ReceiverContext,
     connection: Connection,
-    host: ReceiverHost<RabbitDelivery>,
     route: Route,
-    sweep: boolean,
+    host: ReceiverHost<ConsumedDelivery>,
+    inOrder: boolean,
   ) {
-    this.#label = label;
+    this.#context = context;
     this.#connection = connection;
+    this.#route = route;
     this.#host = host;
-    this.#inOrder = route.ordering === 'key' || sweep;
+    this.#inOrder = inOrder;
+    const isSlow = (): boolean => this.#prefetcher.slow;
     this.limits = {
       receive: { size: 1000, concurrent: 1 },
       settle: { size: 1000, concurrent: 4 },
-      readAhead: this.#inOrder ? ORDERED_PREFETCH : 1000,
+      get readAhead() {
+        return inOrder ? ORDERED_PREFETCH : isSlow() ? 0 : READ_AHEAD;
+      },
       holdMs: SHORTEST_TIER_MS,
-      giveBack: this.#inOrder ? 'close' : 'copy',
+      giveBack: inOrder ? 'close' : 'copy',
       native: false,
     };
   }
 
   static async open(
-    config: Config,
+    context: ReceiverContext,
     route: Route,
     options: ReceiveOptions,
-    host: ReceiverHost<RabbitDelivery>,
-    publishing: Lazy<Connection>,
+    host: ReceiverHost<ConsumedDelivery>,
     signal: AbortSignal,
   ): Promise<RabbitReceiver> {
     // The broker gives up on a connection after two silent heartbeats, and that is all the lease there is.
     const heartbeatSeconds = Math.min(Math.max(Math.ceil(options.leaseMs / 2000), MIN_HEARTBEAT_SECONDS), 65_535);
-    const connection = await dial(config, { purpose: `${route.group} on ${route.source}`, heartbeatSeconds }, signal);
-    const receiver = new RabbitReceiver(config.label, connection, host, route, options.sweep);
+    const purpose = `${route.group} on ${route.source}`;
+    const connection = await dial(context.config, { purpose, heartbeatSeconds }, signal);
+    let receiver: RabbitReceiver | undefined;
     try {
-      await abortable(receiver.#start(route, options, publishing), signal);
+      const live = await abortable(adoptSourceQueue(connection, route), signal);
+      receiver = new RabbitReceiver(context, connection, live, host, route.ordering === 'key' || options.sweep);
+      await abortable(receiver.#start(options), signal);
       return receiver;
     } catch (error) {
-      receiver.#state = 'over';
+      if (receiver) receiver.#end();
       connection.drop();
       throw error;
     }
   }
 
-  async receive(max: number, signal: AbortSignal): Promise<RabbitDelivery[]> {
-    if (this.#state === 'open' && !signal.aborted) for (const input of this.#inputs) this.#tune(input, max);
-    return handOver(await this.#mailbox.take(max, signal));
+  receive(max: number, signal: AbortSignal): Promise<ConsumedDelivery[]> {
+    if (this.#state === 'open' && !this.#inOrder && !signal.aborted) this.#prefetcher.request(max);
+    return this.#prefetcher.take(max, signal);
   }
 
-  async halt(signal: AbortSignal): Promise<RabbitDelivery[]> {
-    if (this.#inOrder) return [];
-    await abortable(Promise.all(this.#inputs.map(({ reader }) => reader.setPrefetch(0))), signal);
-    return handOver(this.#mailbox.extract());
+  /** What is buffered goes to `host.giveBack` instead, once the acks of the copies can be sent. */
+  async halt(): Promise<ConsumedDelivery[]> {
+    if (this.#state === 'open' && !this.#inOrder) this.#prefetcher.halt();
+    return [];
   }
 
-  async ack(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
-    if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    for (const { input, tag } of deliveries) input.reader.ack(tag);
-    return allEnd(deliveries, DONE);
+  async ack(deliveries: readonly ConsumedDelivery[]): Promise<Result[]> {
+    return this.#settle(deliveries, ({ consumer, tag }) => consumer.reader.ack(tag));
   }
 
-  async release(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
-    if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    for (const { input, tag } of deliveries) input.reader.reject(tag, true);
-    return allEnd(deliveries, DONE);
+  async release(deliveries: readonly ConsumedDelivery[]): Promise<Result[]> {
+    return this.#settle(deliveries, ({ consumer, tag }) => consumer.reader.reject(tag, true));
   }
 
-  async reject(deliveries: readonly RabbitDelivery[]): Promise<Result[]> {
-    if (this.#state !== 'open') return allEnd(deliveries, LOST);
-    return deliveries.map(({ input, tag }) => {
-      if (!input.deadLetters) {
-        const message = `The adopted queue "${input.reader.queue}" might drop a rejected message, so this one stays in it.`;
-        return { status: 'refused', cause: new RedeliverError('UNSUPPORTED', message) };
+  async reject(deliveries: readonly ConsumedDelivery[]): Promise<Result[]> {
+    return deliveries.flatMap((delivery) => {
+      const { consumer, tag } = delivery;
+      if (!Object.values(this.#route.names).includes(consumer.queue)) {
+        return this.#settle([delivery], () => consumer.reader.reject(tag, false));
       }
-      input.reader.reject(tag, false);
-      return DONE;
+      const message = `The adopted queue "${consumer.queue}" might drop a rejected message, so this one stays in it.`;
+      return { status: 'refused', cause: new RedeliverError('UNSUPPORTED', message) };
     });
   }
 
   async close(signal: AbortSignal): Promise<void> {
-    this.#state = 'over';
-    const finished = Promise.allSettled(this.#inputs.map(({ reader }) => reader.finish()));
-    await abortable(finished, signal).catch(() => {});
+    this.#end();
+    await abortable(this.#prefetcher.finish(), signal).catch(() => {});
     await this.#connection.close(signal);
   }
 
-  async #start(route: Route, { concurrency, sweep }: ReceiveOptions, publishing: Lazy<Connection>): Promise<void> {
-    const { main, inbox, marks } = queuesOf(route);
+  async #start({ concurrency, sweep }: ReceiveOptions): Promise<void> {
+    const { main, inbox, marks } = queuesOf(this.#route);
     const exists = async (queue: string): Promise<boolean> => (await findQueue(this.#connection, queue)) !== undefined;
-    const others = sweep ? (await findWaitQueues(this.#connection, route)).map(({ queue }) => queue) : [];
+    const waits = sweep ? (await findWaitQueues(this.#connection, this.#route)).found : [];
     // An ordered group has an inbox only if it was once unordered.
-    if (inbox !== main && (!this.#inOrder || (await exists(inbox)))) others.unshift(inbox);
-    if (!sweep && (await exists(marks))) this.marks = crashMarkers(publishing, marks, () => this.#flush());
-
-    for (const queue of [...others, main]) {
-      const adopted = queue === route.names.queue || queue === route.names.retry;
-      const input = await this.#input(queue, queue !== main, !adopted);
-      await input.reader.setPrefetch(
-        this.#inOrder ? ORDERED_PREFETCH : input.tuner.next(0, concurrency, performance.now()),
-      );
+    const hasInbox = inbox !== main && (!this.#inOrder || (await exists(inbox).catch(ifDenied(false))));
+    const queues = [...(hasInbox ? [inbox] : []), ...waits.map(({ queue }) => queue), main];
+    this.#prefetcher = new Prefetcher(this.#connection, { queues, concurrency, host: this.#host, broken: this.#break });
+    // Two releases of RabbitMQ refuse the look to a user who may only read the queue.
+    if (!sweep && (await exists(marks).catch(ifDenied(true)))) {
+      this.marks = crashMarkers(this.#context.publishing, marks, () => this.#prefetcher.flush());
     }
-    if (this.#state === 'over') throw new Error('the connection was closed');
+
+    await this.#prefetcher.start(this.#inOrder ? ORDERED_PREFETCH : concurrency);
+    if (this.#state !== 'opening') throw new Error('the connection was closed');
     this.#state = 'open';
-  }
-
-  async #input(queue: string, holdsRetries: boolean, deadLetters: boolean): Promise<Input> {
-    const reader = new QueueReader(await this.#connection.channel(this.#break), queue, {
-      delivered: (message) => {
-        input.buffered++;
-        this.#mailbox.push(new RabbitDelivery(message, input), holdsRetries);
-      },
-      cancelled: () =>
-        this.#break(new RedeliverError('BROKER_ERROR', `RabbitMQ cancelled the consumer of "${queue}".`)),
-    });
-    const input: Input = { reader, tuner: new PrefetchTuner(), deadLetters, buffered: 0 };
-    this.#inputs.push(input);
-    return input;
-  }
-
-  #tune({ reader, tuner, buffered }: Input, max: number): void {
     if (this.#inOrder) return;
-    const prefetch = tuner.next(reader.prefetch, reader.unsettled - buffered + max, performance.now());
-    if (prefetch !== reader.prefetch) reader.setPrefetch(prefetch).catch(this.#break);
+    this.#context.inboxes.push(inbox);
+    const maxWaitMs = this.#context.consumerTimeoutMs * WAITING_SHARE;
+    this.#reviews = setInterval(() => this.#prefetcher.review(maxWaitMs), Math.min(1000, maxWaitMs / 2)).unref();
   }
 
-  #flush(): Promise<unknown> {
-    return Promise.all(this.#inputs.map(({ reader }) => reader.flush()));
+  #settle(deliveries: readonly ConsumedDelivery[], settle: (delivery: ConsumedDelivery) => void): Result[] {
+    if (this.#state !== 'open') return allEnd(deliveries, LOST);
+    for (const delivery of deliveries) settle(delivery);
+    this.#prefetcher.settled(deliveries);
+    return allEnd(deliveries, DONE);
+  }
+
+  #end(): void {
+    const { inboxes } = this.#context;
+    if (this.#reviews) inboxes.splice(inboxes.indexOf(queuesOf(this.#route).inbox), 1);
+    clearInterval(this.#reviews);
+    this.#reviews = undefined;
+    this.#state = 'over';
+    this.#prefetcher?.stop();
   }
 
   readonly #break = (cause: unknown): void => {
     const wasOpen = this.#state === 'open';
-    this.#state = 'over';
-    this.#mailbox.extract();
-    if (wasOpen) this.#host.broken(classify(this.#label, cause));
+    this.#end();
+    this.#context.consumerTimeoutMs = Math.min(this.#context.consumerTimeoutMs, consumerTimeoutIn(cause));
+    if (wasOpen) this.#host.broken(classify(this.#context.config.label, cause));
   };
-}
-
-function handOver(deliveries: RabbitDelivery[]): RabbitDelivery[] {
-  for (const { input } of deliveries) input.buffered--;
-  return deliveries;
 }

@@ -2,19 +2,18 @@ import type { ForeignFailure, Route, StoredLetter } from '@redeliver/core/driver
 import type { Message } from 'amqplib';
 import { binaryText } from '../protocol/amqplib-internals.ts';
 import type { Publication } from '../protocol/confirms.ts';
-import type { QueueReader } from '../protocol/queue-reader.ts';
 import { deathsIn, firstSubject, foreignFailure } from '../protocol/x-death.ts';
 import { Received, TEXT_PROPERTIES } from '../wire.ts';
 
 /** A dead letter that a cursor holds. */
 export class Letter extends Received implements StoredLetter {
-  readonly reader: QueueReader;
+  readonly #queue: string;
   readonly #route: Route;
   removed = false;
 
-  constructor(message: Message, reader: QueueReader, route: Route) {
+  constructor(message: Message, queue: string, route: Route) {
     super(message);
-    this.reader = reader;
+    this.#queue = queue;
     this.#route = route;
   }
 
@@ -44,6 +43,6 @@ export class Letter extends Received implements StoredLetter {
       persistent: true,
       mandatory: true,
     };
-    return { routingKey: this.reader.queue, body: this.body, options };
+    return { routingKey: this.#queue, body: this.body, options };
   }
 }

@@ -1,26 +1,64 @@
 import { isUtf8 } from 'node:buffer';
-import type { Writable } from 'node:stream';
+import type { Socket } from 'node:net';
+import { RedeliverError } from '@redeliver/core/driver';
 import { type Channel, type ChannelModel, IllegalOperationError, type MessageProperties, type Options } from 'amqplib';
 
-// All that reaches below amqplib's public API. If a release of it moves the parts that we read, we carry on without them.
+// All that reaches below amqplib's public API. It is why we depend on one exact version of it.
 
 const HEADER_FRAME = Symbol('header frame');
+const TICKS_PER_HEARTBEAT = 4;
 
 type Decoded = Partial<MessageProperties> & { [HEADER_FRAME]?: Buffer };
 
 interface Internals {
-  readonly stream?: Writable;
-  readonly unparsed?: { readonly bytes: Buffer };
+  readonly channelMax: number;
+  /** In seconds. 0 is none. */
+  readonly heartbeat: number;
+  readonly stream: Socket;
+  readonly unparsed: { readonly bytes: Buffer };
   readonly channels: readonly { readonly buffer: { write(frames: Buffer): boolean } }[];
   /** Only a header frame has a size. */
   recvFrame(): { readonly size?: number; readonly fields: Decoded } | false;
 }
 
+/** Throws if the parts are not where we look for them, as when a package manager was told to use another version. */
+function internalsOf(model: ChannelModel): Internals {
+  const connection = model.connection as unknown as Partial<Internals>;
+  const { channelMax, heartbeat, stream, unparsed, channels, recvFrame } = connection;
+  if (![channelMax, heartbeat, stream, unparsed?.bytes, channels, recvFrame].includes(undefined))
+    return connection as Internals;
+  throw new RedeliverError(
+    'UNSUPPORTED',
+    'The RabbitMQ driver needs its own amqplib 2.4.4. Remove the override that replaces it.',
+  );
+}
+
+export const channelMax = (model: ChannelModel): number => internalsOf(model).channelMax;
+
+/**
+ * Ends the connection once the server has been silent for a little longer than a heartbeat, in which it always sends
+ * something. amqplib waits for up to three, so leaving a frozen node would take longer than a lease.
+ */
+export function dropWhenSilent(model: ChannelModel): void {
+  const { stream, heartbeat } = internalsOf(model);
+  if (heartbeat === 0) return;
+  // It counts ticks and not time, so a blocked event loop is not taken for a silent server.
+  let [bytesRead, silentTicks] = [0, 0];
+  const timer = setInterval(
+    () => {
+      silentTicks = stream.bytesRead === bytesRead ? silentTicks + 1 : 0;
+      bytesRead = stream.bytesRead;
+      if (silentTicks > TICKS_PER_HEARTBEAT) stream.destroy(new Error('Heartbeat timeout'));
+    },
+    (heartbeat * 1000) / TICKS_PER_HEARTBEAT,
+  ).unref();
+  stream.once('close', () => clearInterval(timer));
+}
+
 /** amqplib rounds 64-bit numbers, forgets the width of all numbers and takes every string for UTF-8. The frame does not. */
 export function keepHeaderFrames(model: ChannelModel): void {
-  const connection = model.connection as unknown as Internals;
+  const connection = internalsOf(model);
   const { unparsed, recvFrame } = connection;
-  if (!unparsed) return;
   connection.recvFrame = () => {
     const { bytes } = unparsed;
     const frame = recvFrame.call(connection);
@@ -101,8 +139,7 @@ export function publishBinary(channel: Channel, options: object, publish: (optio
 
 /** amqplib makes a system call for each frame. This makes one for all the frames of a turn of the event loop. */
 export function gatherWrites(model: ChannelModel): void {
-  const { stream } = model.connection as unknown as Internals;
-  if (!stream) return;
+  const { stream } = internalsOf(model);
   const write = stream.write.bind(stream);
   const uncork = stream.uncork.bind(stream);
   stream.write = (frame: Buffer): boolean => {

@@ -14,6 +14,8 @@ export interface Publication {
 /** Gives the errors that arise on one channel their codes. */
 export interface Causes {
   unroutable(routingKey: string): unknown;
+  /** What a negative confirmation means. */
+  readonly nacked: Result;
   closed(refusal: unknown): unknown;
 }
 
@@ -25,10 +27,6 @@ interface Unconfirmed {
 
 /** The broker works on one slice while we encode the next. */
 const SLICE = 100;
-
-const NACKED = resultOf(
-  new RedeliverError('BROKER_ERROR', 'RabbitMQ did not store the message: a queue is full or has no leader.'),
-);
 
 /** Publishes to one exchange, and tells for each message whether a queue has stored it. */
 export class Confirms {
@@ -47,7 +45,7 @@ export class Confirms {
       refusal = error;
     });
     channel.on('ack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, DONE));
-    channel.on('nack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, NACKED));
+    channel.on('nack', ({ deliveryTag, multiple }) => this.#confirm(deliveryTag, multiple, causes.nacked));
     channel.on('return', (message) => this.#return(message, resultOf(causes.unroutable(message.fields.routingKey))));
     channel.on('close', () => {
       this.#closed = resultOf(causes.closed(refusal));

@@ -1,36 +1,46 @@
 import type { Channel, ConsumeMessage, Message } from 'amqplib';
+import { closeChannel } from '../connection.ts';
 
 /** A quorum queue's channel keeps settlements back once 32 are unanswered, and loses those if it closes. */
 const SAFE_SETTLEMENTS = 16;
 
+export const MAX_PREFETCH = 65_535;
+
 /** This many acks behind an open message wait this long for it, since one frame would then cover them all. */
 const STRAGGLERS = { least: 16, waitMs: 20 };
 
-export const tagged = (deliveryTag: number): Message => ({ fields: { deliveryTag } }) as Message;
+const tagged = (deliveryTag: number): Message => ({ fields: { deliveryTag } }) as Message;
 
 export interface ReaderEvents {
   delivered(message: ConsumeMessage): void;
-  /** The broker has cancelled the consumer, as when its queue is deleted. */
+  /** The broker has cancelled a consumer, as when its queue is deleted. */
   cancelled(): void;
 }
 
-/** Reads one queue on a channel of its own, and settles what it has read. */
+/**
+ * Reads one queue on a channel of its own, and settles what it has read.
+ *
+ * Two rules of RabbitMQ shape its use. Each settlement makes the queue send one more message. And a quorum queue does not
+ * take back what a cancelled consumer holds when that consumer's node dies. So the safe way to stop the flow is to
+ * withhold settlements, and to cancel only when no message is left open.
+ */
 export class QueueReader {
   readonly channel: Channel;
   readonly queue: string;
-  /** What the latest `setPrefetch` asked for. 0 when nothing is fetched. */
+  /** The sum over its consumers. */
   prefetch = 0;
+  /** Whether its owner has asked for the channel to close. */
+  closing = false;
   readonly #events: ReaderEvents;
+  readonly #consumerTags: string[] = [];
   /** Delivery tags, ascending. */
   readonly #unsettled = new Set<number>();
   #acked: number[] = [];
-  #flush: NodeJS.Immediate | undefined;
-  #held: NodeJS.Timeout | undefined;
-  #consumer: string | undefined;
-  #consumers = 0;
-  #changes: Promise<void> = Promise.resolve();
-  #swapping = false;
-  /** Settlements since the queue last answered on this channel. */
+  #rejected: { readonly tag: number; readonly requeue: boolean }[] = [];
+  #withholdMs = 0;
+  #endOfTurn: NodeJS.Immediate | undefined;
+  #later: NodeJS.Timeout | undefined;
+  /** Settlements that the queue is not known to have. */
   #unanswered = 0;
 
   constructor(channel: Channel, queue: string, events: ReaderEvents) {
@@ -43,77 +53,84 @@ export class QueueReader {
     return this.#unsettled.size;
   }
 
-  /** How many consumers it has started. */
-  get consumers(): number {
-    return this.#consumers;
+  /** Settlements that have not been sent. The queue counts their messages as held. */
+  get withheld(): number {
+    return this.#acked.length + this.#rejected.length;
   }
 
-  /** A consumer's prefetch is fixed, so this replaces the consumer. What the old one delivered stays ours. */
-  setPrefetch(prefetch: number): Promise<void> {
-    this.prefetch = prefetch;
-    this.#changes = this.#changes.then(() => this.#swap(prefetch));
-    return this.#changes;
+  get consumers(): number {
+    return this.#consumerTags.length;
+  }
+
+  /** Adds a consumer. Its prefetch is fixed for life. */
+  async consume(prefetch: number): Promise<void> {
+    // A closing channel returns messages in the order of their consumers' tags.
+    const consumerTag = `redeliver-${String(this.#consumerTags.length + 1).padStart(9, '0')}`;
+    this.#consumerTags.push(consumerTag);
+    this.prefetch += prefetch;
+    await Promise.all([
+      this.channel.prefetch(prefetch),
+      this.channel.consume(this.queue, this.#accept, { consumerTag }),
+    ]);
   }
 
   /** Sent at the end of this turn of the event loop, or under load just after, with as few frames as possible. */
   ack(tag: number): void {
     if (!this.#unsettled.delete(tag)) return;
     this.#acked.push(tag);
-    this.#flush ??= setImmediate(this.#flushAcks, true);
+    this.#schedule();
   }
 
   reject(tag: number, requeue: boolean): void {
     if (!this.#unsettled.delete(tag)) return;
-    this.channel.reject(tagged(tag), requeue);
-    this.#unanswered++;
+    this.#rejected.push({ tag, requeue });
+    this.#schedule();
+  }
+
+  /** From now on a settlement waits for up to `ms`. With `Infinity` it waits for `flush`, `cancel` or `close`. */
+  withhold(ms: number): void {
+    if (ms === this.#withholdMs) return;
+    this.#withholdMs = ms;
+    this.#clearTimers();
+    this.#schedule();
   }
 
   /** Resolves when the broker has read every settlement so far. */
   async flush(): Promise<void> {
-    await this.#changes;
-    this.#flushAcks();
-    if (this.#unanswered > 0) await this.channel.prefetch(Math.max(1, this.prefetch));
+    this.#send();
+    if (this.#unanswered > 0) await this.#roundTrip();
   }
 
-  /**
-   * Resolves when the queue has every settlement so far, so that the channel can close. It may fetch one more message. It
-   * leaves the consumer as it is: a cancelled single active one would be overtaken before it had returned its messages.
-   */
+  /** Stops the flow. What was withheld follows in the same write, too late to fetch anything. */
+  async cancel(): Promise<void> {
+    const cancelled = Promise.all(this.#consumerTags.map((tag) => this.channel.cancel(tag)));
+    this.#unanswered = 0;
+    this.withhold(0);
+    this.#send();
+    await cancelled;
+  }
+
+  /** Resolves when closing the channel would lose no settlement. It may fetch one more message. */
   async finish(): Promise<void> {
     await this.flush();
-    // Starting or cancelling a consumer is the only request that waits for the queue to catch up.
-    if (this.#unanswered > SAFE_SETTLEMENTS) await this.#cancel(await this.#consume(1));
-  }
-
-  async #swap(prefetch: number): Promise<void> {
-    const old = this.#consumer;
-    if (old === undefined && prefetch === 0) return;
-    this.#flushAcks();
-    // A quorum queue counts a return against whatever is on its way to a consumer when that is cancelled. Acks are what
-    // makes it send more, so they wait.
-    this.#swapping = true;
-    try {
-      this.#consumer = prefetch > 0 ? await this.#consume(prefetch) : undefined;
-      if (old !== undefined) await this.#cancel(old);
-    } finally {
-      this.#swapping = false;
-      this.#flushAcks();
-    }
-  }
-
-  async #consume(prefetch: number): Promise<string> {
-    // The queue takes messages back in the order of their consumers' tags.
-    const consumerTag = `redeliver-${String(++this.#consumers).padStart(9, '0')}`;
-    await Promise.all([
-      this.channel.prefetch(prefetch),
-      this.channel.consume(this.queue, this.#accept, { consumerTag }),
-    ]);
-    return consumerTag;
-  }
-
-  async #cancel(consumerTag: string): Promise<void> {
+    // If it is full again, the queue has replaced every message that was settled.
+    if (this.#unanswered <= SAFE_SETTLEMENTS || this.unsettled >= this.prefetch) return;
+    // Starting a consumer makes the channel wait for the queue, though only after it has answered.
+    await this.consume(1);
+    await this.#roundTrip();
+    await this.#roundTrip();
     this.#unanswered = 0;
-    await this.channel.cancel(consumerTag);
+  }
+
+  /** Returns the messages that are still open to the queue. */
+  async close(): Promise<void> {
+    await this.finish();
+    this.closing = true;
+    await closeChannel(this.channel);
+  }
+
+  #roundTrip(): Promise<unknown> {
+    return this.channel.prefetch(1);
   }
 
   readonly #accept = (message: ConsumeMessage | null): void => {
@@ -123,38 +140,38 @@ export class QueueReader {
     } else this.#events.cancelled();
   };
 
-  /** One frame covers all below the oldest message that is still open. The rest wait a moment at most. */
-  readonly #flushAcks = (mayHold = false): void => {
-    clearImmediate(this.#flush);
-    this.#flush = undefined;
-    if (!mayHold) this.#stopHolding();
-    if (this.#swapping || this.#acked.length === 0) return;
-    const acked = this.#acked;
-    this.#acked = [];
+  #schedule(): void {
+    if (this.#withholdMs === 0) this.#endOfTurn ??= setImmediate(this.#send, true);
+    else if (Number.isFinite(this.#withholdMs)) this.#later ??= setTimeout(this.#send, this.#withholdMs);
+  }
+
+  /** One frame covers all acks below the oldest message that is still open. */
+  readonly #send = (stragglersMayWait = false): void => {
+    const [acked, rejected] = [this.#acked, this.#rejected];
+    [this.#acked, this.#rejected] = [[], []];
     const oldestOpen = this.#unsettled.values().next().value ?? Number.POSITIVE_INFINITY;
     const prefixEnd = acked.reduce((end, tag) => (tag < oldestOpen && tag > end ? tag : end), 0);
+    let rest = acked.filter((tag) => tag > oldestOpen);
+    if (stragglersMayWait && rest.length >= STRAGGLERS.least && rest.length < this.prefetch / 3) {
+      [this.#acked, rest] = [rest, []];
+      this.#endOfTurn = undefined;
+      this.#later ??= setTimeout(this.#send, STRAGGLERS.waitMs);
+    } else this.#clearTimers();
+    this.#unanswered += rejected.length + Math.sign(prefixEnd) + rest.length;
     try {
-      if (prefixEnd > 0) this.#send(prefixEnd, true);
-      const rest = acked.filter((tag) => tag > oldestOpen);
-      if (mayHold && rest.length >= STRAGGLERS.least && rest.length < this.prefetch / 3) {
-        this.#acked = rest;
-        this.#held ??= setTimeout(this.#flushAcks, STRAGGLERS.waitMs);
-        return;
-      }
-      this.#stopHolding();
-      for (const tag of rest) this.#send(tag, false);
+      // First, or the frame for many acks would cover these too.
+      for (const { tag, requeue } of rejected) this.channel.reject(tagged(tag), requeue);
+      if (prefixEnd > 0) this.channel.ack(tagged(prefixEnd), true);
+      for (const tag of rest) this.channel.ack(tagged(tag));
     } catch {
       // The channel has closed, which its owner hears of.
     }
   };
 
-  #stopHolding(): void {
-    clearTimeout(this.#held);
-    this.#held = undefined;
-  }
-
-  #send(tag: number, multiple: boolean): void {
-    this.channel.ack(tagged(tag), multiple);
-    this.#unanswered++;
+  #clearTimers(): void {
+    clearImmediate(this.#endOfTurn);
+    clearTimeout(this.#later);
+    this.#endOfTurn = undefined;
+    this.#later = undefined;
   }
 }

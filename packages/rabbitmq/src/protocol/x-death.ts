@@ -35,23 +35,17 @@ export function firstSubject(fields: Headers): string | undefined {
   return text(fields['x-original-routingKey']) ?? death?.subject;
 }
 
-/** What the broker, or Spring AMQP's `RepublishMessageRecoverer`, wrote on a dead letter. */
+/** What the broker wrote as it dead-lettered a message. */
 export function foreignFailure(fields: Headers, route: Route): ForeignFailure | undefined {
   const { main, inbox } = queuesOf(route);
   const deaths = deathsIn(fields);
   const ours = deaths.find(({ queue }) => queue === main || queue === inbox);
   const death = ours ?? deaths[0];
-  // Only an adopted dead-letter queue can be shared. There, the queue that a letter died in says whose it is.
-  const group = route.names.deadLetters !== undefined && death && !ours ? `queue ${death.queue}` : undefined;
-
-  const stack = text(fields['x-exception-stacktrace']);
-  const message = text(fields['x-exception-message']);
-  if (stack ?? message) {
-    return { group, error: { name: /^[\w$.]+/.exec(stack ?? '')?.[0] ?? 'Error', message: message ?? '', stack } };
-  }
   if (!death) return undefined;
+  // Only an adopted dead-letter queue can be shared. There, the queue that a letter died in says whose it is.
+  const isShared = route.names.deadLetters !== undefined;
   return {
-    group,
+    group: ours ? route.group : isShared ? `queue ${death.queue}` : undefined,
     attempts: death.reason === 'rejected' ? death.count : undefined,
     error: { name: death.reason, message: `RabbitMQ dead-lettered it from the queue "${death.queue}".` },
   };

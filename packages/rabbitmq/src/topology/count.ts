@@ -1,20 +1,35 @@
 import { type Counts, notProvisioned, type Route } from '@redeliver/core/driver';
+import type { Replies } from 'amqplib';
 import type { Connection } from '../connection.ts';
-import { findQueue, findWaitQueues } from './describe.ts';
+import { countQueue, findWaitQueues } from './describe.ts';
 import { queuesOf } from './names.ts';
 
-/** AMQP counts only messages that are ready, and so none that a consumer holds. */
+type Counted = Replies.AssertQueue | undefined;
+
+const ready = (queues: Counted[]): number => queues.reduce((sum, queue) => sum + (queue?.messageCount ?? 0), 0);
+
+/** AMQP counts only the messages that are ready. */
+function whyMore(queues: Counted[]): string | undefined {
+  const read = queues.find((queue) => queue?.consumerCount);
+  return read && `"${read.queue}" has a consumer, and RabbitMQ does not count the messages that a consumer holds.`;
+}
+
 export async function count(connection: Connection, route: Route): Promise<Counts> {
-  const { main, inbox, deadLetters } = queuesOf(route);
+  const names = queuesOf(route);
   // In the direction that messages move, so that one on its way is counted twice rather than missed.
-  const waits = await findWaitQueues(connection, route);
-  const due = inbox === main ? undefined : await findQueue(connection, inbox);
-  const backlog = await findQueue(connection, main);
-  const dead = await findQueue(connection, deadLetters);
-  if (!backlog && !dead) throw notProvisioned(`The queue "${main}"`);
-  return {
-    backlog: (backlog?.messageCount ?? 0) + (due?.messageCount ?? 0),
-    waiting: waits.reduce((sum, { messageCount }) => sum + messageCount, 0),
-    deadLetters: dead?.messageCount ?? 0,
-  };
+  const { found: waits, denied } = await findWaitQueues(connection, route, countQueue);
+  const inbox = names.inbox === names.main ? undefined : await countQueue(connection, names.inbox);
+  const main = await countQueue(connection, names.main);
+  const dead = await countQueue(connection, names.deadLetters);
+  if (!main && !dead) throw notProvisioned(`The queue "${names.main}"`);
+
+  // A consumer parks again what reaches the inbox early. Without one, retries stay there whether they are due or not.
+  const [backlog, waiting] = inbox?.consumerCount ? [[main, inbox], waits] : [[main], [...waits, inbox]];
+  const reasons = Object.entries({
+    backlog: whyMore(backlog),
+    waiting: denied ? `This user may not look at "${denied}".` : whyMore(waiting),
+    deadLetters: whyMore([dead]),
+  }).filter(([, reason]) => reason);
+  const counts = { backlog: ready(backlog), waiting: ready(waiting), deadLetters: ready([dead]) };
+  return reasons.length > 0 ? { ...counts, partial: Object.fromEntries(reasons) } : counts;
 }

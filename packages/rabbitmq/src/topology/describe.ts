@@ -2,7 +2,7 @@ import type { Route } from '@redeliver/core/driver';
 import { ladderUpTo } from '@redeliver/core/internal';
 import type { Channel, Replies } from 'amqplib';
 import type { Connection } from '../connection.ts';
-import { ACCESS_REFUSED, NOT_FOUND, PRECONDITION_FAILED, replyCode } from '../errors.ts';
+import { ACCESS_REFUSED, ifDenied, NOT_FOUND, PRECONDITION_FAILED, RESOURCE_LOCKED, replyCode } from '../errors.ts';
 import { dwellsOf, queuesOf } from './names.ts';
 
 // What AMQP alone can tell of a topology, without changing it.
@@ -28,20 +28,44 @@ export function findQueue(connection: Connection, queue: string): Promise<Replie
   return find(connection, (channel) => channel.checkQueue(queue));
 }
 
+/**
+ * Like `findQueue`, with figures that can be trusted. The broker reports a quorum queue that has no leader, or takes
+ * 250 ms to answer, as having no messages and no consumers. A `get` does wait for the leader.
+ */
+export async function countQueue(connection: Connection, queue: string): Promise<Replies.AssertQueue | undefined> {
+  const first = await findQueue(connection, queue);
+  if (!first || first.messageCount + first.consumerCount > 0) return first;
+  const second = await findQueue(connection, queue);
+  if (!second || second.messageCount + second.consumerCount > 0) return second;
+  const head = await connection
+    .withChannel((channel) => channel.get(queue))
+    // The leader of a queue with a single active consumer refuses it, which is an answer too.
+    .catch((error) => (replyCode(error) === RESOURCE_LOCKED ? false : ifDenied(false as const)(error)));
+  return head ? { ...second, messageCount: head.fields.messageCount + 1 } : findQueue(connection, queue);
+}
+
 export async function hasExchange(connection: Connection, exchange: string): Promise<boolean> {
   return (await find(connection, (channel) => channel.checkExchange(exchange))) !== undefined;
 }
 
-/** Those of any policy that the group has had: each provisions the ladder from its foot, so the first gap is its end. */
-export async function findWaitQueues(connection: Connection, route: Route): Promise<Replies.AssertQueue[]> {
+/**
+ * Those of any policy that the group has had: each provisions the ladder from its foot, so the first gap is its end.
+ * `denied` names the queue at which this user's permissions ended the search.
+ */
+export async function findWaitQueues(
+  connection: Connection,
+  route: Route,
+  look = findQueue,
+): Promise<{ found: Replies.AssertQueue[]; denied?: string }> {
   const { wait } = queuesOf(route);
   const found: Replies.AssertQueue[] = [];
   for (const dwell of ladderUpTo(LONGEST_TTL_MS)) {
-    const queue = await findQueue(connection, wait(dwell));
+    const queue = await look(connection, wait(dwell)).catch(ifDenied('denied' as const));
+    if (queue === 'denied') return { found, denied: wait(dwell) };
     if (queue) found.push(queue);
     else if (!dwellsOf(route).includes(dwell)) break;
   }
-  return found;
+  return { found };
 }
 
 /** The setting that a refused declaration names, with the value that the broker has for it. */

@@ -29,6 +29,12 @@ export function judgeQueue(queue: Resource, live: Settings, route: Route, majorV
   const what = `Queue "${queue.name}"`;
   const findings = queue.adopted ? [] : differences(queue, live);
   const isWait = queue.role === 'retry' && 'x-message-ttl' in queue.settings;
+  const delays = live['x-delayed-retry-type'];
+  if (delays !== undefined && delays !== 'disabled') {
+    const problem = `${what} has delayed-retry-type ${show(delays)}, so it hides and reorders the messages that come back to it.`;
+    const severity = queue.role === 'queue' && route.ordering === 'key' ? 'error' : 'warning';
+    findings.push(finding(severity, 'UNSAFE_TOPOLOGY', problem, 'Set it to "disabled" by policy.'));
+  }
   if (queue.role === 'marks' || isWait) return findings;
 
   const isDeadLetters = queue.role === 'dead-letters';

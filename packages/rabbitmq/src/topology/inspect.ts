@@ -1,11 +1,13 @@
-import { type Finding, missing, notChecked, type Resource, type Route } from '@redeliver/core/driver';
+import { type Finding, missing, notChecked, notProvisioned, type Resource, type Route } from '@redeliver/core/driver';
 import { missingAdopted, missingMarks } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
-import { ACCESS_REFUSED, replyCode } from '../errors.ts';
-import { describeExchange, describeQueue, findQueue, hasExchange } from './describe.ts';
+import { ifDenied } from '../errors.ts';
+import { describeExchange, describeQueue, findQueue, hasExchange, type Settings } from './describe.ts';
 import { judgeBindings, judgeExchange, judgeQueue } from './findings.ts';
 import type { Management } from './management.ts';
 import { exchangeOf, queueResources } from './plan.ts';
+
+const PLAIN_QUEUE = { durable: true, 'x-queue-type': 'classic' };
 
 export async function inspect(
   connection: Connection,
@@ -16,20 +18,32 @@ export async function inspect(
     inspectQueue(connection, queue, route, management).catch(denied(`Queue "${queue.name}"`)),
   );
   const exchange = inspectExchange(connection, route).catch(denied(`Exchange "${route.source}"`));
-  return (await Promise.all([exchange, ...queues])).flat();
+  const findings = (await Promise.all([exchange, inspectNamesake(connection, route), ...queues])).flat();
+  if (management) return findings;
+  const why =
+    'AMQP does not show them. A policy with expires, message-ttl or max-length would delete retries and dead letters';
+  const unseen = notChecked('Policies and bindings', why, 'Give the management option or URL parameter.');
+  return [...findings, { ...unseen, notConfigured: true }];
 }
 
-const denied =
-  (what: string) =>
-  (error: unknown): Finding[] => {
-    if (replyCode(error) !== ACCESS_REFUSED) throw error;
-    return [notChecked(what, 'this user has no permission on it', 'Run doctor as a user who has.')];
-  };
+const denied = (what: string): ((error: unknown) => Finding[]) =>
+  ifDenied([notChecked(what, 'this user has no permission on it', 'Run doctor as a user who has.')]);
+
+/** Producers that send to a queue by its name pass by the exchange of that name. */
+async function inspectNamesake(connection: Connection, { source, names }: Route): Promise<Finding[]> {
+  if (names.queue !== undefined) return [];
+  const queue = await findQueue(connection, source).catch(() => undefined);
+  if (!queue || queue.consumerCount > 0 || !(await hasExchange(connection, source))) return [];
+  const problem = `The group reads the exchange "${source}", and nobody reads the queue of that name, which holds ${queue.messageCount} messages.`;
+  const fix = `If producers send to that queue, set names.queue to "${source}".`;
+  return [{ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix }];
+}
 
 async function inspectExchange(connection: Connection, route: Route): Promise<Finding[]> {
   const { name, settings } = exchangeOf(route);
   const isFedOtherwise = route.names.queue !== undefined;
   if (!(await hasExchange(connection, name))) {
+    if (route.names.queue === name) return [];
     const what = `Exchange "${name}"`;
     return [
       isFedOtherwise ? { ...missing(what, 'Create it before you publish to it.'), severity: 'warning' } : missing(what),
@@ -52,6 +66,10 @@ async function inspectQueue(
   const { name, role, adopted } = queue;
   const what = `Queue "${name}"`;
   if (!(await findQueue(connection, name))) {
+    // Earlier releases made no wait queue for a policy that needs none.
+    if (role === 'retry' && Number(queue.settings['x-message-ttl']) > route.longestWaitMs) {
+      return [{ ...missing(what), severity: 'warning' }];
+    }
     return [role === 'marks' ? missingMarks(what) : adopted ? missingAdopted(what) : missing(what)];
   }
 
@@ -64,12 +82,26 @@ async function inspectQueue(
   };
   const live =
     (await management?.settings(name).catch(unseen)) ??
-    (await describeQueue(connection, name, adopted ? { durable: true, 'x-queue-type': 'classic' } : queue.settings));
+    (await describeQueue(connection, name, adopted ? PLAIN_QUEUE : queue.settings));
   if (role === 'queue' && findings.length === 0) {
-    const keys = await management?.bindingKeys(name, route.source).catch(unseen);
+    const keys = name === route.source ? undefined : await management?.bindingKeys(name, route.source).catch(unseen);
     if (keys) findings.push(...judgeBindings(queue, keys, route));
   }
   if (live) return [...findings, ...judgeQueue(queue, live, route, connection.majorVersion)];
   const fix = 'Give the management option, or run doctor as a user who may configure the queue.';
   return [...findings, notChecked(`The settings of queue "${name}"`, 'the broker would not tell them', fix)];
+}
+
+/** As far as they can be seen. One that cannot is taken to be as planned, or if adopted a quorum queue with its defaults. */
+export async function deadLetterSettings(
+  connection: Connection,
+  route: Route,
+  management: Management | undefined,
+): Promise<Settings> {
+  const { name, adopted, settings } = queueResources(route).find(({ role }) => role === 'dead-letters') as Resource;
+  const live = await management?.settings(name).catch(() => undefined);
+  if (live || !adopted) return live ?? settings;
+  // Describing a missing queue would create it.
+  if (!(await findQueue(connection, name))) throw notProvisioned(`The queue "${name}"`);
+  return (await describeQueue(connection, name, PLAIN_QUEUE)) ?? { 'x-queue-type': 'quorum' };
 }

@@ -9,6 +9,9 @@ interface QueueReply {
   readonly effective_policy_definition?: Settings;
 }
 
+/** For these a policy beats a quorum queue's argument. */
+const POLICY_FIRST = ['overflow', 'delayed-retry-type'];
+
 /** What AMQP does not tell: policies and bindings. */
 export class Management {
   readonly #api: NonNullable<Config['management']>;
@@ -21,9 +24,10 @@ export class Management {
     this.#signal = signal;
   }
 
-  /** The settings in force: the lower of two limits, and otherwise an argument before a policy. */
+  /** The settings in force: the lower of two limits, and otherwise mostly an argument before a policy. */
   async settings(queue: string): Promise<Settings> {
-    const reply = await this.#get<QueueReply>(queue, '');
+    // With statistics, a new queue shows no policy for its first seconds.
+    const reply = await this.#get<QueueReply>(queue, '?disable_stats=true');
     const { type, durable, auto_delete } = reply;
     const settings: Record<string, Settings[string]> = {
       ...reply.arguments,
@@ -33,8 +37,10 @@ export class Management {
     };
     for (const [name, value] of Object.entries(reply.effective_policy_definition ?? {})) {
       const argument = settings[`x-${name}`];
-      const lower = typeof argument === 'number' && typeof value === 'number' && value >= 0 && value < argument;
-      if (argument === undefined || lower) settings[`x-${name}`] = value;
+      const lower =
+        typeof argument === 'number' && typeof value === 'number' && value >= 0 && (value < argument || argument < 0);
+      if (argument === undefined || lower || (type === 'quorum' && POLICY_FIRST.includes(name)))
+        settings[`x-${name}`] = value;
     }
     return settings;
   }

@@ -10,6 +10,8 @@ export interface Queues {
   readonly inbox: string;
   readonly deadLetters: string;
   readonly marks: string;
+  /** Exists only while an operation runs. */
+  readonly lock: string;
   wait(dwellMs: number): string;
 }
 
@@ -18,13 +20,21 @@ const LONGEST_STEM_BYTES = 200;
 
 const escapePart = (part: string): string => part.replace(/[%:]/g, encodeURIComponent);
 
-export function queuesOf({ source, group, names }: Route): Queues {
-  const stem = `redeliver:${escapePart(source)}:${escapePart(group)}`;
+/** An exchange that records which group reads a source that is a queue. */
+export const claimOf = (source: string): string => `redeliver:${escapePart(source)}`;
+
+/** What the names of all the queues that we create begin with. */
+export const stemOf = ({ source, group }: Route): string => `${claimOf(source)}:${escapePart(group)}`;
+
+export function queuesOf(route: Route): Queues {
+  const { names } = route;
+  const stem = stemOf(route);
   return {
     main: names.queue ?? stem,
     inbox: names.retry ?? `${stem}:retry`,
     deadLetters: names.deadLetters ?? `${stem}:dead`,
     marks: `${stem}:marks`,
+    lock: `${stem}:lock`,
     wait: (dwellMs) => `${stem}:wait:${dwellMs / 1000}s`,
   };
 }
@@ -34,7 +44,7 @@ export function queuesOf({ source, group, names }: Route): Queues {
  * only a fixed series lets `count` and a migration find every waiting retry, whichever policy parked it.
  */
 export function dwellsOf(route: Route): number[] {
-  return route.ordering === 'key' ? [] : ladderUpTo(route.longestWaitMs);
+  return route.ordering === 'key' ? [] : ladderUpTo(route.tiersMs.at(-1) ?? 0);
 }
 
 export function checkName(what: string, name: string): void {
@@ -49,7 +59,7 @@ export function checkNames(route: Route): void {
   checkName('The group', route.group);
   for (const [role, name] of Object.entries(route.names)) if (name !== undefined) checkName(`names.${role}`, name);
   for (const key of route.filter) checkName('A routing key in filter', key);
-  const stem = queuesOf({ ...route, names: {} }).main;
+  const stem = stemOf(route);
   if (Buffer.byteLength(stem) > LONGEST_STEM_BYTES) {
     invalid('The queue name made of source and group', `at most ${LONGEST_STEM_BYTES} bytes`, stem, 'INVALID_NAME');
   }

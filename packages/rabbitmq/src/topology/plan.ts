@@ -1,12 +1,18 @@
 import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
 import { formatMs, SHORTEST_TIER_MS } from '@redeliver/core/internal';
-import { MAX_MARKERS } from '../consume/crash-markers.ts';
-import { ORDERED_PREFETCH } from '../consume/receiver.ts';
 import type { Config } from '../options.ts';
 import type { Settings } from './describe.ts';
-import { checkNames, dwellsOf, queuesOf } from './names.ts';
+import { checkNames, claimOf, dwellsOf, queuesOf, stemOf } from './names.ts';
 
 // A queue's arguments cannot be changed, so none of them depends on the policy.
+
+/**
+ * The prefetch where order matters. It never changes, since only the first consumer of a queue is the active one. It is
+ * the same for all, since a quorum queue keeps returned messages in order only if the next consumer takes them all.
+ */
+export const ORDERED_PREFETCH = 500;
+/** The marks queue drops its oldest markers beyond this, so one consumer can always hold them all. */
+export const MAX_MARKERS = 1000;
 
 const DAY_MS = 86_400_000;
 /** Only crashes and restarts count, since each retry is a new message. */
@@ -84,20 +90,34 @@ function notesOn(route: Route): string[] {
   ];
   if (route.names.queue !== undefined) {
     notes.push(`The bindings that "${main}" has decide what reaches it: provision adds none, also not for filter.`);
-  } else if (route.filter.length > 0) {
-    notes.push(`Provision removes no binding. After narrowing filter, unbind the old routing keys from "${main}".`);
+  } else {
+    notes.push(
+      `If "${route.source}" is a queue and no exchange has that name, the group reads it in place of "${main}".`,
+    );
   }
   if (route.names.deadLetters !== undefined) {
-    notes.push(`If "${deadLetters}" has a delivery limit, letters that were listed often are stored anew, at its end.`);
+    notes.push(`If "${deadLetters}" has a delivery limit, each listing counts against it, so listings may be partial.`);
   }
   return notes;
+}
+
+/** From RabbitMQ 4.2.6 even a look at a name needs a permission on it, so these cover all that we look for. */
+function permissionsFor(route: Route): BrokerPlan['permissions'] {
+  const quoted = (names: string[]): string => [...new Set(names)].map((name) => `"${name}"`).join(', ');
+  const own = [stemOf(route), `${stemOf(route)}:*`];
+  const read = `read on ${quoted([...own, route.source, ...Object.values(route.names).filter(Boolean)])}`;
+  const both = [read, 'write on "amq.default"', 'on RabbitMQ 4.2.6 and 4.3.0 only, configure on all that it may read'];
+  const source = `configure on ${quoted([route.source, claimOf(route.source)])}, unless the source's exchange exists`;
+  return {
+    consume: [...both, `configure on "${queuesOf(route).lock}"`],
+    provision: [...both, `configure and write on ${quoted(own)}`, ...(route.names.queue === undefined ? [source] : [])],
+  };
 }
 
 export function planFor(route: Route, config: Config): BrokerPlan {
   checkNames(route);
   const { main } = queuesOf(route);
   const queues = queueResources(route);
-  const quoted = (resources: Resource[]): string => resources.map(({ name }) => `"${name}"`).join(', ');
   const bindings = bindingKeys(route).map((key): Resource => {
     return {
       kind: 'binding',
@@ -107,17 +127,9 @@ export function planFor(route: Route, config: Config): BrokerPlan {
       settings: { routingKey: key },
     };
   });
-  const byName = 'write on "amq.default"';
   return {
     resources: [exchangeOf(route), ...queues, ...bindings],
-    permissions: {
-      consume: [`read on ${quoted(queues)}`, byName],
-      provision: [
-        `configure, write and read on ${quoted(queues.filter(({ adopted }) => !adopted))}`,
-        ...(bindings.length > 0 ? [`read on "${route.source}", and configure if it does not exist`] : []),
-        byName,
-      ],
-    },
+    permissions: permissionsFor(route),
     retry:
       route.ordering === 'key'
         ? { support: 'emulated', how: 'held by the active consumer' }
@@ -132,7 +144,7 @@ export function planFor(route: Route, config: Config): BrokerPlan {
       how: 'single active consumer',
       blocks: `its own key, and the whole queue once ${ORDERED_PREFETCH} messages wait`,
     },
-    crashIsolation: { support: 'emulated', how: 'the delivery count, and notes in a marks queue' },
+    crashIsolation: { support: 'emulated', how: 'the delivery count, and markers in a queue' },
     latenessMs: 100,
     limits: {
       waitMs: Number.POSITIVE_INFINITY,

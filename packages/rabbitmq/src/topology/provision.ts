@@ -6,8 +6,11 @@ import { PRECONDITION_FAILED, replyCode } from '../errors.ts';
 import { declareExchange, declareQueue, findQueue, hasExchange } from './describe.ts';
 import { queuesOf } from './names.ts';
 import { bindingKeys, exchangeOf, queueResources } from './plan.ts';
+import { adoptSourceQueue, claimSourceQueue } from './source-queue.ts';
 
-export async function provision(connection: Connection, route: Route): Promise<void> {
+export async function provision(connection: Connection, given: Route): Promise<void> {
+  const route = await adoptSourceQueue(connection, given);
+  if (route !== given) await claimSourceQueue(connection, route);
   const queues = queueResources(route);
   for (const { name } of queues.filter(({ adopted }) => adopted)) {
     if (!(await findQueue(connection, name))) throw refusal(missingAdopted(`Queue "${name}"`));

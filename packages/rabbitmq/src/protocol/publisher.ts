@@ -1,0 +1,126 @@
+import {
+  abortable,
+  allEnd,
+  notProvisioned,
+  RedeliverError,
+  type Result,
+  resultOf,
+  tooLarge,
+} from '@redeliver/core/driver';
+import { chunks, Lazy } from '@redeliver/core/internal';
+import { type Connection, closeChannel } from '../connection.ts';
+import { classify, sizeLimitIn } from '../errors.ts';
+import { Confirms, type Publication } from './confirms.ts';
+
+/** The default exchange, which routes by queue name. */
+export const BY_NAME = '';
+
+const CHUNK = { count: 1000, bytes: 16 * 2 ** 20 };
+
+interface SharedChannel {
+  readonly confirms: Lazy<Confirms>;
+  users: number;
+}
+
+/** Stores messages: persistent, mandatory and confirmed. */
+export class Publisher {
+  readonly #label: string;
+  readonly #connection: Lazy<Connection>;
+  /** One for each exchange, since a missing one closes the channel. */
+  readonly #channels = new WeakMap<Connection, Map<string, SharedChannel>>();
+  /** A body above the broker's limit closes the channel too, so one that is not known to fit goes on its own. */
+  #fitsBytes = 2 ** 20;
+  #limitBytes = Number.POSITIVE_INFINITY;
+
+  constructor(label: string, connection: Lazy<Connection>) {
+    this.#label = label;
+    this.#connection = connection;
+  }
+
+  async publish(exchange: string, publications: readonly Publication[], signal: AbortSignal): Promise<Result[]> {
+    const sizeOf = ({ body }: Publication): number => (this.#isDoubtful(body) ? Number.POSITIVE_INFINITY : body.length);
+    const results: Result[] = [];
+    try {
+      for (const chunk of chunks(publications, { ...CHUNK, sizeOf })) {
+        results.push(...(await this.#publishChunk(exchange, chunk, signal)));
+        // Going on would store a key's later messages before those that core sends again.
+        const passing = results.slice(-chunk.length).find((result) => result.status === 'failed' && result.transient);
+        if (passing) return results.concat(allEnd(publications.slice(results.length), passing));
+      }
+      return results;
+    } catch (error) {
+      return results.concat(allEnd(publications.slice(results.length), resultOf(classify(this.#label, error))));
+    }
+  }
+
+  #isDoubtful(body: Buffer): boolean {
+    return body.length > Math.min(this.#fitsBytes, this.#limitBytes);
+  }
+
+  async #publishChunk(exchange: string, chunk: Publication[], signal: AbortSignal): Promise<Result[]> {
+    const connection = await this.#connection.get(signal);
+    connection.throwIfBlocked();
+    const { body } = chunk[0] as Publication;
+    if (body.length > this.#limitBytes) {
+      return [resultOf(tooLarge(`${this.#label}, which takes ${this.#limitBytes} bytes and not ${body.length}`))];
+    }
+    if (!this.#isDoubtful(body)) return this.#publishShared(connection, exchange, chunk, signal);
+
+    const spare = await abortable(this.#open(connection, exchange), signal);
+    const results = await abortable(
+      spare.publish(chunk).finally(() => closeChannel(spare.channel)),
+      signal,
+    );
+    if (results[0]?.status === 'done') this.#fitsBytes = Math.max(this.#fitsBytes, body.length);
+    return body.length > this.#limitBytes ? this.#publishChunk(exchange, chunk, signal) : results;
+  }
+
+  async #publishShared(
+    connection: Connection,
+    exchange: string,
+    chunk: Publication[],
+    signal: AbortSignal,
+  ): Promise<Result[]> {
+    const channels = this.#channels.get(connection) ?? new Map<string, SharedChannel>();
+    const shared = channels.get(exchange) ?? {
+      users: 0,
+      confirms: new Lazy(async (forget) => {
+        const confirms = await this.#open(connection, exchange);
+        confirms.channel.on('close', forget);
+        return confirms;
+      }),
+    };
+    this.#channels.set(connection, channels.set(exchange, shared));
+    shared.users++;
+    try {
+      return await abortable((await shared.confirms.get(signal)).publish(chunk), signal);
+    } finally {
+      if (--shared.users === 0 && connection.crowded)
+        void shared.confirms.close(({ channel }) => closeChannel(channel));
+    }
+  }
+
+  async #open(connection: Connection, exchange: string): Promise<Confirms> {
+    return new Confirms(await connection.confirmChannel(), exchange, {
+      unroutable: (key) =>
+        notProvisioned(exchange === BY_NAME ? `The queue "${key}"` : `A group that takes "${key}" from "${exchange}"`),
+      nacked: nacked(exchange),
+      closed: (refusal) => {
+        const limit = sizeLimitIn(refusal);
+        if (limit === undefined) return classify(this.#label, refusal);
+        // Which message it was is not known here. Left without a code, all are sent again, and that one is refused.
+        this.#limitBytes = limit;
+        return refusal;
+      },
+    });
+  }
+}
+
+/** An exchange's other queues have stored the message, and would get it again with each resend. */
+function nacked(exchange: string): Result {
+  const isShared = exchange !== BY_NAME;
+  const message = isShared
+    ? `A queue that is bound to "${exchange}" is full or down, and did not store the message. Its other queues did, so publishing it again gives them a copy.`
+    : 'RabbitMQ did not store the message: its queue is full or has no leader.';
+  return { status: 'failed', transient: !isShared, cause: new RedeliverError('BROKER_ERROR', message) };
+}
