@@ -4,10 +4,14 @@ import { nothingIsLost } from './guarantees/01-nothing-is-lost.ts';
 import { outages } from './guarantees/01-outages.ts';
 import { shutdown } from './guarantees/01-shutdown.ts';
 import { attemptsAreExact } from './guarantees/02-attempts-are-exact.ts';
+import { delays } from './guarantees/03-delays.ts';
 import { neverEarly } from './guarantees/03-never-early.ts';
+import { filter } from './guarantees/04-filter.ts';
 import { onlyTheFailedMessage } from './guarantees/04-only-the-failed-message.ts';
 import { bytesStay } from './guarantees/05-bytes-stay.ts';
+import { properties } from './guarantees/05-properties.ts';
 import { deadLettersSayWhy } from './guarantees/06-dead-letters-say-why.ts';
+import { thrownValues } from './guarantees/06-thrown-values.ts';
 import { crashesAreIsolated, crashesAtLength } from './guarantees/07-crashes-are-isolated.ts';
 import { orderOnRequest } from './guarantees/08-order-on-request.ts';
 import { noSilentDowngrade } from './guarantees/09-no-silent-downgrade.ts';
@@ -31,10 +35,10 @@ const GUARANTEES: Readonly<Record<string, Scenarios>> = {
   '1. Nothing is lost': { ...leases, ...outages, ...shutdown, ...nothingIsLost },
   '9. No silent downgrade': noSilentDowngrade,
   '8. Order on request': orderOnRequest,
-  '5. Bytes stay as they were': bytesStay,
-  '3. Never early, and no later than the plan says': neverEarly,
-  '4. Only the failed message, only for its group': onlyTheFailedMessage,
-  '6. The dead letter says why, and always fits': deadLettersSayWhy,
+  '5. Bytes stay as they were': { ...bytesStay, ...properties },
+  '3. Never early, and no later than the plan says': { ...neverEarly, ...delays },
+  '4. Only the failed message, only for its group': { ...onlyTheFailedMessage, ...filter },
+  '6. The dead letter says why, and always fits': { ...deadLettersSayWhy, ...thrownValues },
   '10. No secret leaves': noSecretLeaves,
 };
 

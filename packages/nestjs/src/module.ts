@@ -1,6 +1,7 @@
 import { ConfigurableModuleBuilder, Global, Module } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import type { Broker } from '@redeliver/core';
+import { RedeliverHealthIndicator } from './health.ts';
 import { checkOptions, REDELIVER_BROKER, type RedeliverOptions } from './options.ts';
 import { RedeliverService } from './service.ts';
 
@@ -30,6 +31,11 @@ Module({
       useFactory: (broker: Broker, options: RedeliverOptions, discovery: DiscoveryService) =>
         new RedeliverService({ ...options, broker }, discovery),
     },
+    {
+      provide: RedeliverHealthIndicator,
+      inject: [RedeliverService],
+      useFactory: (service: RedeliverService) => new RedeliverHealthIndicator(service),
+    },
   ],
-  exports: [REDELIVER_BROKER, RedeliverService],
+  exports: [REDELIVER_BROKER, RedeliverService, RedeliverHealthIndicator],
 })(RedeliverModule);

@@ -26,6 +26,7 @@ export class RedeliverService implements OnApplicationBootstrap, OnModuleDestroy
   readonly #logger = new Logger('Redeliver');
   readonly #started: StartedConsumer[] = [];
   readonly #listeners: ((started: StartedConsumer) => void)[] = [];
+  #allStarted = false;
   #starting: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
 
@@ -42,6 +43,11 @@ export class RedeliverService implements OnApplicationBootstrap, OnModuleDestroy
   /** One for each `@Consume`, once the application has started. */
   get consumers(): readonly StartedConsumer[] {
     return this.#started;
+  }
+
+  /** All consumers have started, and shutdown has not begun. */
+  get running(): boolean {
+    return this.#allStarted && !this.#stopping;
   }
 
   publish(source: string, messages: NewMessage | readonly NewMessage[], ...extra: never[]): Promise<void> {
@@ -94,6 +100,7 @@ export class RedeliverService implements OnApplicationBootstrap, OnModuleDestroy
         this.#started.push(started);
       }),
     );
+    this.#allStarted = true;
   }
 
   #stop(): Promise<void> {

@@ -4,7 +4,14 @@ import { counts, deadLetters, NonRetryableError, RetryableError } from '@redeliv
 import { memory } from '@redeliver/memory';
 import { throwError } from 'rxjs';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Consume, ConsumeBatch, REDELIVER_BROKER, RedeliverModule, RedeliverService } from '../src/index.ts';
+import {
+  Consume,
+  ConsumeBatch,
+  REDELIVER_BROKER,
+  RedeliverHealthIndicator,
+  RedeliverModule,
+  RedeliverService,
+} from '../src/index.ts';
 
 const billing = { source: 'orders', group: 'billing' };
 
@@ -106,6 +113,24 @@ it('lets a running handler finish and publish before any provider closes', async
   expect(await counts(other, billing)).toMatchObject({ backlog: 1 });
   await expect(service.publish('orders', { body: '' })).rejects.toMatchObject({ code: 'CLOSED' });
   await other.close();
+});
+
+it('is healthy only while every consumer is ready', async () => {
+  @Injectable()
+  class Billing {
+    @Consume(billing)
+    charge() {}
+  }
+  const { app, broker } = await start({ providers: [Billing] });
+  const health = () => app.get(RedeliverHealthIndicator).isHealthy('broker').broker;
+  expect(health()).toMatchObject({ status: 'up', consumers: [{ ...billing, ready: true }] });
+  broker.faults.down();
+  await vi.waitUntil(() => health().status === 'down');
+  broker.faults.up();
+  await broker.advance('1m');
+  expect(health().status).toBe('up');
+  await app.close();
+  expect(health().status).toBe('down');
 });
 
 it('fails the start for a request-scoped consumer, or a topology that is missing', async () => {

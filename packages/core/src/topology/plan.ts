@@ -50,7 +50,9 @@ export function bind(broker: Broker, subscription: Subscription): Binding {
     notes: coreFilters ? [...brokerPlan.notes, CORE_FILTERS] : brokerPlan.notes,
   };
   checkWaits(plan, route);
-  return { runtime, route, policy, plan, accepts: coreFilters ? subjectFilter(wanted.filter) : undefined };
+  // A broker that filters may still have the bindings of an earlier, wider filter. An adopted queue's are its owner's.
+  const checks = coreFilters || (route.filter.length > 0 && route.names.queue === undefined);
+  return { runtime, route, policy, plan, accepts: checks ? subjectFilter(wanted.filter) : undefined };
 }
 
 function checkWaits({ broker, ordered, worstMs, limits }: Plan, { longestWaitMs }: Route): void {
