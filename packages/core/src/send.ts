@@ -30,14 +30,17 @@ export async function callForEach(
   }
 }
 
-/** Calls again with the items that failed for a passing reason, for up to `patienceMs`. `call` must not reject. */
+/**
+ * Calls again with the items that failed for a passing reason, for up to `patienceMs`. A round that gets some done renews
+ * the patience, since a throttled broker is not down. `call` must not reject.
+ */
 export async function repeatTransient<T>(
   runtime: BrokerRuntime,
   items: readonly T[],
   patienceMs: number,
   call: (items: T[], timeoutMs: number) => Promise<Result[]>,
 ): Promise<Result[]> {
-  const giveUpAt = performance.now() + patienceMs;
+  let giveUpAt = performance.now() + patienceMs;
   const results = new Array<Result>(items.length);
   let pending = items.map((_, index) => index);
   for (let failures = 1; pending.length > 0; failures++) {
@@ -48,9 +51,12 @@ export async function repeatTransient<T>(
     pending = pending.filter((index, at) => {
       const result = tried[at] as Result;
       results[index] = result;
-      if (result.status === 'done') runtime.reached = true;
       return result.status === 'failed' && result.transient;
     });
+    if (tried.some((result) => result.status === 'done')) {
+      runtime.reached = true;
+      giveUpAt = performance.now() + PATIENCE_MS;
+    }
     const delayMs = reconnectDelayMs(failures);
     const wrongAddress = !runtime.reached && failures >= 4;
     if (pending.length === 0 || wrongAddress || performance.now() + delayMs >= giveUpAt) break;

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { numbered, rig } from './rig.ts';
 
 it.each([
@@ -20,4 +20,19 @@ it.each([
   };
   await Promise.all(numbered(4).map(() => publish(numbered(100))));
   expect(seen).toEqual({ open: 0, most: mostAtOnce, sent: 400 });
+});
+
+it('goes on past its patience while a throttled broker takes some messages', async () => {
+  const { broker, publish } = await rig();
+  const { driver } = broker.internals();
+  const [send, now] = [driver.send.bind(driver), performance.now.bind(performance)];
+  const throttled = { status: 'failed', transient: true, cause: new Error('over quota') };
+  let skippedMs = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skippedMs);
+  onTestFinished(() => clock.mockRestore());
+  driver.send = async (to, [first, ...rest], signal) => {
+    skippedMs += 20_000;
+    return [...(await send(to, [first], signal)), ...rest.map(() => throttled)];
+  };
+  await expect(publish(numbered(3))).resolves.toBeUndefined();
 });
