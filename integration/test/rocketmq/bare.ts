@@ -102,8 +102,8 @@ function encode(topic: string, native: Native): model.Message {
   return message.setBody(native.body);
 }
 
-/** Has `owner` add a user who may do anything with these resources, and nothing else. */
-export async function addUser(brokerPort: number, owner: Keys, user: Keys, resources: string[]) {
+/** Has `owner` add a user with these permissions, written as `plan` writes them, and no others. */
+export async function addUser(brokerPort: number, owner: Keys, user: Keys, permissions: readonly string[]) {
   const { ask, socket } = remoting(`127.0.0.1:${brokerPort}`);
   const signed = async (code: number, name: string, value: string, document: object) => {
     const body = JSON.stringify(document);
@@ -115,25 +115,21 @@ export async function addUser(brokerPort: number, owner: Keys, user: Keys, resou
   };
   const { accessKey: username, accessSecret: password } = user;
   const subject = `User:${username}`;
-  const entries = resources.map((resource) => ({ resource, actions: ['All'], decision: 'Allow' }));
+  const actions = new Map<string, string[]>();
+  for (const [list = '', resource = ''] of permissions.map((permission) => permission.split(' on '))) {
+    actions.set(resource, [...(actions.get(resource) ?? []), ...list.split(/, | and /)]);
+  }
+  const entries = Array.from(actions, ([resource, actions]) => ({ resource, actions, decision: 'Allow' }));
   await signed(3001, 'username', username, { username, password, userType: 'Normal' });
   await signed(3006, 'subject', subject, { subject, policies: [{ entries }] });
   socket.destroy();
 }
 
-/** For a cluster of one broker. */
-export async function bareRocketMq(url: string) {
-  const { host, searchParams } = new URL(url);
-  const grpc = new service.MessagingServiceClient(host, credentials.createInsecure());
-  const metadata = new Metadata();
-  metadata.set('x-mq-client-id', randomUUID());
-  metadata.set('x-mq-language', 'HTTP');
-  const names = reconnecting(searchParams.get('namesrv') ?? '');
-  const broker = reconnecting(/0"?:"([^"]+)"/.exec((await names.ask(106, {})).body.toString())?.[1] ?? '');
-  const { ask } = broker;
+function bareBroker(address: string) {
+  const { ask, close } = reconnecting(address);
   const offset = async (code: number, fields: object) => Number((await ask(code, fields)).extFields?.offset);
-
   return {
+    close,
     ask,
     end: (topic: string, queueId = 0) => offset(30, { topic, queueId }),
     /** A broker confirms a message before it has indexed it into its queue. */
@@ -143,24 +139,11 @@ export async function bareRocketMq(url: string) {
       const target = Number(state.commitLogMaxOffset);
       while (state.commitLogMaxOffset - state.dispatchBehindBytes < target) state = await log();
     },
-    async send(topic: string, messages: Native[]) {
-      const request = new requests.SendMessageRequest().setMessagesList(messages.map((each) => encode(topic, each)));
-      const status = await new Promise<model.Status | undefined>((resolve, reject) =>
-        grpc.sendMessage(request, metadata, (error, reply) => (error ? reject(error) : resolve(reply.getStatus()))),
-      );
-      if (status?.getCode() !== model.Code.OK) throw new Error(status?.getMessage());
-    },
-    /** Whether the proxy, which caches, has a route for it. */
-    isRouted(topic: string) {
-      const address = new model.Address().setHost('127.0.0.1').setPort(1);
-      const request = new requests.QueryRouteRequest()
-        .setTopic(new model.Resource().setName(topic))
-        .setEndpoints(new model.Endpoints().setScheme(model.AddressScheme.IPV4).setAddressesList([address]));
-      return new Promise<boolean>((resolve, reject) =>
-        grpc.queryRoute(request, metadata, (error, reply) =>
-          error ? reject(error) : resolve(reply.getMessageQueuesList().length > 0),
-        ),
-      );
+    /** As a classic producer sends it, to queue 0 unless `fields` name another. */
+    async store(topic: string, body: string | Buffer, fields: object = {}) {
+      const producer = { producerGroup: 'java', defaultTopic: 'TBW102', defaultTopicQueueNums: 1 };
+      const message = { topic, queueId: 0, flag: 0, sysFlag: 0, bornTimestamp: Date.now() };
+      return (await ask(10, { ...producer, ...message, ...fields }, body)).extFields;
     },
     /** Each page of queue 0, from an offset to the end. */
     async *pages(topic: string, from = 0) {
@@ -201,14 +184,60 @@ export async function bareRocketMq(url: string) {
       const shape = { readQueueNums: queues, writeQueueNums: queues, attributes: `+message.type=${type}` };
       return ask(17, { topic, defaultTopic: 'TBW102', perm: 6, topicFilterType: 'SINGLE_TAG', order: false, ...shape });
     },
+  };
+}
+
+export type BareBroker = ReturnType<typeof bareBroker>;
+
+/** The cluster as it is now. What cannot be added up over its brokers is asked of the first. */
+export async function bareRocketMq(url: string) {
+  const { host, searchParams } = new URL(url);
+  const grpc = new service.MessagingServiceClient(host, credentials.createInsecure());
+  const metadata = new Metadata();
+  metadata.set('x-mq-client-id', randomUUID());
+  metadata.set('x-mq-language', 'HTTP');
+  const names = reconnecting(searchParams.get('namesrv') ?? '');
+  const { brokerAddrTable } = JSON.parse((await names.ask(106, {})).body.toString().replace(/\{0:/g, '{"0":'));
+  const brokers = Object.keys(brokerAddrTable)
+    .sort()
+    .map((name) => bareBroker(brokerAddrTable[name].brokerAddrs[0]));
+  const onAll = <T>(call: (broker: BareBroker) => Promise<T>) => Promise.all(brokers.map(call));
+
+  return {
+    ...(brokers[0] as BareBroker),
+    brokers,
+    async send(topic: string, messages: Native[]) {
+      const request = new requests.SendMessageRequest().setMessagesList(messages.map((each) => encode(topic, each)));
+      const status = await new Promise<model.Status | undefined>((resolve, reject) =>
+        grpc.sendMessage(request, metadata, (error, reply) => (error ? reject(error) : resolve(reply.getStatus()))),
+      );
+      if (status?.getCode() !== model.Code.OK) throw new Error(status?.getMessage());
+    },
+    /** Whether the proxy, which caches, has a route for it. */
+    isRouted(topic: string) {
+      const address = new model.Address().setHost('127.0.0.1').setPort(1);
+      const request = new requests.QueryRouteRequest()
+        .setTopic(new model.Resource().setName(topic))
+        .setEndpoints(new model.Endpoints().setScheme(model.AddressScheme.IPV4).setAddressesList([address]));
+      return new Promise<boolean>((resolve, reject) =>
+        grpc.queryRoute(request, metadata, (error, reply) =>
+          error ? reject(error) : resolve(reply.getMessageQueuesList().length > 0),
+        ),
+      );
+    },
+    read: async (topic: string) => (await onAll((broker) => broker.read(topic))).flat(),
+    unread: async (group: string, topic: string) =>
+      (await onAll((broker) => broker.unread(group, topic))).reduce((total, each) => total + each),
+    createTopic: (topic: string, type: string, queues = 1) =>
+      onAll((broker) => broker.createTopic(topic, type, queues)),
     async deleteTopic(topic: string) {
-      await ask(215, { topic });
+      await onAll(({ ask }) => ask(215, { topic }));
       await names.ask(216, { topic });
     },
     close() {
       grpc.close();
       names.close();
-      broker.close();
+      for (const broker of brokers) broker.close();
     },
   };
 }

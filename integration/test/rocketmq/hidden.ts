@@ -1,4 +1,4 @@
-import type { BareRocketMq } from './bare.ts';
+import type { BareBroker, BareRocketMq } from './bare.ts';
 
 const TIMERS = 'rmq_sys_wheel_timer';
 /** The broker takes this long to make a message visible again. */
@@ -8,7 +8,13 @@ const REVIVE_MS = 6000;
  * Counts the messages that the broker hides from a group, from the log of its timer: a checkpoint for each receive and each
  * change of invisibility, less the acks, and the delayed messages. It sees what happens from now on.
  */
-export async function watchHidden(bare: BareRocketMq) {
+export async function watchHidden({ brokers }: BareRocketMq) {
+  const counters = await Promise.all(brokers.map(watchBroker));
+  return async (group: string, topics: string[]) =>
+    (await Promise.all(counters.map((count) => count(group, topics)))).reduce((total, each) => total + each);
+}
+
+async function watchBroker(bare: BareBroker) {
   const hidden = new Map<string, { group?: string; topic: string; until: number }>();
   let offset = await bare.end(TIMERS);
   let reading = Promise.resolve();

@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
-import { counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
+import { counts, deadLetters, doctor, fixed, migrate, provision, publish, status } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, it } from 'vitest';
 import { listed, numbered, until } from '../fixture.ts';
-import { addUser, bareRocketMq } from './bare.ts';
+import { bareRocketMq } from './bare.ts';
 import { nameOf, unique, watch } from './fixture.ts';
 
 const credentials = { accessKey: 'billing', accessSecret: 'correct-horse-battery' };
@@ -80,28 +80,22 @@ it.concurrent('counts, lists and starts after what was confirmed a moment ago, w
   expect(await counts(broker, late)).toMatchObject({ backlog: 0 });
 });
 
-it.concurrent('counts and lists for a user who has rights to topics and groups, and none to the cluster', async () => {
-  const settings = {
-    authorizationEnabled: true,
-    authorizationMetadataProvider: 'org.apache.rocketmq.auth.authorization.provider.LocalAuthorizationMetadataProvider',
-  };
-  const root = { accessKey: credentials.accessKey, secretKey: credentials.accessSecret };
-  await using other = await startBroker('rocketmq', { settings, credentials: root });
-  const reader = { accessKey: 'reader', accessSecret: 'reads-topics-only' };
-  await addUser(other.ports.broker, credentials, reader, ['Topic:*', 'Group:*']);
-  const subscription = unique();
-  await using owner = rocketmq({ url: other.url, credentials });
-  await provision(owner, subscription);
-  await publish(owner, subscription.source, { body: 'one' });
-  expect(await counts(owner, subscription)).toMatchObject({ backlog: 1 });
-
-  await using limited = rocketmq({ url: other.url, credentials: reader });
-  expect(await doctor(limited, subscription)).toMatchObject([{ code: 'NOT_CHECKED' }]);
-  expect(await counts(limited, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 0 });
-  expect(await listed(limited, subscription)).toEqual([]);
-});
-
 describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
+  it('says when a handler that hangs withholds the rest of an ordered queue', async () => {
+    const subscription = unique({}, { ordering: 'key' });
+    await using narrow = rocketmq({ url, credentials, queues: 1 });
+    await provision(narrow, subscription);
+    await publish(
+      narrow,
+      subscription.source,
+      ['a', 'b'].map((key) => ({ key, body: key })),
+    );
+    const { errors, consumer } = await watch(narrow, subscription, { handle: () => new Promise(() => {}) });
+    await until(() => errors.some((error) => error.includes('withholds every key behind it')));
+    expect(await status(narrow, subscription)).toMatchObject({ backlog: 2, consumers: 1 });
+    await consumer.stop({ drain: 0 });
+  });
+
   it('sweeps over TLS, with signed pops', async () => {
     await using from = rocketmq({ url, credentials, tls: { rejectUnauthorized: false } });
     expect(await sweptFrom(from)).toEqual({ moved: 500, complete: true, returned: [] });

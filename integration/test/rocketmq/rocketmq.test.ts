@@ -97,10 +97,9 @@ describe.concurrent('RocketMQ', () => {
       [0x101, `04224d18607073250000008f626164204c5a342e0100${'ff'.repeat(19)}82502e2e2e2e2e00000000`],
       [0x201, '28b52ffd005884000048626164205a5354442e010084d38323010000'],
     ] as const;
-    const fields = { producerGroup: 'java', defaultTopic: 'TBW102', defaultTopicQueueNums: 1, queueId: 0, flag: 0 };
     for (const topic of [subscription.source, nameOf(subscription, 'dead-letters')]) {
       for (const [sysFlag, hex] of frames) {
-        await bare.ask(10, { ...fields, topic, sysFlag, bornTimestamp: Date.now() }, Buffer.from(hex, 'hex'));
+        await bare.store(topic, Buffer.from(hex, 'hex'), { sysFlag });
       }
     }
     const { runs, dead } = await watch(broker, subscription);
@@ -116,8 +115,8 @@ describe.concurrent('RocketMQ', () => {
     const other = unique({ attempts: 1 }, { group: one.group });
     await provision(broker, one);
     await provision(broker, other);
-    // With no room for the envelope no copy fits, so the broker moves it.
-    await bare.send(one.source, [{ body: Buffer.from('bad full'), id: 'full', headers: { a: 'x'.repeat(16_383) } }]);
+    // The proxy takes no copy with a header this large, so the broker moves it.
+    await bare.store(one.source, 'bad full', { properties: `UNIQ_KEY\x01full\x02a\x01${'x'.repeat(17_000)}\x02` });
     await publish(broker, other.source, { id: 'plain', body: 'bad plain' });
     const watchers = await Promise.all([watch(broker, one), watch(broker, other)]);
     await until(() => watchers.every(({ dead }) => dead.length === 1));
@@ -146,7 +145,10 @@ describe.concurrent('RocketMQ', () => {
     const subscription = unique();
     await provision(broker, subscription);
     await using limited = rocketmq(`rocketmq://${new URL(url).host}${search}`);
-    expect(await doctor(limited, subscription)).toMatchObject([{ severity: 'warning', code: 'NOT_CHECKED' }]);
+    const findings = await doctor(limited, subscription);
+    expect(new Set(findings.map(({ severity, code }) => `${severity} ${code}`))).toEqual(
+      new Set(['warning NOT_CHECKED']),
+    );
     await publish(limited, subscription.source, { body: 'bad' });
     const { runs, dead } = await watch(limited, subscription);
     await until(() => dead.length === 1);

@@ -1,6 +1,5 @@
-import { createHmac, randomUUID } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { isIP } from 'node:net';
-import { hostname } from 'node:os';
 import { checkServerIdentity, createSecureContext } from 'node:tls';
 import {
   type ChannelCredentials,
@@ -14,6 +13,7 @@ import {
 import { hasCode } from '@redeliver/core/internal';
 import { callError, statusError } from './errors.ts';
 import { type Address, type Config, showAddress, type Tls } from './options.ts';
+import { newClientId } from './protocol/client-id.ts';
 import { methods, model, requests } from './protocol/stubs.ts';
 
 /** Longer than any poll, so that reaching it means a stalled connection. */
@@ -207,5 +207,3 @@ export class Connection {
 }
 
 const deadline = () => ({ deadline: Date.now() + CALL_TIMEOUT_MS });
-
-export const newClientId = (): string => `${encodeURIComponent(hostname())}@${process.pid}@${randomUUID()}`;

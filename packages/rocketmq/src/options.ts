@@ -33,13 +33,16 @@ export interface Config extends Omit<RocketMqOptions, 'url'> {
   readonly proxies: readonly [Address, ...Address[]];
   readonly nameServers: readonly Address[];
   readonly namespace: string;
+  readonly brokers: readonly string[] | undefined;
 }
 
 const URL_SHAPE = {
   schemes: ['rocketmq', 'rocketmq+ssl'],
-  params: ['namesrv', 'namespace'],
+  params: ['namesrv', 'namespace', 'brokers'],
   example: 'rocketmq://localhost:8081?namesrv=localhost:9876',
 };
+
+const LIST_ITEM = /[^,;\s]+/g;
 
 export function parseAddress(text: string, defaultPort?: number): Address {
   const url = URL.canParse(`any://${text}`) ? new URL(`any://${text}`) : undefined;
@@ -93,8 +96,9 @@ export function readOptions(given: string | RocketMqOptions): Config {
   if (options.tls) checkTls(options.tls);
   return {
     proxies: hosts.map((host) => parseAddress(host, 8081)) as [Address, ...Address[]],
-    nameServers: (namesrv.match(/[^,;\s]+/g) ?? []).map((host) => parseAddress(host, 9876)),
+    nameServers: (namesrv.match(LIST_ITEM) ?? []).map((host) => parseAddress(host, 9876)),
     namespace,
+    brokers: params.brokers?.match(LIST_ITEM) ?? undefined,
     credentials,
     tls: options.tls ?? (scheme === 'rocketmq+ssl' ? {} : undefined),
     queues: options.queues === undefined ? undefined : toInteger('queues', options.queues, 1),

@@ -9,6 +9,7 @@ import {
 } from '@redeliver/core/driver';
 import { chunks, groupBy, hasCode } from '@redeliver/core/internal';
 import { WaitRecorder } from './consume/wait-recorder.ts';
+import { isStored } from './errors.ts';
 import { LONGEST_PARK_MS, TICK_MS } from './protocol/limits.ts';
 import { type Notes, writeNote } from './protocol/notes.ts';
 import type { Proxies, TopicType } from './protocol/proxies.ts';
@@ -84,7 +85,7 @@ export class Sender {
 
     return messages.map((message) => {
       const parked = to.kind === 'inbox' && type === 'DELAY' && parkedMs(message) > 0 && !failures.has(message);
-      if (parked) this.waits.add(to.route, parkedMs(message) + 2 * TICK_MS);
+      if (parked) this.waits.delayed(to.route, parkedMs(message) + 2 * TICK_MS);
       return failures.get(message) ?? DONE;
     });
   }
@@ -96,7 +97,7 @@ export class Sender {
 
   async #typeFor(to: Destination, topic: string, signal: AbortSignal): Promise<TopicType> {
     const types = this.#types.get(topic) ?? (await this.#proxies.describe(topic, signal)).types;
-    this.#types.set(topic, types);
+    if (types.length > 0) this.#types.set(topic, types);
     const ordered = to.kind !== 'source' && to.route.ordering === 'key';
     const wanted = ordered ? 'FIFO' : to.kind === 'inbox' ? 'DELAY' : 'NORMAL';
     // The proxy does not check the type of what goes to %DLQ%.
@@ -111,7 +112,8 @@ export class Sender {
       type === 'DELAY' ? parkedMs(message) && now + parkedMs(message) : undefined;
     const request = sendRequest(batch, { topic: connection.resource(topic), grouped: type === 'FIFO', now, deliverAt });
     try {
-      connection.check(await connection.call(sendMessage, request, signal), topic);
+      const status = await connection.call(sendMessage, request, signal);
+      if (!isStored(status)) connection.check(status, topic);
     } catch (thrown) {
       // The topic may come back with another type.
       if (hasCode(thrown, 'NOT_PROVISIONED', 'TOPOLOGY_DIFFERS')) this.#types.delete(topic);

@@ -28,6 +28,10 @@ const RESERVED = new Set(
   __LITE_TOPIC __transactionId__ ${MESSAGE_GROUP}`.split(/\s+/),
 );
 
+/** Whether a property says how the broker has routed one stored copy, and so must not go on another. */
+export const isRouting = (name: string): boolean =>
+  RESERVED.has(name) && !['UNIQ_KEY', 'KEYS', 'TAGS', MESSAGE_GROUP].includes(name);
+
 /** The proxy refuses control characters, UTF-8 has no lone surrogates, and the broker drops an empty value. */
 const isText = (value: unknown): value is string => typeof value === 'string' && /^[^\p{Cc}\p{Cs}]+$/u.test(value);
 /** The broker splits keys at spaces. */

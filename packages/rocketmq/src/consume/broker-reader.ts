@@ -1,6 +1,7 @@
 import { DONE, notProvisioned, type Result, type Route, resultOf } from '@redeliver/core/driver';
 import { groupBy } from '@redeliver/core/internal';
 import type { Admin, Master } from '../protocol/admin.ts';
+import { REPLY, REQUEST } from '../protocol/codes.ts';
 import { POLL_MS } from '../protocol/limits.ts';
 import { type LogRecord, readRecords, wireOf } from '../protocol/records.ts';
 import type { Leased } from './delivery.ts';
@@ -31,11 +32,12 @@ export class BrokerReader implements Reader {
     const { group } = this.#route;
     const what = { consumerGroup: group, topic, queueId: ALL_QUEUES, expType: 'TAG', exp: tags.join('||') || '*' };
     const how = { maxMsgNums: max, invisibleTime: leaseMs, pollTime: POLL_MS, initMode: FROM_EARLIEST, order: false };
+    const request = { code: REQUEST.pop, fields: { ...what, ...how }, expected: [REPLY.atEnd, REPLY.pollEnded] };
     const { body, extFields = {} } = await this.#on(broker, topic, this.#closed, (master) =>
-      this.#admin.pop(master, { ...what, ...how }, this.#closed),
+      this.#admin.ask(master, request, this.#closed),
     );
     const handleOf = handlesFor(group, { topic, broker }, extFields);
-    const now = Date.now();
+    const now = performance.now();
     const popped = readRecords(body).map((record) => leased(record, topic, handleOf(record), now));
     if (tags.length === 0) return popped;
 

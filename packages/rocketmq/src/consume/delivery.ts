@@ -11,7 +11,7 @@ export interface Leased extends Delivery {
   readonly writtenAt: number;
   /** Each change of invisibility replaces it. The broker answers OK to an older one, and does nothing. */
   handle: string;
-  /** When its invisibility last began, by our clock. */
+  /** When its invisibility last began, in monotonic time. */
   leasedAt: number;
 }
 

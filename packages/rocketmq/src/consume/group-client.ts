@@ -2,11 +2,10 @@ import { allEnd, DONE, LOST, type Result, type Route, resultOf } from '@redelive
 import { refuseErrors } from '@redeliver/core/internal';
 import { EXPIRED, statusError } from '../errors.ts';
 import { POLL_MS } from '../protocol/limits.ts';
-import type { Proxies } from '../protocol/proxies.ts';
 import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
-import { checkGroup } from '../topology/inspect.ts';
+import { checkGroup } from '../topology/group.ts';
 import { type Leased, Received } from './delivery.ts';
-import { Registration } from './registration.ts';
+import type { Registration } from './registration.ts';
 
 /** One topic on one broker. A poll reads all its queues, and the group's retries of it. */
 export interface PollTarget {
@@ -32,8 +31,8 @@ export class GroupClient implements Reader {
   readonly registration: Registration;
   readonly #route: Route;
 
-  constructor(proxies: Proxies, route: Route) {
-    this.registration = new Registration(proxies, route);
+  constructor(registration: Registration, route: Route) {
+    this.registration = registration;
     this.#route = route;
   }
 
@@ -53,10 +52,10 @@ export class GroupClient implements Reader {
       .setInvisibleDuration(duration(leaseMs))
       .setLongPollingTimeout(duration(POLL_MS));
     try {
-      // A proxy that restarts before its broker falls back to stock settings, under which a poll breaks the policy.
+      // Under settings that have changed since the start, a poll could break the policy.
       refuseErrors(checkGroup(this.#route, registration));
       const messages = await connection.poll(request, clientId);
-      const now = Date.now();
+      const now = performance.now();
       return messages.map((message) => new Received(target.topic, message, now));
     } catch (thrown) {
       // A proxy that has forgotten the registration reports only an internal error.
@@ -98,7 +97,7 @@ export class GroupClient implements Reader {
       .setReceiptHandle(delivery.handle)
       .setInvisibleDuration(duration(ms))
       .setSuspend(suspend);
-    const sentAt = Date.now();
+    const sentAt = performance.now();
     return connection.call(methods.changeInvisibleDuration, request, signal, clientId).then((reply) => {
       const result = outcome(connection.label, delivery.topic, reply.getStatus());
       if (result !== DONE) return result;

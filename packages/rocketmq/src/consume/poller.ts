@@ -89,11 +89,11 @@ export class Poller {
 
   /** Renews what has waited here for `ageMs`, since core renews only what it has been given. */
   async renew(ageMs: number, signal: AbortSignal): Promise<void> {
-    const before = Date.now() - ageMs;
+    const before = performance.now() - ageMs;
     const renewOne = async (delivery: Leased): Promise<void> => {
       this.#pending++;
       const result = await this.#client.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
-      const mayBeOurs = result?.status !== 'lost' && Date.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
+      const mayBeOurs = result?.status !== 'lost' && performance.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
       if (mayBeOurs) this.#mailbox.push(delivery, true);
       this.#pending--;
       this.#changes.notify();

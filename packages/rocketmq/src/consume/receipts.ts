@@ -7,6 +7,25 @@ import type { PollTarget } from './group-client.ts';
 // the revive queue, the kind of topic (0, or 1 and 2 for the two retry topics), the broker, the queue, and the offset
 // there and in the commit log. Ours are as the proxy writes them, so that it can renew and release them.
 
+/** An ordered pop has this in place of a revive queue. */
+const ORDERED = '999';
+
+/** Where a delivery is stored. */
+export interface Place {
+  readonly ordered: boolean;
+  readonly kind: number;
+  readonly broker: string;
+  readonly queueId: number;
+  readonly offset: number;
+  readonly position: number;
+}
+
+export function readHandle(handle: string): Place {
+  const [, , , revive, kind, broker = '', ...numbers] = handle.split(' ');
+  const [queueId = 0, offset = 0, position = 0] = numbers.map(Number);
+  return { ordered: revive === ORDERED, kind: Number(kind), broker, queueId, offset, position };
+}
+
 /** The handle of each record of one pop, from the fields of its reply. */
 export function handlesFor(
   group: string,

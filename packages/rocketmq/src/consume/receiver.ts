@@ -8,28 +8,34 @@ import {
   type Result,
   type Route,
 } from '@redeliver/core/driver';
-import { hasCode, sharedController } from '@redeliver/core/internal';
-import type { Admin } from '../protocol/admin.ts';
+import { hasCode, refuseErrors, sharedController, withDeadline } from '@redeliver/core/internal';
+import type { Clients } from '../clients.ts';
+import { ifDenied } from '../errors.ts';
 import {
+  HEARTBEAT_MS,
   LONGEST_PARK_MS,
   MAX_FETCH,
   OLDEST_PARKED_MS,
-  REVIVE_MS,
   SHORTEST_LEASE_MS,
   TICK_MS,
 } from '../protocol/limits.ts';
-import type { Proxies } from '../protocol/proxies.ts';
-import type { Sender } from '../sender.ts';
 import { topicsOf } from '../topology/names.ts';
+import { BlockedQueues } from './blocked-queues.ts';
 import { BrokerReader } from './broker-reader.ts';
 import { CrashMarkers } from './crash-markers.ts';
 import type { Leased } from './delivery.ts';
 import { GroupClient, type Reader } from './group-client.ts';
+import { LeaseNotes } from './lease-notes.ts';
+import { OrderGuard } from './order-guard.ts';
 import { Poller } from './poller.ts';
+import { Registration } from './registration.ts';
+import { Upkeep } from './upkeep.ts';
 
-const HEARTBEAT_MS = 10_000;
 /** The broker would turn a shorter wait into many times its length. What is left of a one-second wait still passes. */
 const SHORTEST_IN_PLACE_MS = 750;
+/** A broker that is frozen must not keep the consumer from the others. */
+const PREPARE_TIMEOUT_MS = 10_000;
+const GOODBYE_TIMEOUT_MS = 1000;
 
 const NOT_IN_PLACE: Result = {
   status: 'refused',
@@ -40,33 +46,37 @@ export class GroupReceiver implements Receiver<Leased> {
   readonly limits: ReceiverLimits;
   readonly lease: NonNullable<Receiver<Leased>['lease']>;
   marks: Marks<Leased> | undefined;
-  readonly #proxies: Proxies;
-  readonly #sender: Sender;
+  readonly #clients: Clients;
   readonly #route: Route;
+  readonly #host: ReceiverHost;
   readonly #client: GroupClient;
   readonly #reader: Reader;
   readonly #poller: Poller;
+  readonly #upkeep: Upkeep;
+  readonly #blocked: BlockedQueues | undefined;
+  readonly #leaseNotes: LeaseNotes;
   readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
+  #lastWarning = '';
 
-  constructor(
-    { admin, proxies, sender }: { admin: Admin; proxies: Proxies; sender: Sender },
-    route: Route,
-    options: ReceiveOptions,
-    host: ReceiverHost,
-  ) {
+  constructor(clients: Clients, route: Route, options: ReceiveOptions & { consumer: string }, host: ReceiverHost) {
+    const { admin, proxies, sender } = clients;
     const ordered = route.ordering === 'key';
     const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_PARK_MS);
     // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
     const direct = options.sweep && !ordered;
     // A FIFO batch comes back whole, with every count raised, unless all of it is acknowledged.
     const polling = { size: ordered ? 1 : MAX_FETCH, width: ordered || direct ? 16 : 4, leaseMs };
-    this.#proxies = proxies;
-    this.#sender = sender;
+    this.#clients = clients;
     this.#route = route;
-    this.#client = new GroupClient(proxies, route);
-    this.#reader = direct ? new BrokerReader(admin, route, this.#closed.signal) : this.#client;
+    this.#host = host;
+    this.#client = new GroupClient(new Registration(proxies, route, options.consumer, leaseMs), route);
+    this.#reader = ordered ? new OrderGuard(this.#client, route.group) : this.#client;
+    if (direct) this.#reader = new BrokerReader(admin, route, this.#closed.signal);
     this.#poller = new Poller(this.#client, this.#reader, polling, (cause) => host.warn(cause));
+    this.#upkeep = new Upkeep(admin, route);
+    this.#blocked = ordered ? new BlockedQueues(admin, leaseMs) : undefined;
+    this.#leaseNotes = new LeaseNotes(sender, route, options.consumer, leaseMs);
     this.limits = {
       receive:
         ordered || direct
@@ -86,26 +96,25 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   async start(signal: AbortSignal): Promise<void> {
-    const { notes } = topicsOf(this.#route);
     await this.#findTargets(signal);
-    const found = await this.#proxies.find(notes, signal).catch((thrown) => {
-      if (!hasCode(thrown, 'ACCESS_DENIED')) throw thrown;
-    });
-    const broker = found?.brokers[0];
-    if (broker !== undefined) this.marks = new CrashMarkers(this.#client, this.#sender, this.#route, broker);
     await this.#client.registration.get(signal);
+    await this.#leaseNotes.extend(signal).catch(() => {});
 
-    // Whatever fails here fails a poll too, which reports it.
-    const every = (ms: number, task: (closed: AbortSignal) => Promise<unknown>) =>
-      this.#timers.push(setInterval(() => task(this.#closed.signal).catch(() => {}), ms));
     const ageMs = this.lease.durationMs / 6;
-    every(ageMs, (closed) => this.#poller.renew(ageMs, closed));
-    every(HEARTBEAT_MS, (closed) => this.#client.registration.beat(closed));
-    every(3 * HEARTBEAT_MS, (closed) => this.#findTargets(closed));
+    const rescue = (closed: AbortSignal) => this.#upkeep.rescue(closed).catch((thrown) => this.#warnOfUpkeep(thrown));
+    this.#every(ageMs, (closed) => this.#poller.renew(ageMs, closed));
+    this.#every(HEARTBEAT_MS, (closed) => this.#client.registration.beat(closed));
+    this.#every(HEARTBEAT_MS, (closed) => this.#leaseNotes.extend(closed));
+    this.#every(HEARTBEAT_MS, (closed) => this.#findTargets(closed));
+    this.#every(2 * TICK_MS, rescue);
+    this.#every(HEARTBEAT_MS, async (closed) => this.#blocked?.check((cause) => this.#host.warn(cause), closed));
   }
 
-  receive(max: number, signal: AbortSignal): Promise<Leased[]> {
-    return this.#poller.receive(max, signal);
+  async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
+    refuseErrors(this.#upkeep.findings);
+    const deliveries = await this.#poller.receive(max, signal);
+    this.#blocked?.received(deliveries);
+    return deliveries;
   }
 
   halt(signal: AbortSignal): Promise<Leased[]> {
@@ -113,6 +122,7 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    this.#blocked?.settled(deliveries);
     return this.#reader.ack(deliveries, signal);
   }
 
@@ -130,10 +140,12 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   release(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    this.#blocked?.settled(deliveries);
     return Promise.all(deliveries.map((delivery) => this.#park(delivery, 0, signal, true)));
   }
 
   reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    this.#blocked?.settled(deliveries);
     return Promise.all(deliveries.map((delivery) => this.#client.forward(delivery, signal)));
   }
 
@@ -141,26 +153,54 @@ export class GroupReceiver implements Receiver<Leased> {
     for (const timer of this.#timers) clearInterval(timer);
     // Core halts first, unless it has given this receiver up.
     await this.release(await this.halt(signal), signal).catch(() => {});
-    await this.#sender.waits.flush(signal);
+    await this.#clients.sender.waits.flush(signal);
     this.#closed.abort();
-    this.#client.registration.close();
+    const leaving = Promise.allSettled([this.#client.registration.close(), this.#leaseNotes.end(signal)]);
+    await withDeadline(GOODBYE_TIMEOUT_MS, signal, () => leaving).catch(() => {});
+  }
+
+  /** Never two runs at once. Whatever fails here fails a poll too, which reports it. */
+  #every(intervalMs: number, task: (closed: AbortSignal) => Promise<unknown>): void {
+    let running = false;
+    const tick = async (): Promise<void> => {
+      if (running) return;
+      running = true;
+      await task(this.#closed.signal).catch(() => {});
+      running = false;
+    };
+    this.#timers.push(setInterval(tick, intervalMs));
   }
 
   async #park(delivery: Leased, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
     const result = await this.#client.hide(delivery, waitMs, signal, suspend);
     // A FIFO message stays in the backlog until it is acknowledged.
-    if (result.status === 'done' && this.#route.ordering !== 'key')
-      this.#sender.waits.add(this.#route, waitMs + REVIVE_MS);
+    if (result.status === 'done' && this.#route.ordering !== 'key') {
+      const { handle, topic, count } = delivery;
+      this.#clients.sender.waits.parked(this.#route, [handle, topic, count, Date.now() + waitMs]);
+    }
     return result;
   }
 
-  /** Again now and then, since a topic may spread to another broker. */
+  /** Again now and then, since a topic may spread to another broker, and a broker may come back. */
   async #findTargets(signal: AbortSignal): Promise<void> {
-    const { source, inbox } = topicsOf(this.#route);
-    for (const topic of [inbox, source]) {
-      const tags = topic === source ? this.#route.filter : [];
-      const { brokers } = await this.#proxies.describe(topic, signal);
-      for (const broker of brokers) this.#poller.add({ topic, broker, tags }, topic === inbox);
-    }
+    const { proxies, sender } = this.#clients;
+    const { source, inbox, notes } = topicsOf(this.#route);
+    const [inboxes, sources] = [await proxies.describe(inbox, signal), await proxies.describe(source, signal)];
+    await withDeadline(PREPARE_TIMEOUT_MS, signal, (limited) => this.#upkeep.prepare(limited)).catch((thrown) =>
+      this.#warnOfUpkeep(thrown),
+    );
+    for (const broker of inboxes.brokers) this.#poller.add({ topic: inbox, broker, tags: [] }, true);
+    for (const broker of sources.brokers) this.#poller.add({ topic: source, broker, tags: this.#route.filter }, false);
+    if (this.marks) return;
+    const broker = (await proxies.find(notes, signal).catch(ifDenied(undefined)))?.brokers[0];
+    if (broker !== undefined) this.marks = new CrashMarkers(this.#client, sender, this.#route, broker);
+  }
+
+  /** Consuming works without the admin ports, and `inspect` has warned of what then goes unchecked. */
+  #warnOfUpkeep(thrown: unknown): void {
+    const isNews = String(thrown) !== this.#lastWarning && !hasCode(thrown, 'INVALID_URL', 'BROKER_UNREACHABLE');
+    if (!isNews || this.#closed.signal.aborted) return;
+    this.#lastWarning = String(thrown);
+    this.#host.warn(thrown);
   }
 }

@@ -1,19 +1,19 @@
 import type { Route } from '@redeliver/core/driver';
 import { Lazy } from '@redeliver/core/internal';
-import { type Connection, newClientId } from '../connection.ts';
+import type { Connection } from '../connection.ts';
+import { newClientId, writeConsumerId } from '../protocol/client-id.ts';
 import type { Proxies } from '../protocol/proxies.ts';
 import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
+import type { GroupSettings } from '../topology/group.ts';
 import { topicsOf } from '../topology/names.ts';
+import { groupSettings } from '../topology/plan.ts';
 
-/** The group as the proxy sees it, which is what counts: the proxy moves messages to the dead-letter queue. */
-export interface GroupSettings {
-  readonly deliveries: number;
-  readonly orderly: boolean;
-}
-
+/** Its settings are the group as the proxy sees it, which is what counts: the proxy moves messages to the dead letters. */
 interface Handshake extends GroupSettings {
   readonly connection: Connection;
   readonly clientId: string;
+  /** Whether the settings are the group's, and not our own sent back. */
+  readonly isGroups: boolean;
   end(): void;
 }
 
@@ -21,11 +21,16 @@ interface Handshake extends GroupSettings {
 export class Registration {
   readonly #proxies: Proxies;
   readonly #route: Route;
+  readonly #nextId: () => string;
   readonly #handshake = new Lazy<Handshake>((forget) => this.#shake(forget));
 
-  constructor(proxies: Proxies, route: Route) {
+  /** With no `leaseMs`, operations do not take it for a consumer. */
+  constructor(proxies: Proxies, route: Route, consumer = newClientId(), leaseMs = 0) {
+    let generation = 0;
     this.#proxies = proxies;
     this.#route = route;
+    // A new id each time, so that the end of an old registration cannot remove its successor.
+    this.#nextId = () => writeConsumerId({ consumer, generation: ++generation, leaseMs });
   }
 
   async get(signal: AbortSignal): Promise<Handshake> {
@@ -35,7 +40,7 @@ export class Registration {
     return this.#handshake.get(signal);
   }
 
-  /** Without heartbeats the proxy forgets a registration after two minutes. */
+  /** Without heartbeats the proxy forgets a consumer after two minutes. */
   async beat(signal: AbortSignal): Promise<void> {
     const { connection, clientId, end } = await this.get(signal);
     const request = new requests.HeartbeatRequest()
@@ -45,42 +50,59 @@ export class Registration {
     if (reply.getStatus()?.getCode() !== model.Code.OK) end();
   }
 
-  /** Does not wait for a proxy that is down. */
-  close(): void {
+  /** Says goodbye, which tells operations that this consumer holds nothing. It never rejects. */
+  async close(): Promise<void> {
     const leave = async ({ connection, clientId, end }: Handshake): Promise<void> => {
       const request = new requests.NotifyClientTerminationRequest().setGroup(connection.resource(this.#route.group));
       await connection
         .call(methods.notifyClientTermination, request, new AbortController().signal, clientId)
         .finally(end);
     };
-    this.#handshake.close(leave).catch(() => {});
+    await this.#handshake.close(leave).catch(() => {});
   }
 
   async #shake(forget: () => void): Promise<Handshake> {
     const { source, group, filter } = this.#route;
+    const { retryMaxTimes, consumeMessageOrderly } = groupSettings(this.#route);
     const connection = this.#proxies.connect();
     const entry = (topic: string, tags: readonly string[]) =>
       new model.SubscriptionEntry().setTopic(connection.resource(topic)).setExpression(tagFilter(tags));
+    // The proxy replaces the order and the limit with the group's. It polls with ours whenever it cannot read the group,
+    // as when a broker is down, and would otherwise ignore order and dead-letter every message untried.
     const subscription = new model.Subscription()
       .setGroup(connection.resource(group))
+      .setFifo(consumeMessageOrderly)
       .setSubscriptionsList([entry(source, filter), entry(topicsOf(this.#route).inbox, [])]);
     const ours = new model.Settings()
       .setClientType(model.ClientType.SIMPLE_CONSUMER)
+      .setBackoffPolicy(new model.RetryPolicy().setMaxAttempts(retryMaxTimes + 1))
       .setRequestTimeout(duration(3000))
       .setUserAgent(new model.UA().setLanguage(model.Language.NODE_JS).setPlatform('redeliver'))
       .setSubscription(subscription);
-    // A new id each time, so that the end of an old registration cannot remove its successor.
-    const clientId = newClientId();
+    const clientId = this.#nextId();
     const { settings, call } = await connection.announce(ours, clientId, forget);
     return {
       connection,
       clientId,
       deliveries: settings.getBackoffPolicy()?.getMaxAttempts() ?? 0,
       orderly: settings.getSubscription()?.getFifo() ?? false,
+      // Only the proxy sets the batch size.
+      isGroups: settings.getSubscription()?.hasReceiveBatchSize() ?? false,
       end() {
         forget();
         call.cancel();
       },
     };
   }
+}
+
+/** The group as the proxy sees it, or `undefined` if the proxy cannot read it. Asking creates it, on a stock broker. */
+export async function readGroup(
+  proxies: Proxies,
+  route: Route,
+  signal: AbortSignal,
+): Promise<GroupSettings | undefined> {
+  const registration = new Registration(proxies, route);
+  const seen = await registration.get(signal).finally(() => void registration.close());
+  return seen.isGroups ? seen : undefined;
 }

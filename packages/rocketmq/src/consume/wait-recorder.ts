@@ -1,28 +1,47 @@
 import { abortable, type Route } from '@redeliver/core/driver';
-import type { NoteWriter } from '../protocol/notes.ts';
+import { chunks, hasCode } from '@redeliver/core/internal';
+import { REVIVE_MS } from '../protocol/limits.ts';
+import type { NoteWriter, Receipt } from '../protocol/notes.ts';
 
-/** At most one note a subscription in this time. */
-const GATHER_MS = 500;
+/** At most one note of each kind a subscription in this time. */
+export const GATHER_MS = 500;
+/** A shorter wait is over before an operator could act on it. */
+const SHORTEST_LISTED_MS = 5000;
+/** While notes cannot be written, receipts beyond this are dropped. Their retries are still counted. */
+const MOST_RECEIPTS = 100_000;
+const RECEIPTS_PER_NOTE = { count: 2000, bytes: 0, sizeOf: () => 0 };
+
+/** The epoch second by which a retry in place can be received again. */
+export const visibleAt = (dueAt: number): number => Math.ceil((dueAt + REVIVE_MS) / 1000);
+
+interface Unwritten {
+  readonly counts: Map<number, number>;
+  readonly receipts: Receipt[];
+}
 
 /**
- * RocketMQ has no count of the retries that it hides, and a migration must not call a broker empty that still has some.
- * So whoever parks messages notes how many, and until when. No message depends on these notes, and one that fails is dropped.
+ * RocketMQ can neither count nor list the retries that it hides. So whoever parks messages notes how many, until when,
+ * and where they are. Only operations read these notes: no delivery depends on them.
  */
 export class WaitRecorder {
-  readonly #sender: NoteWriter;
-  #unwritten = new Map<Route, Map<number, number>>();
+  readonly #writer: NoteWriter;
+  #unwritten = new Map<Route, Unwritten>();
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
-  constructor(sender: NoteWriter) {
-    this.#sender = sender;
+  constructor(writer: NoteWriter) {
+    this.#writer = writer;
   }
 
-  add(route: Route, hiddenMs: number): void {
-    const second = Math.ceil((Date.now() + hiddenMs) / 1000);
-    const counts = this.#unwritten.get(route) ?? new Map<number, number>();
-    this.#unwritten.set(route, counts.set(second, (counts.get(second) ?? 0) + 1));
-    this.#timer ??= setTimeout(() => this.#write(), GATHER_MS).unref();
+  /** For a copy in the broker's timer, which can be counted but not found. */
+  delayed(route: Route, hiddenMs: number): void {
+    this.#add(route, [[Math.ceil((Date.now() + hiddenMs) / 1000), 1]], []);
+  }
+
+  /** For a message that stays invisible. */
+  parked(route: Route, receipt: Receipt): void {
+    const dueAt = receipt[3];
+    this.#add(route, [[visibleAt(dueAt), 1]], dueAt - Date.now() >= SHORTEST_LISTED_MS ? [receipt] : []);
   }
 
   async flush(signal: AbortSignal): Promise<void> {
@@ -30,13 +49,40 @@ export class WaitRecorder {
     await abortable(this.#writing, signal).catch(() => {});
   }
 
+  #add(route: Route, until: readonly (readonly [number, number])[], receipts: readonly Receipt[]): void {
+    const unwritten: Unwritten = this.#unwritten.get(route) ?? { counts: new Map(), receipts: [] };
+    this.#unwritten.set(route, unwritten);
+    for (const [second, count] of until) unwritten.counts.set(second, (unwritten.counts.get(second) ?? 0) + count);
+    if (unwritten.receipts.length < MOST_RECEIPTS) unwritten.receipts.push(...receipts);
+    this.#timer ??= setTimeout(() => this.#write(), GATHER_MS).unref();
+  }
+
   #write(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const notes = [...this.#unwritten].map(([route, counts]) =>
-      this.#sender.note(route, 'waits', { source: route.source, until: [...counts] }, new AbortController().signal),
-    );
+    const writes = [...this.#unwritten].map(([route, unwritten]) => this.#writeFor(route, unwritten));
     this.#unwritten = new Map();
-    this.#writing = Promise.allSettled([this.#writing, ...notes]).then(() => {});
+    this.#writing = Promise.all([this.#writing, ...writes]).then(() => {});
+  }
+
+  /** What fails is tried again for as long as its retries wait, since the notes' broker may be down. */
+  async #writeFor(route: Route, { counts, receipts }: Unwritten): Promise<void> {
+    const { source } = route;
+    const { signal } = new AbortController();
+    const now = Date.now();
+    let until = [...counts].filter(([second]) => second * 1000 > now);
+    const waiting = receipts.filter(([, , , dueAt]) => dueAt > now);
+    const batches = [...chunks(waiting, RECEIPTS_PER_NOTE)];
+    try {
+      if (until.length > 0) await this.#writer.note(route, 'waits', { source, until }, signal);
+      until = [];
+      for (; batches[0]; batches.shift()) {
+        await this.#writer.note(route, 'receipts', { source, added: batches[0], taken: [] }, signal);
+      }
+    } catch (thrown) {
+      if (hasCode(thrown, 'CLOSED', 'ACCESS_DENIED')) return;
+      this.#add(route, until, []);
+      for (const batch of batches) this.#add(route, [], batch);
+    }
   }
 }

@@ -3,23 +3,21 @@ import {
   DONE,
   type ForeignFailure,
   type LetterCursor,
-  notProvisioned,
   type Result,
   type Route,
   type StoredLetter,
 } from '@redeliver/core/driver';
 import { groupBy } from '@redeliver/core/internal';
-import type { Admin } from '../protocol/admin.ts';
+import type { Clients } from '../clients.ts';
+import { nameOf } from '../protocol/admin.ts';
+import { PAGE_BYTES } from '../protocol/limits.ts';
 import { type LogRecord, wireOf } from '../protocol/records.ts';
-import type { Sender } from '../sender.ts';
+import { type Layout, topicNotFound } from '../topology/layout.ts';
 import { retryTopics, topicsOf } from '../topology/names.ts';
 import { readLetterQueues } from './queues.ts';
 
-/** One more pull adds at most a message of the largest size. */
-const PAGE_BYTES = 12 * 1024 * 1024;
-
 interface Letter extends StoredLetter {
-  readonly letterQueue: string;
+  readonly queue: string;
   readonly position: number;
 }
 
@@ -33,46 +31,42 @@ function foreignOf(route: Route, { properties, redeliveries }: LogRecord): Forei
   return { source: topic === topicsOf(route).inbox ? route.source : topic, attempts: Math.max(1, redeliveries - 1) };
 }
 
-function letterOf(route: Route, letterQueue: string, record: LogRecord): Letter {
+function letterOf(route: Route, queue: string, record: LogRecord): Letter {
   const { position, storedAt } = record;
-  return { letterQueue, position, storedAt, foreign: foreignOf(route, record), ...wireOf(record) };
+  return { queue, position, storedAt, foreign: foreignOf(route, record), ...wireOf(record) };
 }
 
 /** Reads by offset, which hides nothing from other readers and spends no delivery. */
 export async function openDeadLetters(
-  { admin, sender }: { admin: Admin; sender: Sender },
+  { admin, sender }: Clients,
   route: Route,
-  purpose: 'read' | 'remove',
+  layout: Layout,
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
-  const { deadLetters, notes } = topicsOf(route);
-  const letterQueues = await readLetterQueues(admin, route, signal);
-  if (!letterQueues) throw notProvisioned(`Topic "${deadLetters}"`);
-  if (purpose === 'remove' && (await admin.queues(notes, signal)).length === 0) {
-    throw notProvisioned(`Topic "${notes}", which records the dead letters that are gone,`);
+  const { deadLetters, brokerDeadLetters } = layout.queues;
+  if (deadLetters.length + brokerDeadLetters.length === 0) {
+    throw topicNotFound(layout, `Topic "${topicsOf(route).deadLetters}"`);
   }
+  // Without the removal notes, letters that were purged or redriven would come back.
+  const queues = layout.notesMissing ? [] : await readLetterQueues(admin, route, layout, signal);
   let place = { index: 0, offset: 0 };
 
   return {
-    partial: undefined,
+    partial: layout.gap,
     async next(max, signal) {
       const page: Letter[] = [];
       let { index, offset } = place;
       let bytes = 0;
-      for (
-        let letterQueue = letterQueues[index];
-        letterQueue && page.length < max && bytes < PAGE_BYTES;
-        letterQueue = letterQueues[index]
-      ) {
-        offset = Math.max(offset, letterQueue.first);
-        const what = { group: route.group, offset, max: Math.min(max - page.length, letterQueue.end - offset) };
-        const { records, next } = await admin.pull(letterQueue.queue, what, signal);
-        for (const record of records.filter(({ position }) => !letterQueue.removed.has(position))) {
-          const letter = letterOf(route, letterQueue.name, record);
+      for (let letters = queues[index]; letters && page.length < max && bytes < PAGE_BYTES; letters = queues[index]) {
+        offset = Math.max(offset, letters.first);
+        const what = { group: route.group, offset, max: Math.min(max - page.length, letters.end - offset) };
+        const { records, next } = await admin.pull(letters.queue, what, signal);
+        for (const record of records.filter(({ position }) => !letters.removed.has(position))) {
+          const letter = letterOf(route, nameOf(letters.queue), record);
           page.push(letter);
           bytes += letter.body?.length ?? 0;
         }
-        [index, offset] = next < letterQueue.end ? [index, next] : [index + 1, 0];
+        [index, offset] = next < letters.end ? [index, next] : [index + 1, 0];
         if (page.length === 0) place = { index, offset };
       }
       // Never past a letter that was not returned, so that a call that failed half-way can be repeated.
@@ -80,7 +74,7 @@ export async function openDeadLetters(
       return page;
     },
     async remove(letters, signal): Promise<Result[]> {
-      for (const [queue, inQueue] of groupBy(letters, ({ letterQueue }) => letterQueue)) {
+      for (const [queue, inQueue] of groupBy(letters, ({ queue }) => queue)) {
         const positions = inQueue.map(({ position }) => position);
         await sender.note(route, 'removed', { queue, positions }, signal);
       }

@@ -1,68 +1,100 @@
-import type { Route } from '@redeliver/core/driver';
-import type { Admin, TopicQueue } from '../protocol/admin.ts';
-import { MAX_FETCH } from '../protocol/limits.ts';
-import { type Notes, readNote } from '../protocol/notes.ts';
-import { topicsOf } from '../topology/names.ts';
+import type { Expiry, Route } from '@redeliver/core/driver';
+import { ifDenied } from '../errors.ts';
+import { type Admin, type Master, mastersOf, nameOf, type TopicQueue } from '../protocol/admin.ts';
+import { RETENTION_MS } from '../protocol/limits.ts';
+import { NoteReader } from '../protocol/notes.ts';
+import type { LogRecord } from '../protocol/records.ts';
+import type { Layout } from '../topology/layout.ts';
 
-/** The group's notes of one kind, from a time up to now. None if it has no notes topic. */
-export async function* notesSince<K extends keyof Notes>(
-  admin: Admin,
-  route: Route,
-  kind: K,
-  sinceMs: number,
-  signal: AbortSignal,
-): AsyncGenerator<Notes[K]> {
-  for (const queue of await admin.queues(topicsOf(route).notes, signal)) {
-    const end = await admin.offset(queue, 'end', signal);
-    for (let offset = await admin.offsetAt(queue, sinceMs, signal); offset < end; ) {
-      const { records, next } = await admin.pull(
-        queue,
-        { group: route.group, offset, max: MAX_FETCH, tag: kind },
-        signal,
-      );
-      yield* records.flatMap(({ body }) => readNote(kind, body) ?? []);
-      offset = next;
-    }
-  }
-}
-
-/** One queue of dead letters, as it was when it was read. RocketMQ deletes no single message, so notes say which are gone. */
-export interface LetterQueue {
+/** The messages of one queue, as they were when it was read. */
+interface Range {
   readonly queue: TopicQueue;
-  /** As the notes name it. */
-  readonly name: string;
   readonly first: number;
   readonly end: number;
+  readonly oldest: LogRecord | undefined;
+}
+
+/** RocketMQ deletes no single message, so removal notes say which letters are gone. */
+export interface LetterQueue extends Range {
   /** Commit log positions. */
   readonly removed: Set<number>;
 }
 
-/** The queues that hold any of a group's dead letters, or `undefined` if it has no dead-letter topic. */
+export async function retentionOf(admin: Admin, master: Master, signal: AbortSignal): Promise<number | undefined> {
+  const hours = await admin.setting(master, 'fileReservedTime', signal);
+  return hours === undefined ? undefined : Number(hours) * 3_600_000;
+}
+
+async function shortestRetention(admin: Admin, masters: readonly Master[], signal: AbortSignal): Promise<number> {
+  const settings = masters.map((master) => retentionOf(admin, master, signal).catch(ifDenied(undefined)));
+  const all = (await Promise.all(settings)).map((retentionMs) => retentionMs ?? RETENTION_MS);
+  return all.length > 0 ? Math.min(...all) : RETENTION_MS;
+}
+
+async function readRange(
+  admin: Admin,
+  queue: TopicQueue,
+  group: string,
+  signal: AbortSignal,
+  since = 0,
+): Promise<Range> {
+  const [first, end] = await Promise.all([
+    since > 0 ? admin.offsetAt(queue, since, signal) : admin.offset(queue, 'first', signal),
+    admin.offset(queue, 'end', signal),
+  ]);
+  const [oldest] = first < end ? (await admin.pull(queue, { group, offset: first, max: 1 }, signal)).records : [];
+  return { queue, first, end, oldest };
+}
+
+/**
+ * A broker deletes whole files, so a quiet one keeps letters well past their retention. The broker with the notes may
+ * have deleted their removal notes by then. Letters from before the time that this returns count as expired.
+ */
+async function notesKeptSince(admin: Admin, group: string, { queues }: Layout, signal: AbortSignal): Promise<number> {
+  const [notes] = queues.notes;
+  if (!notes) return 0;
+  const { first, oldest } = await readRange(admin, notes, group, signal);
+  if (first === 0) return 0;
+  const expiredAt = Date.now() - (await shortestRetention(admin, [notes.master], signal));
+  return Math.min(expiredAt, oldest?.storedAt ?? expiredAt);
+}
+
+async function readRanges(admin: Admin, { group }: Route, layout: Layout, signal: AbortSignal): Promise<Range[]> {
+  const { deadLetters, brokerDeadLetters, notes } = layout.queues;
+  const queues = [...new Set([...deadLetters, ...brokerDeadLetters])];
+  const isElsewhere = ({ master }: TopicQueue): boolean => master.name !== notes[0]?.master.name;
+  const since = queues.some(isElsewhere) ? await notesKeptSince(admin, group, layout, signal) : 0;
+  const ranges = queues.map((queue) => readRange(admin, queue, group, signal, isElsewhere(queue) ? since : 0));
+  return (await Promise.all(ranges)).filter(({ first, end }) => first < end);
+}
+
+/** The queues that hold any of a group's dead letters. */
 export async function readLetterQueues(
   admin: Admin,
   route: Route,
+  layout: Layout,
   signal: AbortSignal,
-): Promise<LetterQueue[] | undefined> {
-  const { deadLetters, brokerDeadLetters } = topicsOf(route);
-  const topics = [...new Set([deadLetters, brokerDeadLetters])];
-  const queues = (await Promise.all(topics.map((topic) => admin.queues(topic, signal)))).flat();
-  if (queues.length === 0) return undefined;
-
-  const letterQueues = new Map<string, LetterQueue & { oldestPosition: number }>();
-  for (const queue of queues) {
-    const [first, end] = await Promise.all([admin.offset(queue, 'first', signal), admin.offset(queue, 'end', signal)]);
-    if (first >= end) continue;
-    const [oldest] = (await admin.pull(queue, { group: route.group, offset: first, max: 1 }, signal)).records;
-    const name = `${queue.topic} ${queue.master.name} ${queue.queueId}`;
-    letterQueues.set(name, { queue, name, first, end, removed: new Set(), oldestPosition: oldest?.position ?? 0 });
-  }
-  if (letterQueues.size === 0) return [];
-
-  for await (const note of notesSince(admin, route, 'removed', 0, signal)) {
-    const letterQueue = letterQueues.get(note.queue);
+): Promise<LetterQueue[]> {
+  const ranges = await readRanges(admin, route, layout, signal);
+  if (ranges.length === 0) return [];
+  const byName = new Map(ranges.map((range) => [nameOf(range.queue), { ...range, removed: new Set<number>() }]));
+  for await (const note of new NoteReader(admin, layout.queues.notes, route.group, 'removed').read(signal)) {
+    const letters = byName.get(note.queue);
     // A note outlives its letters, which are older.
     for (const position of note.positions)
-      if (letterQueue && position >= letterQueue.oldestPosition) letterQueue.removed.add(position);
+      if (position >= (letters?.oldest?.position ?? 0)) letters?.removed.add(position);
   }
-  return [...letterQueues.values()];
+  return [...byName.values()];
+}
+
+export async function readExpiry(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<Expiry> {
+  const { deadLetters, brokerDeadLetters, notes } = layout.queues;
+  const retentionMs = await shortestRetention(
+    admin,
+    mastersOf([...deadLetters, ...brokerDeadLetters, ...notes]),
+    signal,
+  );
+  if (layout.gap) return { retentionMs };
+  const ranges = await readRanges(admin, route, layout, signal);
+  return { retentionMs, oldestStoredAt: Math.min(...ranges.map(({ oldest }) => oldest?.storedAt ?? 0)) };
 }

@@ -6,6 +6,8 @@ export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 export const MAX_PROPERTIES = 128;
 /** Most messages from one receive or pull. */
 export const MAX_FETCH = 32;
+/** A cursor's page ends once it has this much. */
+export const PAGE_BYTES = 12 * 1024 * 1024;
 /** Short, since stopping waits for open polls. A stock proxy raises it to 5 s. */
 export const POLL_MS = 1000;
 export const SHORTEST_LEASE_MS = 10_000;
@@ -20,3 +22,7 @@ export const RETENTION_MS = 72 * HOUR_MS;
 export const TICK_MS = 1000;
 /** From the end of a message's invisibility until it can be received. */
 export const REVIVE_MS = 6000;
+/** Between a consumer's heartbeats, as in RocketMQ's own clients. */
+export const HEARTBEAT_MS = 10_000;
+/** A proxy forgets a consumer that has sent no heartbeat for this long. */
+export const FORGOTTEN_AFTER_MS = 120_000;

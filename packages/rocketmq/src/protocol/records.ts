@@ -15,7 +15,7 @@ export interface LogRecord {
   readonly bornAt: number;
   readonly storedAt: number;
   readonly redeliveries: number;
-  readonly compressed: boolean;
+  readonly flags: number;
   readonly body: Buffer;
   readonly properties: ReadonlyMap<string, string>;
 }
@@ -36,6 +36,10 @@ function readProperties(pairs: string): Map<string, string> {
     if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1));
   }
   return properties;
+}
+
+export function writeProperties(properties: ReadonlyMap<string, string>): string {
+  return Array.from(properties, ([name, value]) => `${name}\x01${value}\x02`).join('');
 }
 
 function readRecord(record: Buffer): LogRecord {
@@ -59,7 +63,7 @@ function readRecord(record: Buffer): LogRecord {
     bornAt: longAt(record, 40),
     storedAt: longAt(record, storedAt),
     redeliveries: record.readInt32BE(redeliveriesAt),
-    compressed: (flags & COMPRESSED) !== 0,
+    flags,
     body: record.subarray(bodyAt, topicAt),
     properties,
   };
@@ -78,7 +82,7 @@ export function readRecords(bytes: Buffer): LogRecord[] {
 export function wireOf(record: LogRecord): Wire & { readonly id: string } {
   const { id, properties } = record;
   const fields = { id, keys: properties.get('KEYS')?.match(/[^ ]+/g) ?? [], group: properties.get(MESSAGE_GROUP) };
-  const body = record.compressed ? inflate(record.body) : record.body;
+  const body = record.flags & COMPRESSED ? inflate(record.body) : record.body;
   return {
     id,
     body: body ?? record.body,

@@ -1,15 +1,17 @@
-import { type Counts, notProvisioned, type Route } from '@redeliver/core/driver';
-import { notesSince, readLetterQueues } from '../dead-letters/queues.ts';
+import type { Counts, Route } from '@redeliver/core/driver';
+import type { Clients } from '../clients.ts';
+import { countClassicWaits, findStranded } from '../consume/stranded.ts';
+import { readLetterQueues } from '../dead-letters/queues.ts';
 import type { Admin, TopicQueue } from '../protocol/admin.ts';
 import { LONGEST_PARK_MS, REVIVE_MS } from '../protocol/limits.ts';
-import { retryTopics, topicsOf } from './names.ts';
+import { NoteReader } from '../protocol/notes.ts';
+import { findConsumers } from './consumers.ts';
+import { type Layout, topicNotFound } from './layout.ts';
+import { popRetryQueues } from './names.ts';
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-async function backlog(admin: Admin, route: Route, signal: AbortSignal): Promise<number> {
-  const { source, inbox } = topicsOf(route);
-  const [sources, inboxes] = await Promise.all([admin.queues(source, signal), admin.queues(inbox, signal)]);
-  if (sources.length === 0) throw notProvisioned(`Topic "${source}"`);
+async function countBacklog(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<number> {
   const unread = async (queue: TopicQueue, isRetries: boolean): Promise<number> => {
     const committed = await admin.committed(queue, route.group, signal);
     // The broker commits an offset when it creates a retry topic, which the name server may not know yet.
@@ -17,27 +19,55 @@ async function backlog(admin: Admin, route: Route, signal: AbortSignal): Promise
     const [first, end] = await Promise.all([admin.offset(queue, 'first', signal), admin.offset(queue, 'end', signal)]);
     return Math.max(0, end - Math.max(first, committed ?? 0));
   };
-  const counts = [...sources, ...inboxes].flatMap((queue) => {
-    const retries = queue.queueId === 0 ? retryTopics(route.group, queue.topic) : [];
-    return [unread(queue, false), ...retries.map((topic) => unread({ ...queue, topic }, true))];
-  });
-  return sum(await Promise.all(counts));
+  // In the order that a message moves: a consumer copies a classic retry to the inbox.
+  const classic = await findStranded(admin, route, layout.queues.classicRetries, signal);
+  const queues = [...layout.queues.source, ...layout.queues.inbox];
+  const counts = await Promise.all([
+    ...queues.map((queue) => unread(queue, false)),
+    ...popRetryQueues(route.group, queues).map((queue) => unread(queue, true)),
+  ]);
+  return sum(counts) + sum(classic.map(({ from, end }) => end - from));
 }
 
-async function waiting(admin: Admin, route: Route, signal: AbortSignal): Promise<number> {
+/** The retries that our consumers have noted, and whose time has not come. */
+export async function countWaits(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<number> {
   const now = Date.now();
+  const notes = new NoteReader(admin, layout.queues.notes, route.group, 'waits');
   let total = 0;
-  for await (const { source, until } of notesSince(admin, route, 'waits', now - LONGEST_PARK_MS - REVIVE_MS, signal)) {
+  for await (const { source, until } of notes.read(signal, now - LONGEST_PARK_MS - REVIVE_MS)) {
     if (source === route.source) total += sum(until.map(([second, count]) => (second * 1000 > now ? count : 0)));
   }
-  return total;
+  return Math.max(0, total);
 }
 
-export async function count(admin: Admin, route: Route, signal: AbortSignal): Promise<Counts> {
+/** `isOwn` names the receivers of the operation that asks. */
+export async function count(
+  clients: Clients,
+  route: Route,
+  layout: Layout,
+  isOwn: (consumer: string) => boolean,
+  signal: AbortSignal,
+): Promise<Counts> {
+  const { admin } = clients;
+  const { gap } = layout;
+  if (layout.queues.source.length === 0) throw topicNotFound(layout, `Topic "${route.source}"`);
+  // An orderly group's messages stay in its backlog until they are acknowledged.
+  const whoHolds = async (): Promise<string | undefined> =>
+    route.ordering === 'key' ? undefined : (await findConsumers(clients, route, layout, isOwn, signal)).holding;
+
   // In the order that a message moves, so that one on its way is counted twice rather than missed.
-  const hidden = await waiting(admin, route, signal);
-  const unread = await backlog(admin, route, signal);
-  const letterQueues = (await readLetterQueues(admin, route, signal)) ?? [];
-  const deadLetters = sum(letterQueues.map(({ first, end, removed }) => Math.max(0, end - first - removed.size)));
-  return { backlog: unread, waiting: hidden, deadLetters };
+  const heldBefore = await whoHolds();
+  const classic = await countClassicWaits(admin, route, layout.queues.classicRetries, signal);
+  const waiting = classic.count + (await countWaits(admin, route, layout, signal));
+  const backlog = await countBacklog(admin, route, layout, signal);
+  const letters = layout.notesMissing ? [] : await readLetterQueues(admin, route, layout, signal);
+  const deadLetters = sum(letters.map(({ first, end, removed }) => Math.max(0, end - first - removed.size)));
+
+  const reasons = {
+    backlog: gap ?? heldBefore ?? (await whoHolds()),
+    waiting: gap ?? classic.partial,
+    deadLetters: gap,
+  };
+  const partial = Object.entries(reasons).filter(([, why]) => why !== undefined);
+  return { backlog, waiting, deadLetters, ...(partial.length > 0 && { partial: Object.fromEntries(partial) }) };
 }

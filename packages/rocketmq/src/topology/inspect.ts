@@ -1,34 +1,25 @@
-import {
-  checkDeliveryLimit,
-  type Finding,
-  missing,
-  notChecked,
-  RedeliverError,
-  type Route,
-} from '@redeliver/core/driver';
-import { checkRetention, hasCode, missingAdopted, missingMarks, PROVISION } from '@redeliver/core/internal';
-import { type GroupSettings, Registration } from '../consume/registration.ts';
-import type { Admin } from '../protocol/admin.ts';
+import { type Finding, missing, notChecked, RedeliverError, type Route } from '@redeliver/core/driver';
+import { checkRetention, missingAdopted, missingMarks, PROVISION } from '@redeliver/core/internal';
+import type { Clients } from '../clients.ts';
+import { readGroup } from '../consume/registration.ts';
+import { findStranded } from '../consume/stranded.ts';
+import { retentionOf } from '../dead-letters/queues.ts';
+import { ifDenied } from '../errors.ts';
+import { type Admin, mastersOf } from '../protocol/admin.ts';
 import { LONGEST_PARK_MS } from '../protocol/limits.ts';
 import type { Proxies, TopicInfo } from '../protocol/proxies.ts';
+import { checkCopies, checkGroup, clusterOf } from './group.ts';
+import { gapError, type Layout, readLayout } from './layout.ts';
 import { type TopicResource, topicResources } from './plan.ts';
+import { withoutPosition } from './positions.ts';
 
+const warning = (code: Finding['code'], problem: string, fix: string): Finding[] => [
+  { severity: 'warning', code, problem, fix },
+];
+const hasError = (findings: readonly Finding[]): boolean => findings.some(({ severity }) => severity === 'error');
 const error = (code: Finding['code'], problem: string, fix: string): Finding[] => [
   { severity: 'error', code, problem, fix },
 ];
-
-export function checkOrderly({ group, ordering }: Route, orderly: boolean): Finding[] {
-  if (orderly === (ordering === 'key')) return [];
-  const problem = orderly
-    ? `Group "${group}" is orderly, so a waiting retry would block its queue. Set ordering: 'key'.`
-    : `Group "${group}" is not orderly, which ordering: 'key' needs.`;
-  const fix = `Use another group, or change this one with "mqadmin updateSubGroup -g ${group} -o ${!orderly}".`;
-  return error('TOPOLOGY_DIFFERS', problem, fix);
-}
-
-export function checkGroup(route: Route, { deliveries, orderly }: GroupSettings): Finding[] {
-  return [...checkOrderly(route, orderly), ...checkDeliveryLimit(`Group "${route.group}"`, deliveries, route)];
-}
 
 export function checkType(route: Route, { name, role, settings }: TopicResource, { types }: TopicInfo): Finding[] {
   const wanted = settings['message.type'];
@@ -39,11 +30,6 @@ export function checkType(route: Route, { name, role, settings }: TopicResource,
   if (anyWillDo || types.includes(wanted)) return [];
   const problem = `Topic "${name}" takes ${types.join(', ') || 'untyped'} messages, but this subscription needs ${wanted}.`;
   return error('TOPOLOGY_DIFFERS', problem, `Use a topic with the attribute message.type=${wanted}.`);
-}
-
-export async function readGroup(proxies: Proxies, route: Route, signal: AbortSignal): Promise<GroupSettings> {
-  const registration = new Registration(proxies, route);
-  return registration.get(signal).finally(() => registration.close());
 }
 
 async function checkTopic(
@@ -80,43 +66,100 @@ export async function checkRetryTopic(admin: Admin, { group, source }: Route, si
   return [];
 }
 
-/** What only the admin ports can tell. */
-async function checkBrokers(admin: Admin, route: Route, signal: AbortSignal): Promise<Finding[]> {
-  const queues = await admin.queues(route.source, signal);
-  const offsets = await Promise.all(queues.map((queue) => admin.committed(queue, route.group, signal)));
-  if (queues.length > 0 && offsets.every((offset) => offset === undefined)) {
-    const problem = `Group "${route.group}" has no position in topic "${route.source}", so it could skip messages.`;
-    return error('NOT_PROVISIONED', problem, PROVISION);
+async function checkPositions(admin: Admin, route: Route, { queues }: Layout, signal: AbortSignal): Promise<Finding[]> {
+  const { group, source } = route;
+  const unset = await withoutPosition(admin, queues.source, group, signal);
+  if (unset.length === 0) return [];
+  if (unset.length === queues.source.length) {
+    return error(
+      'NOT_PROVISIONED',
+      `Group "${group}" has no position in topic "${source}", so it could skip messages.`,
+      PROVISION,
+    );
   }
-  const checks = [...new Set(queues.map(({ master }) => master))].map(async (master) => {
-    const waitMs = Math.min(route.longestWaitMs, LONGEST_PARK_MS);
-    const fix = "Raise the broker's fileReservedTime.";
-    const hours = Number((await admin.setting(master, 'fileReservedTime', signal)) ?? Number.POSITIVE_INFINITY);
-    return checkRetention(`Broker "${master.name}"`, hours * 3_600_000, waitMs, fix);
-  });
-  return (await Promise.all([...checks, checkRetryTopic(admin, route, signal)])).flat();
+  const problem = `Group "${group}" has no position in ${unset.length} new queues of topic "${source}", so a consumer without ?namesrv= could skip their messages.`;
+  return warning('NOT_PROVISIONED', problem, PROVISION);
 }
 
-export async function inspect(
-  { admin, proxies }: { admin: Admin; proxies: Proxies },
+async function checkClassic(admin: Admin, route: Route, { queues }: Layout, signal: AbortSignal): Promise<Finding[]> {
+  const [stranded] = await findStranded(admin, route, queues.classicRetries, signal);
+  if (!stranded) return [];
+  const problem = `A classic consumer has left retries in topic "${stranded.queue.topic}", which a poll does not read.`;
+  return warning('TOPOLOGY_DIFFERS', problem, 'Run a consumer whose URL has ?namesrv=. It moves them to the inbox.');
+}
+
+async function checkRetentions(
+  admin: Admin,
   route: Route,
+  { queues }: Layout,
   signal: AbortSignal,
 ): Promise<Finding[]> {
-  const checks = topicResources(route).map((topic) =>
-    checkTopic(proxies, route, topic, signal).catch((thrown) => {
-      if (topic.role !== 'marks' || !hasCode(thrown, 'ACCESS_DENIED')) throw thrown;
-      return [notChecked(`Topic "${topic.name}", for crash marks,`, 'access was denied', 'Allow Pub and Sub on it.')];
-    }),
-  );
-  const topics = (await Promise.all(checks)).flat();
-  // Asking the proxy about a group creates it, so that waits until the rest has been provisioned.
-  if (topics.some(({ severity }) => severity === 'error')) return topics;
-
-  const brokers = await checkBrokers(admin, route, signal).catch((thrown) => {
-    if (signal.aborted || !(thrown instanceof RedeliverError)) throw thrown;
-    const fix = `${thrown.message} A group without a position may start at the newest message.`;
-    return [notChecked("The group's position and the retention", 'the admin ports were closed to us', fix)];
+  const waitMs = Math.min(route.longestWaitMs, LONGEST_PARK_MS);
+  const checks = mastersOf(queues.source).map(async (master) => {
+    const retentionMs = (await retentionOf(admin, master, signal)) ?? Number.POSITIVE_INFINITY;
+    return checkRetention(`Broker "${master.name}"`, retentionMs, waitMs, "Raise the broker's fileReservedTime.");
   });
-  if (brokers.some(({ code }) => code === 'NOT_PROVISIONED')) return [...topics, ...brokers];
-  return [...topics, ...checkGroup(route, await readGroup(proxies, route, signal)), ...brokers];
+  return (await Promise.all(checks)).flat();
+}
+
+/** For `catch`: a check that needs the admin ports and cannot be made becomes a warning. */
+function unchecked(what: string, signal: AbortSignal): (thrown: unknown) => Finding[] {
+  return (thrown) => {
+    if (signal.aborted || !(thrown instanceof RedeliverError)) throw thrown;
+    const why = thrown.code === 'ACCESS_DENIED' ? 'access was denied' : 'the admin ports were closed to us';
+    return [
+      { ...notChecked(what, why, thrown.message), ...(thrown.code === 'INVALID_URL' && { notConfigured: true }) },
+    ];
+  };
+}
+
+/** What only the admin ports can tell. Each check needs other permissions, so each can fail alone. */
+async function checkBrokers(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<Finding[]> {
+  const copies = async () =>
+    checkCopies(admin, route, await clusterOf(admin, route.source, layout.queues.source, signal), signal);
+  const checks = await Promise.all([
+    checkPositions(admin, route, layout, signal).catch(unchecked("The group's position", signal)),
+    copies().catch(unchecked("The group's settings on each broker", signal)),
+    checkClassic(admin, route, layout, signal).catch(unchecked("A classic consumer's retries", signal)),
+    checkRetentions(admin, route, layout, signal).catch(unchecked('The retention', signal)),
+    checkRetryTopic(admin, route, signal).catch(unchecked('Whether another group shares the retry topic', signal)),
+  ]);
+  return checks.flat();
+}
+
+async function checkTopics(proxies: Proxies, route: Route, signal: AbortSignal): Promise<Finding[]> {
+  const checks = topicResources(route).map((topic) => {
+    const check = checkTopic(proxies, route, topic, signal);
+    const denied = notChecked(
+      `Topic "${topic.name}", for crash markers,`,
+      'access was denied',
+      'Allow Pub and Sub on it.',
+    );
+    return topic.role === 'marks' ? check.catch(ifDenied([denied])) : check;
+  });
+  return (await Promise.all(checks)).flat();
+}
+
+export async function inspect({ admin, proxies }: Clients, route: Route, signal: AbortSignal): Promise<Finding[]> {
+  const everything = "The group's position, the retention, and whether a classic consumer has left retries";
+  let findings = await checkTopics(proxies, route, signal);
+  const layout = await readLayout(admin, route, signal).catch(unchecked(everything, signal));
+  if (!Array.isArray(layout) && layout.gap) {
+    // A topic that seems to be missing may be on the broker that is down, and provisioning would not bring it back.
+    const isMissing = ({ code }: Finding): boolean => code === 'NOT_PROVISIONED';
+    if (hasError(findings.filter(isMissing))) throw gapError(layout.gap);
+    const meanwhile = 'Start that broker. Until then its messages wait, and counts and listings are partial.';
+    findings = [
+      ...findings.filter((each) => !isMissing(each)),
+      ...warning('BROKER_UNREACHABLE', layout.gap, meanwhile),
+    ];
+  }
+  // Asking the proxy about a group creates it, so that waits until the rest has been provisioned.
+  if (hasError(findings)) return findings;
+  findings.push(...(Array.isArray(layout) ? layout : await checkBrokers(admin, route, layout, signal)));
+  if (hasError(findings)) return findings;
+
+  const group = await readGroup(proxies, route, signal);
+  const unread = notChecked(`Group "${route.group}"`, 'the proxy could not read it', 'Check that every broker is up.');
+  return [...findings, ...(group ? checkGroup(route, group) : [unread])];
 }

@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import { RedeliverError, type Route } from '@redeliver/core/driver';
 import { invalid } from '@redeliver/core/internal';
+import type { TopicQueue } from '../protocol/admin.ts';
 
 const LONGEST_TOPIC = 127;
 const LONGEST_GROUP = 120;
+
+/** Where the broker keeps a classic consumer's retries until they are due, with a queue for each delay level. */
+export const SCHEDULE_TOPIC = 'SCHEDULE_TOPIC_XXXX';
 
 /** A subscription's topics. The names are a stored format. */
 export interface Topics {
@@ -15,6 +19,8 @@ export interface Topics {
   readonly brokerDeadLetters: string;
   /** One for each group, since the dead letters that it describes are the group's. */
   readonly notes: string;
+  /** Where a classic push consumer of the group, if it had one, got its retries. */
+  readonly classicRetries: string;
 }
 
 function checkName(what: string, name: string, longest: number): void {
@@ -45,6 +51,7 @@ export function topicsOf(route: Route): Topics {
     deadLetters: names.deadLetters ?? `%DLQ%${group}`,
     brokerDeadLetters: `%DLQ%${group}`,
     notes: derived('notes', group),
+    classicRetries: `%RETRY%${group}`,
   };
   known.set(route, topics);
   return topics;
@@ -53,6 +60,12 @@ export function topicsOf(route: Route): Topics {
 /** Where the broker puts a message whose invisibility has ended, without and with `enableRetryTopicV2`. */
 export function retryTopics(group: string, topic: string): string[] {
   return [`%RETRY%${group}_${topic}`, `%RETRY%${group}+${topic}`];
+}
+
+/** The queues that the retry topics of these queues would have. They may not exist. */
+export function popRetryQueues(group: string, queues: readonly TopicQueue[]): TopicQueue[] {
+  const firsts = queues.filter(({ queueId }) => queueId === 0);
+  return firsts.flatMap((queue) => retryTopics(group, queue.topic).map((topic) => ({ ...queue, topic })));
 }
 
 export function checkNames(route: Route): void {

@@ -4,6 +4,7 @@ import { LONGEST_HOLD_MS, MAX_BODY_BYTES, MAX_PROPERTIES, RETENTION_MS, REVIVE_M
 import type { TopicType } from '../protocol/proxies.ts';
 import { isTag } from '../wire.ts';
 import { checkNames, topicsOf } from './names.ts';
+import { permissionsFor } from './permissions.ts';
 
 /** The proxy adds one to `retryMaxTimes` in 32 bits, and dead-letters everything if that overflows. */
 export const MOST_RETRIES = 2 ** 31 - 2;
@@ -23,7 +24,7 @@ export function topicResources(route: Route, sourceQueues?: number): TopicResour
   return [
     topic('source', source, ordered ? 'FIFO' : 'NORMAL', queues),
     topic('retry', inbox, ordered ? 'FIFO' : 'DELAY', ordered ? queues : 1, route.names.retry !== undefined),
-    topic('dead-letters', deadLetters, 'NORMAL', 1, route.names.deadLetters !== undefined),
+    { ...topic('dead-letters', deadLetters, 'NORMAL', 1, route.names.deadLetters !== undefined), shared: true },
     topic('marks', notes, 'NORMAL', 1),
   ];
 }
@@ -42,7 +43,7 @@ export function areTags(patterns: readonly string[]): boolean {
 
 export function plan(route: Route, sourceQueues?: number): BrokerPlan {
   checkNames(route);
-  const { source, inbox, deadLetters, brokerDeadLetters, notes } = topicsOf(route);
+  const { deadLetters, brokerDeadLetters } = topicsOf(route);
   const { group } = route;
   const ordered = route.ordering === 'key';
   const remarks = [
@@ -53,6 +54,10 @@ export function plan(route: Route, sourceQueues?: number): BrokerPlan {
     remarks.push(
       "The broker's popConsumerKVServiceEnable and popConsumerKVServiceInit make retries less than a second late.",
     );
+  if (ordered)
+    remarks.push(
+      'Order holds while the set of brokers and queues stays the same. When a broker goes down or comes back, or queues are added, the proxy sends keys to other queues, so a later message can overtake one that is still in the old queue.',
+    );
   if (deadLetters !== brokerDeadLetters)
     remarks.push(`The broker's own moves go to ${brokerDeadLetters}, which is listed too.`);
 
@@ -61,18 +66,7 @@ export function plan(route: Route, sourceQueues?: number): BrokerPlan {
       ...topicResources(route, sourceQueues),
       { kind: 'consumer group', role: 'queue', name: group, adopted: false, settings: groupSettings(route) },
     ],
-    permissions: {
-      consume: [
-        ...[`Group:${group}`, `Topic:${source}`].map((resource) => `Sub on ${resource}`),
-        ...[inbox, notes].map((topic) => `Pub and Sub on Topic:${topic}`),
-        `Pub on Topic:${deadLetters}`,
-      ],
-      provision: [
-        'Create on these topics',
-        `Create and List on Group:${group}`,
-        'Sub on the group and its topics, to set offsets',
-      ],
-    },
+    permissions: permissionsFor(route),
     retry: ordered
       ? { support: 'emulated', how: 'in memory, while the message stays invisible' }
       : { support: 'native', how: 'ChangeInvisibleDuration, through %RETRY%' },

@@ -1,0 +1,40 @@
+// The codes of the remoting protocol, from RocketMQ's RequestCode and ResponseCode.
+
+export const REQUEST = {
+  send: 10,
+  pull: 11,
+  readOffset: 14,
+  commitOffset: 15,
+  writeTopic: 17,
+  brokerConfig: 26,
+  brokerState: 28,
+  offsetAtTime: 29,
+  endOffset: 30,
+  firstOffset: 31,
+  readRecord: 33,
+  lockQueues: 41,
+  unlockQueues: 42,
+  delayOffsets: 45,
+  route: 105,
+  cluster: 106,
+  writeGroup: 200,
+  groups: 201,
+  connections: 203,
+  pop: 200_050,
+  ackBatch: 200_151,
+} as const;
+
+export const REPLY = {
+  failed: 1,
+  notFlushed: 10,
+  noReplica: 11,
+  notReplicated: 12,
+  noTopic: 17,
+  atEnd: 19,
+  noMatch: 20,
+  moved: 21,
+  noOffset: 22,
+  noGroup: 26,
+  nobodyConnected: 206,
+  pollEnded: 210,
+} as const;
