@@ -16,7 +16,7 @@ const broker = kafka(url);
 const bare = await Bare.connect(url);
 afterAll(() => Promise.all([broker.close(), bare.close()]));
 
-const [PRODUCE, JOIN_GROUP] = [0, 11];
+const [PRODUCE, FETCH, METADATA, OFFSET_FETCH, JOIN_GROUP] = [0, 1, 3, 9, 11];
 const apiOf = (request: Buffer) => request.readInt16BE(4);
 const codes = (errors: { code: string }[]) => errors.map(({ code }) => code);
 
@@ -257,6 +257,38 @@ describe.concurrent('a connection that stalls', () => {
   });
 });
 
+describe.concurrent('a broker with older requests', () => {
+  /** Lowers the newest versions that the broker says it has, by the keys of their requests. */
+  function limitedTo(newest: Record<number, number>) {
+    return tapped(url, {
+      answer(bytes) {
+        // The first answer on a connection, with correlation id 0, lists each key with its oldest and newest version.
+        if (bytes.length < 14 || bytes.readInt32BE(0) !== bytes.length - 4 || bytes.readInt32BE(4) !== 0) return;
+        for (let at = 14, left = bytes.readInt32BE(10); left > 0; left--, at += 6) {
+          bytes.writeInt16BE(newest[bytes.readInt16BE(at)] ?? bytes.readInt16BE(at + 4), at + 4);
+        }
+      },
+    });
+  }
+
+  it('works with the fetches and metadata of Kafka 2.3, which have no topic ids', async () => {
+    await using old = limitedTo({ [FETCH]: 11, [METADATA]: 8, [OFFSET_FETCH]: 5 });
+    const subscription = unique();
+    await provision(old, subscription);
+    await publish(old, subscription.source, { body: 'bad' });
+    await (await watch(old, subscription)).stopAfter(2);
+    expect(await deadLetters(old, subscription).redrive()).toMatchObject({ moved: 1, complete: true });
+    expect(await counts(old, subscription)).toEqual({ backlog: 1, waiting: 0, deadLetters: 0 });
+  });
+
+  it('is refused at the start if its fetches are those of Event Hubs', async () => {
+    await using hubs = limitedTo({ [FETCH]: 6, [METADATA]: 5 });
+    const refusal = { code: 'UNSUPPORTED', message: expect.stringContaining('Event Hubs') };
+    await expect(provision(hubs, unique())).rejects.toMatchObject(refusal);
+    await expect(watch(hubs, await on())).rejects.toMatchObject(refusal);
+  });
+});
+
 describe.concurrent('operations', () => {
   it("provision within a service's cap on the size of a record", async () => {
     const subscription = unique();
@@ -274,6 +306,19 @@ describe.concurrent('operations', () => {
     await publish(capped, subscription.source, { body: 'bad'.padEnd(cap - 2000) });
     await (await watch(capped, subscription)).stopAfter(2);
     expect(await counts(capped, subscription)).toMatchObject({ deadLetters: 1 });
+  });
+
+  it('and consumers work without the topics that are optional, with one warning for each thing that is lost', async () => {
+    const subscription = await on();
+    const optional = (await bare.admin.listTopics()).filter((name) => name.startsWith(topicOf(subscription, 'retry-')));
+    await Promise.all([...optional, topicOf(subscription, 'positions')].map((name) => bare.delete(name)));
+    expect(await doctor(broker, subscription)).toMatchObject([
+      { severity: 'warning', problem: expect.stringContaining('wait in memory') },
+      { severity: 'warning', problem: expect.stringContaining('position is lost') },
+    ]);
+    await publish(broker, subscription.source, { body: 'later', delay: '2s' });
+    const { errors, stopAfter } = await watch(broker, subscription);
+    expect([await stopAfter(1), errors]).toEqual([['later'], []]);
   });
 
   it('give the lock to one of many that claim it at once', async () => {

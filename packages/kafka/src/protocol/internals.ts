@@ -12,6 +12,7 @@ import protocol from 'kafkajs/src/protocol/requests/index.js';
 
 export interface Encoder {
   readonly buffer: Buffer;
+  ensureAvailable(bytes: number): void;
   writeInt8(value: number): this;
   writeInt16(value: number): this;
   writeInt32(value: number): this;

@@ -108,6 +108,7 @@ function produce(leader: Connection, batches: readonly Batch[], bytesOf: (batch:
     write(request) {
       request.string(null).int16(ALL_REPLICAS).int32(REPLICATION_TIMEOUT_MS);
       request.length(1).string((batches[0] as Batch).topic);
+      request.encoder.ensureAvailable(batches.reduce((sum, batch) => sum + bytesOf(batch).length + 8, 4));
       request.structs(batches, (batch) => request.int32(batch.partition).bytes(bytesOf(batch)));
     },
     read(response, throttled) {

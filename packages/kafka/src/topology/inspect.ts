@@ -2,6 +2,7 @@ import { type Finding, missing, notChecked, type Route } from '@redeliver/core/d
 import {
   checkRetention,
   formatMs,
+  groupBy,
   hasCode,
   missingAdopted,
   PROVISION,
@@ -35,6 +36,7 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
   if (source) findings.push(...checkSource(route, source));
 
   const existing = new Map([[route.source, partitions]]);
+  const absent = new Set<TopicPlan>();
   const checkTopic = async (topic: TopicPlan): Promise<Finding[]> => {
     const { name, adopted } = topic;
     const loss = lossWithout(topic);
@@ -44,8 +46,8 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
     const live = found.get(name);
     if (!live && !loss) return [(adopted ? missingAdopted : missing)(topicNamed(name))];
     if (!live) {
-      const problem = `${topicNamed(name)} does not exist, so ${loss}.`;
-      return [{ severity: 'warning', code: 'NOT_PROVISIONED', problem, fix: PROVISION }];
+      absent.add(topic);
+      return [];
     }
     existing.set(name, live);
     const config = await describe(name);
@@ -53,6 +55,14 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
   };
   const topics = groupTopics(route, { ...(source ?? DEFAULT_SOURCE), partitions: partitions.length }, cluster.settings);
   const each = await Promise.all(topics.map(checkTopic));
+  for (const [loss, [first, ...more]] of groupBy(
+    topics.filter((topic) => absent.has(topic)),
+    lossWithout,
+  )) {
+    const subject = more.length > 0 ? `and ${more.length} more tiers do` : 'does';
+    const problem = `${topicNamed(first?.name as string)} ${subject} not exist, so ${loss}.`;
+    findings.push({ severity: 'warning', code: 'NOT_PROVISIONED', problem, fix: PROVISION });
+  }
   const copies = topics.filter(({ name, role, adopted }) => existing.has(name) && role !== 'marks' && !adopted);
   const others = await Promise.all([
     checkStart(cluster, route, existing),
