@@ -1,12 +1,12 @@
 // What a consumer guarantees about handlers and dead letters holds in Lambda too.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { provision, publish } from '@redeliver/core';
+import { deadLetters, provision, publish } from '@redeliver/core';
 import { lambdaHandler } from '@redeliver/sqs';
 import { describe, expect, onTestFinished } from 'vitest';
 import { listed, numbered, until } from '../fixture.ts';
 import { bare, it, policy } from './fixture.ts';
 import type { Rule } from './front.ts';
-import { runMapping } from './mapping.ts';
+import { eventFrom, runMapping } from './mapping.ts';
 
 const group = 'billing';
 const bodies = (count: number) => numbered(count).map((body) => ({ body }));
@@ -58,6 +58,34 @@ describe.concurrent('in Lambda', () => {
       await storage.run(invocation, () => runMapping(source, handler, false));
     }
     expect(found).toEqual([...Array(10).fill('first'), ...Array(10).fill('second')]);
+  });
+
+  it('a FIFO message that is due in two days is hidden for as long as SQS allows', async ({ base, connect }) => {
+    const { broker, calls } = await connect();
+    const subscription = { source: `${base}.fifo`, group, ordering: 'key' } as const;
+    await provision(broker, subscription);
+    await publish(broker, subscription.source, { key: 'k', body: 'later', delay: '2d' });
+    const handler = lambdaHandler(broker, {
+      ...subscription,
+      reportBatchItemFailures: true,
+      handle: () => expect.unreachable(),
+    });
+    expect((await handler(await eventFrom(subscription.source))).batchItemFailures).toHaveLength(1);
+    const hidings = calls.filter(({ action, queue }) => action.startsWith('Change') && queue === subscription.source);
+    expect(hidings.map(({ input }) => Math.round(input.Entries[0].VisibilityTimeout / 3600))).toEqual([11]);
+  });
+
+  it('a canary is seen to succeed', async ({ base: source, connect }) => {
+    const { broker } = await connect();
+    await provision(broker, { source, group });
+    await bare.send(
+      `${source}-dlq`,
+      numbered(3).map((MessageBody) => ({ MessageBody })),
+    );
+    const redriving = deadLetters(broker, { source, group }).redrive({ canary: 1, canaryWait: '2m' });
+    await until(async () => (await bare.depth(source)) > 0);
+    await runMapping(source, lambdaHandler(broker, { source, group, handle() {} }), false);
+    expect(await redriving).toMatchObject({ moved: 3, complete: true });
   });
 
   it('an argument or an option that would do nothing is refused', async ({ base: source, connect }) => {

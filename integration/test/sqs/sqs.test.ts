@@ -13,7 +13,7 @@ import {
 } from '@redeliver/core';
 import { sqs } from '@redeliver/sqs';
 import { describe, expect, vi } from 'vitest';
-import { numbered, until } from '../fixture.ts';
+import { numbered, record, until } from '../fixture.ts';
 import { CREDENTIALS, endpointOf } from './bare.ts';
 import { bare, it, policy, url } from './fixture.ts';
 import { failEntries, type Json, type Rule, refusal } from './front.ts';
@@ -159,6 +159,20 @@ describe.concurrent('permissions', () => {
 });
 
 describe.concurrent('consuming', () => {
+  it('holds a delayed message in memory if a native role may not send it again', async ({ base: source, connect }) => {
+    const { broker: owner } = await connect({ mode: 'native' });
+    const iam = (await provision(owner, { source, group, policy })).formats?.iam?.() as string;
+    const { runs, errors } = await record((await connect({ mode: 'native', rule: roleOf(iam) })).broker, {
+      source,
+      group,
+      policy,
+    });
+    const at = Date.now() + 4000;
+    await publish(owner, source, { body: 'later', at: new Date(at) });
+    await until(() => runs.length > 0);
+    expect([runs[0].attempt, runs[0].at >= at, errors]).toEqual([1, true, []]);
+  });
+
   for (const mode of ['copy', 'native'] as const) {
     for (const fifo of [false, true]) {
       it(`gives exact attempts with the least IAM policy: ${mode}${fifo ? ', FIFO' : ''}`, async ({

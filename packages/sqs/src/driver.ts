@@ -1,5 +1,5 @@
 import { type Broker, createBroker, type Driver, type Route } from '@redeliver/core/driver';
-import { invalid, refuseExtra, serverAt } from '@redeliver/core/internal';
+import { hasCode, invalid, refuseExtra, serverAt } from '@redeliver/core/internal';
 import { Connection } from './connection.ts';
 import { crashMarkersIn } from './consume/crash-markers.ts';
 import { receiverOf } from './consume/receiver.ts';
@@ -106,7 +106,13 @@ function driverOf(settings: Settings): SqsDriver {
     async send(to, messages, signal) {
       const queue = to.kind === 'dead-letters' ? topologyOf(to.route).deadLetters : queueNamed(queueAt(to));
       const entries = messages.map((message) => entryOf(message, queue, to.kind === 'source'));
-      return sendAll(queue, entries, signal);
+      const results = await sendAll(queue, entries, signal);
+      // A native consumer's role may not send. Core then holds a message that is not yet due in memory.
+      return results.map((result, index) =>
+        native && messages[index]?.waitMs && 'cause' in result && hasCode(result.cause, 'ACCESS_DENIED')
+          ? { status: 'refused', cause: result.cause }
+          : result,
+      );
     },
 
     async open(route, options, host, signal) {

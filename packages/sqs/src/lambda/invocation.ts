@@ -4,7 +4,7 @@ import { HOLD_MS } from '../consume/receiver.ts';
 import type { Rejections } from '../consume/rejections.ts';
 import { Settler, type SqsDelivery } from '../consume/settler.ts';
 import { type Attributes, maxBytesOf } from '../protocol/attributes.ts';
-import { BATCH } from '../protocol/limits.ts';
+import { BATCH, MAX_HIDDEN_WAIT_MS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
 import type { Records } from '../protocol/records.ts';
 import type { Batch } from './batch.ts';
@@ -101,7 +101,8 @@ function keepingPlace(
     async send(to, copies, signal): Promise<Result[]> {
       const [copy] = copies;
       if (to.kind !== 'inbox' || !current || !copy) return driver.send(to, copies, signal);
-      dueAt = performance.now() + copy.waitMs;
+      // The envelope has the due time, so after a longer wait the message comes back here.
+      dueAt = performance.now() + Math.min(copy.waitMs, MAX_HIDDEN_WAIT_MS);
       await attempts.save(current, copy, signal);
       return allEnd(copies, DONE);
     },

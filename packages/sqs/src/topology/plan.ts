@@ -3,6 +3,7 @@ import { invalid } from '@redeliver/core/internal';
 import {
   MAX_ATTRIBUTES,
   MAX_BYTES,
+  MAX_HIDDEN_WAIT_MS,
   MAX_LAMBDA_SECONDS,
   MAX_RECEIVE_COUNT,
   MAX_RETENTION_SECONDS,
@@ -11,8 +12,6 @@ import {
 import { iamPolicy, permissionsOf } from './iam.ts';
 import { isFifo, isUrl, nameOf, queuesOf } from './names.ts';
 import { terraform } from './terraform.ts';
-
-const HOUR_MS = 3_600_000;
 
 export function planOf(route: Route, native: boolean, partition: string): BrokerPlan {
   refuseUnsupported(route, native);
@@ -44,8 +43,7 @@ export function planOf(route: Route, native: boolean, partition: string): Broker
     latenessMs: 1250,
     approximateCounts: true,
     limits: {
-      // The 12 hours run from the receive, so the handler needs its share.
-      waitMs: native || fifo ? holdMs - HOUR_MS : retentionMs,
+      waitMs: native || fifo ? MAX_HIDDEN_WAIT_MS : retentionMs,
       holdMs,
       retentionMs,
       messageBytes: MAX_BYTES,
