@@ -1,3 +1,4 @@
+import type { Finding } from '@redeliver/core';
 import { Brokers } from './brokers.ts';
 import { type Ending, endingOf, exitCodeOf } from './exit.ts';
 import { labelOf, type Target } from './subscriptions.ts';
@@ -47,6 +48,8 @@ export class Session {
     const { code, message = String(error) } = Object(error);
     this.endAs(endingOf(code), `error: ${about}${inFlags(message)}${typeof code === 'string' ? ` (${code})` : ''}`);
   }
+
+  readonly warn = ({ problem, fix, code }: Finding): void => this.terminal.say(`warning: ${problem} ${fix} (${code})`);
 
   notePartial(why: string | undefined): void {
     if (why !== undefined) this.endAs('incomplete', `The listing is partial. ${why}`);

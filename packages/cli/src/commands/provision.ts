@@ -10,7 +10,7 @@ export function addProvision(program: Command, session: Session): void {
   const { terminal, signal } = session;
   const command = program.command('provision').description('create what the plan needs and the broker lacks');
   onEachTopology(command, session, async (target, flags) => {
-    const plan = await provision(target.broker, target.subscription, { signal });
+    const plan = await provision(target.broker, target.subscription, { signal, onWarning: session.warn });
     await terminal.report(
       flags.json,
       { ...identityOf(target), resources: plan.resources },

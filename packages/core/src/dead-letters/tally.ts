@@ -80,17 +80,22 @@ export class Tally {
     return this.blocked || this.#options.signal?.aborted === true;
   }
 
-  /** Runs the move as the subscription's only one, unless it is a dry run. `work` resolves to whether it reached its end. */
-  async alone(binding: Binding, work: () => Promise<boolean>): Promise<boolean> {
+  /**
+   * Runs the move as the subscription's only one, unless it is a dry run. `work` resolves to whether it reached its end.
+   * `outlastsLock` is for work that is safe beside another move, and so goes on if an outage costs it the lock.
+   */
+  async alone(binding: Binding, work: () => Promise<boolean>, { outlastsLock = false } = {}): Promise<boolean> {
     const { signal } = this.#options;
+    let lock: HeldLock | undefined;
     try {
-      if (!this.dryRun) this.#lock = await acquire(binding, this.#lockWaitMs, signal);
+      if (!this.dryRun) lock = await acquire(binding, this.#lockWaitMs, signal);
+      this.#lock = outlastsLock ? undefined : lock;
       return await work();
     } catch (error) {
       if (signal?.aborted && error === signal.reason) return false;
       throw error;
     } finally {
-      await this.#lock?.release();
+      await lock?.release();
     }
   }
 

@@ -1,6 +1,5 @@
 import { sleep, systemClock } from '../clock.ts';
-import type { Counts } from '../contract/topology.ts';
-import type { DeadLetter } from '../dead-letters/letter.ts';
+import type { Counts, Finding } from '../contract/topology.ts';
 import { LetterPile } from '../dead-letters/pile.ts';
 import { sendToDeadLetters } from '../dead-letters/store.ts';
 import { summarise } from '../dead-letters/summary.ts';
@@ -29,6 +28,8 @@ export interface MigrateOptions extends MoveOptions, OwnerOptions {
   readonly follow?: boolean | undefined;
   /** Hears of outages that the sweep is waiting out. */
   readonly onError?: ((error: RedeliverError) => void) | undefined;
+  /** Hears of what `doctor` would warn of on the new broker. By default that is printed as a process warning. */
+  readonly onWarning?: ((finding: Finding) => void) | undefined;
 }
 
 export interface MigrateResult extends Moved {
@@ -82,6 +83,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
     'subscription',
     'follow',
     'onError',
+    'onWarning',
     'includeUnowned',
     'signal',
     ...MOVE_KEYS,
@@ -89,6 +91,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const { subscription, signal, onError = () => {} } = options;
   const follow = oneOf('follow', options.follow ?? false, [true, false]);
   checkFunction('onError', onError);
+  if (options.onWarning !== undefined) checkFunction('onWarning', options.onWarning);
   const tally = new Tally(options);
   const from = place(options.from, subscription);
   const to = place(options.to, subscription);
@@ -100,15 +103,17 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
     return { ...verdict(tally, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
   }
 
-  await assertSafe(to, signal);
+  await assertSafe(to, signal, options.onWarning);
   const parts = { backlog: 0, waiting: 0, deadLetters: 0 };
-  const reachedEnd = await tally.alone(from, async () => {
+  const sweepMessages = async (): Promise<boolean> => {
     parts.waiting = await sweep(from, to, tally, { follow, signal, onError });
     parts.backlog = tally.moved - parts.waiting;
-    // Last, since consumers that are still on the old broker may have added to them.
-    const store = (letters: DeadLetter[]) => sendToDeadLetters(to, letters);
-    return !tally.stopped && takeLetters(new LetterPile(from), everyLetter, tally, store);
-  });
+    return !tally.stopped;
+  };
+  const moveLetters = (): Promise<boolean> =>
+    takeLetters(new LetterPile(from), everyLetter, tally, (letters) => sendToDeadLetters(to, letters));
+  // A sweep is a consumer, which waits out outages. Letters come last, since consumers on the old broker may add to them.
+  const reachedEnd = (await tally.alone(from, sweepMessages, { outlastsLock: true })) && (await tally.alone(from, moveLetters));
   parts.deadLetters = tally.moved - parts.backlog - parts.waiting;
 
   const { approximateCounts } = from.plan;
