@@ -93,7 +93,7 @@ it.each([
 ])('sends canaries first (still broken: %s)', async (broken, expected, left) => {
   const { broker, start, letters } = await withLetters(30);
   await start({ handle: () => broken && fail(new RetryableError()) });
-  const redriving = letters.redrive({ canary: 3 });
+  const redriving = letters.redrive({ canary: 3, canaryWait: '4m' });
   await broker.advance('5m');
   expect(await redriving).toMatchObject(expected);
   expect(await letters.count()).toBe(left);

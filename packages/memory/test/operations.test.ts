@@ -1,4 +1,15 @@
-import { DeadLetter, deadLetters, doctor, fromExportLine, RedeliverError, status, toExportLine } from '@redeliver/core';
+import {
+  DeadLetter,
+  deadLetters,
+  doctor,
+  fixed,
+  fromExportLine,
+  RedeliverError,
+  RetryableError,
+  retries,
+  status,
+  toExportLine,
+} from '@redeliver/core';
 import { createBroker } from '@redeliver/core/driver';
 import { expect, it } from 'vitest';
 import { numbered, rig } from './rig.ts';
@@ -168,3 +179,52 @@ it('moves letters of unknown owner where the queue shows no other, and reads the
   expect(await letters.redrive({ limit: 2 })).toMatchObject({ moved: 2, complete: false });
   expect(left()).toEqual(['b']);
 });
+
+it.each([
+  ['hangs', () => new Promise(() => {}), {}],
+  ['is discarded', () => Promise.reject(new RangeError('bad')), { rules: [{ when: RangeError, action: 'discard' }] }],
+])('stops as inconclusive at a canary that %s', async (_, handle, policy) => {
+  const { broker, letters, start } = await holding(numbered(5).map((id) => letter(id)));
+  await start({ handle, policy });
+  const redriving = letters.redrive({ canary: 1 });
+  await broker.advance('1m');
+  expect(await redriving).toMatchObject({ moved: 1, complete: false, inconclusiveCanaries: ['0'] });
+  expect(await letters.count()).toBe(4);
+});
+
+it('selects waiting retries by their last error, and keeps their attempts', async () => {
+  const { broker, subscription, start, publish, listed } = await rig();
+  const runs = [];
+  await start({
+    policy: { backoff: fixed('10m') },
+    handle(message, { attempt }) {
+      runs.push(`${message.text()}#${attempt}`);
+      throw new RetryableError('failed', { cause: Object.assign(new Error('down'), { code: message.text() }) });
+    },
+  });
+  await publish('DB', 'MAIL');
+  await broker.advance();
+  const waiting = retries(broker, subscription);
+  await expect(waiting.cancel({ where: { code: undefined } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+  expect(await waiting.runNow({ where: { code: 'DB' } })).toMatchObject({ moved: 1, unreachable: 0, complete: true });
+  await broker.advance();
+  expect(runs).toEqual(['DB#1', 'MAIL#1', 'DB#2']);
+  await waiting.cancel({ where: { text: 'DB' } });
+  expect(await listed()).toMatchObject([
+    { failure: { reason: 'cancelled', attempts: 2, error: { message: 'failed' } } },
+  ]);
+});
+
+it.each([
+  [true, 1, []],
+  [false, 0, ['LETTERS_EXPIRING']],
+])(
+  'with renewDeadLetters: %s, a consumer keeps %i letter past its retention',
+  async (renewDeadLetters, kept, codes) => {
+    const { broker, letters, start, events } = await holding([letter('a')], { retention: '72h' });
+    await start({ handle() {}, renewDeadLetters });
+    await broker.advance('10d');
+    expect(await letters.count()).toBe(kept);
+    expect([...new Set(events.error.map(({ code }) => code))]).toEqual(codes);
+  },
+);

@@ -131,7 +131,16 @@ async function run(session: Session, flags: Flags): Promise<void> {
     flags,
     total: async () => sum(await counts(broker, subscription)),
     run: (options) =>
-      migrate({ from: broker, to: placementOf(to), subscription, follow, includeUnowned, onError, onWarning: session.warn, ...options }),
+      migrate({
+        from: broker,
+        to: placementOf(to),
+        subscription,
+        follow,
+        includeUnowned,
+        onError,
+        onWarning: session.warn,
+        ...options,
+      }),
   });
   const json = { from: identityOf(from), to: identityOf(to), ...plainResult(result, flags) };
   await terminal.report(flags.json, json, () => (flags.dryRun ? drawDryRun : drawReport)(from, to, result));

@@ -113,7 +113,8 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const moveLetters = (): Promise<boolean> =>
     takeLetters(new LetterPile(from), everyLetter, tally, (letters) => sendToDeadLetters(to, letters));
   // A sweep is a consumer, which waits out outages. Letters come last, since consumers on the old broker may add to them.
-  const reachedEnd = (await tally.alone(from, sweepMessages, { outlastsLock: true })) && (await tally.alone(from, moveLetters));
+  const reachedEnd =
+    (await tally.alone(from, sweepMessages, { outlastsLock: true })) && (await tally.alone(from, moveLetters));
   parts.deadLetters = tally.moved - parts.backlog - parts.waiting;
 
   const { approximateCounts } = from.plan;
