@@ -8,6 +8,7 @@ const MAX_CAUSES = 5;
 export type Scrub = (text: string) => string;
 
 export function withoutUrlPasswords(text: string): string {
+  if (!text.includes('://')) return text;
   return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, '$1***@');
 }
 

@@ -28,6 +28,17 @@ it("passes on doctor's warnings, to a listener or else once to the process", asy
   ]);
 });
 
+it('keeps what a driver reports while it opens, until the caller can listen', async () => {
+  const { broker, start, events } = await rig();
+  const { driver } = broker.internals();
+  const open = driver.open.bind(driver);
+  driver.open = (route, options, host, signal) =>
+    host.warn(new Error('records are gone')) ?? open(route, options, host, signal);
+  await start({ handle() {} });
+  await broker.advance();
+  expect(events.error[0].message).toContain('records are gone');
+});
+
 it.each([
   ['vitest', () => vi.useFakeTimers(), () => vi.useRealTimers()],
   ["Node's test runner", () => mock.timers.enable(), () => mock.timers.reset()],

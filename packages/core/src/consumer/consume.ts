@@ -1,5 +1,4 @@
 import { type Clock, sleep, systemClock } from '../clock.ts';
-import type { Finding } from '../contract/topology.ts';
 import { sharedController } from '../deadline.ts';
 import { keepLetters } from '../operations/keep-letters.ts';
 import { checkKeys, type Duration, invalid, refuseExtra, toMs } from '../options.ts';
@@ -88,18 +87,19 @@ class RunningConsumer implements Consumer {
   /** No handler runs and no warning is raised until all brokers are open, and the caller has added its listeners. */
   async start(): Promise<void> {
     const { stopping } = this.#dispatcher;
-    const warnings: Finding[] = [];
+    const events = this.#events;
     try {
-      await Promise.all(this.#bindings.map((binding) => assertSafe(binding, stopping, (each) => warnings.push(each))));
+      await Promise.all(this.#bindings.map((binding) => assertSafe(binding, stopping, (each) => events.finding(each))));
       await Promise.all(this.#connections.map((connection) => repeatDropped(() => connection.open(), stopping)));
       stopping.throwIfAborted();
     } catch (error) {
       await this.stop({ drain: 0 });
       throw error;
+    } finally {
+      events.open();
     }
-    const renewing = { renew: this.#settings.renewDeadLetters, warn: this.#events.report.bind(this.#events) };
+    const renewing = { renew: this.#settings.renewDeadLetters, warn: events.report.bind(events) };
     this.#stopRenewing = this.#bindings.map((binding) => keepLetters(binding, renewing));
-    this.#events.warnSoon(warnings);
     this.#dispatcher.begin();
   }
 

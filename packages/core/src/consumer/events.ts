@@ -56,6 +56,7 @@ const REPEAT_WARNING_MS = 60_000;
 export class Events {
   readonly #listeners: { [E in EventName]?: Listener<E>[] } = {};
   readonly #reportedAt = new Map<string, number>();
+  #early: (() => void)[] | undefined = [];
 
   on<E extends EventName>(name: E, listener: Listener<E>): void {
     oneOf('The event', name, NAMES);
@@ -94,7 +95,8 @@ export class Events {
 
   /** With no listener it is a process warning, since a stalled message must not be silent. */
   report(error: RedeliverError): void {
-    if (!this.wants('error')) this.#warn(error);
+    if (this.#early) this.#early.push(() => this.report(error));
+    else if (!this.wants('error')) this.#warn(error);
     else if (this.#isNews(error.code, REPEAT_EVENT_MS)) this.emit('error', error);
   }
 
@@ -108,14 +110,18 @@ export class Events {
     }
   }
 
-  /** After the caller of `consume` has had a turn to listen. */
-  warnSoon(findings: readonly Finding[]): void {
-    if (findings.length === 0) return;
+  finding(finding: Finding): void {
+    if (this.#early) this.#early.push(() => this.finding(finding));
+    else if (this.wants('warning')) this.emit('warning', finding);
+    else printWarning(finding);
+  }
+
+  /** Call it as `consume` ends. What has come up so far is raised once its caller has had a turn to listen. */
+  open(): void {
     nextTurn(() => {
-      for (const finding of findings) {
-        if (this.wants('warning')) this.emit('warning', finding);
-        else printWarning(finding);
-      }
+      const early = this.#early ?? [];
+      this.#early = undefined;
+      for (const raise of early) raise();
     });
   }
 

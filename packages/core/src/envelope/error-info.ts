@@ -25,7 +25,7 @@ const MAX_CAUSES = 4;
 export function describe(thrown: unknown, scrub: Scrub, withStack = true): ErrorInfo {
   const text = (value: unknown): string | undefined =>
     typeof value === 'string' ? scrub(value.slice(0, MAX_READ)) : undefined;
-  const [first, ...causes] = chainOf(thrown)
+  const chain = chainOf(thrown)
     .slice(0, MAX_DESCRIBED)
     .map((error): CauseInfo => {
       const code = fieldOf(error, 'code') ?? statusOf(error);
@@ -35,7 +35,8 @@ export function describe(thrown: unknown, scrub: Scrub, withStack = true): Error
         message: text(messageOf(error)) as string,
       };
     });
-  return { ...(first as CauseInfo), stack: withStack ? text(fieldOf(thrown, 'stack')) : undefined, causes };
+  const { name, code, message } = chain.shift() as CauseInfo;
+  return { name, code, message, stack: withStack ? text(fieldOf(thrown, 'stack')) : undefined, causes: chain };
 }
 
 /** A thrown object's status stands for its code. It is read first, since reading a stack formats it. */
@@ -46,6 +47,7 @@ function statusOf(thrown: unknown): unknown {
 
 /** Cuts text until it takes at most `bytes` in an envelope, where one character can take six. */
 function clip(text: string, bytes: number): string {
+  if (text.length * 6 <= bytes || (text.length <= bytes && !/[^ !#-[\]-~]/.test(text))) return text;
   let kept = text.slice(0, bytes);
   for (let size = toAscii(kept).length; size > bytes + 2; size = toAscii(kept).length) {
     kept = kept.slice(0, Math.floor((kept.length * bytes) / size));
@@ -78,7 +80,8 @@ export function trimmed(error: ErrorInfo): ErrorInfo {
 /** What a waiting retry keeps: enough to select it by, and little, since every hop copies it. */
 export function briefError(error: ErrorInfo): ErrorInfo {
   const causes = error.causes?.slice(0, MAX_CAUSES).map((cause) => clipCause(cause, 60));
-  return { ...clipCause(error, 200), causes: causes?.length ? causes : undefined };
+  const { name, code, message } = clipCause(error, 200);
+  return { name, code, message, causes: causes?.length ? causes : undefined };
 }
 
 /** Whether a value that was read from a broker or a file, or returned by a user's function, has the right shape. */

@@ -26,9 +26,13 @@ function parse(header: unknown, now: number): number[] {
 
 /** The longest `Retry-After` among these responses and errors, in milliseconds from `now`. */
 export function longestRetryAfter(chain: readonly unknown[], now: number): number | undefined {
-  const waits = chain
-    .flatMap((each) => [each, fieldOf(each, 'response'), fieldOf(each, '$response')])
-    .flatMap((response) => parse(headerIn(fieldOf(response, 'headers')), now));
+  const waits: number[] = [];
+  for (const each of chain) {
+    for (const response of [each, fieldOf(each, 'response'), fieldOf(each, '$response')]) {
+      const header = headerIn(fieldOf(response, 'headers'));
+      if (header !== undefined) waits.push(...parse(header, now));
+    }
+  }
   return waits.length > 0 ? Math.max(...waits) : undefined;
 }
 

@@ -39,6 +39,7 @@ function innerErrors(thrown: unknown): unknown[] {
  * there are too many to follow, the last branch ends at the aggregate, and stands for all the rest.
  */
 export function branchesOf(thrown: unknown): unknown[][] {
+  if (innerErrors(thrown).length === 0) return [[thrown]];
   const branches: unknown[][] = [];
   const follow = (branch: unknown[]): void => {
     const inner = branch.length < MAX_DEPTH ? innerErrors(branch.at(-1)).filter((each) => !branch.includes(each)) : [];

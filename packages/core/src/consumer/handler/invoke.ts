@@ -67,28 +67,30 @@ function invokeOne(options: ConsumeOptions<unknown>): Handler['invoke'] {
 
 function invokeBatch(options: ConsumeOptions<unknown>): Handler['invoke'] {
   const decode = decoderFor(options);
-  const handleAll = async (given: JobMessage[], context: Context): Promise<Map<JobMessage, Outcome>> => {
+  const handleAll = async (given: JobMessage[], context: Context): Promise<Outcome[]> => {
     const batch = [...given];
     try {
       const returned = await options.handleBatch?.(batch, context);
+      if (returned === undefined) return given.map(() => 'succeeded');
       // A handler that has sorted its batch, as to take locks in one order, answers in that order.
-      const kept = new Set(batch);
-      const order = batch.length === given.length && given.every((message) => kept.has(message)) ? batch : given;
-      const outcomes = await outcomesOf(order, returned);
-      return new Map(order.map((message, index) => [message, outcomes[index] as Outcome]));
+      const places = new Map(batch.map((message, index) => [message, index]));
+      if (batch.length !== given.length || !given.every((message) => places.has(message))) {
+        return await outcomesOf(given, returned);
+      }
+      const outcomes = await outcomesOf(batch, returned);
+      return given.map((message) => outcomes[places.get(message) as number] as Outcome);
     } catch (error) {
-      return new Map(given.map((message) => [message, { error }]));
+      return given.map(() => ({ error }));
     }
   };
+  if (!decode) return async (messages, context) => new BatchOutcomes(await handleAll(messages, context));
   return async (messages, context, run) => {
-    const decoded = await Promise.allSettled(decode ? messages.map((message) => decode(message)) : []);
+    const decoded = await Promise.allSettled(messages.map((message) => decode(message)));
     if (run.ended) return undefined;
-    const given = messages.filter((_, index) => decoded[index]?.status !== 'rejected');
-    const outcomes = given.length > 0 ? await handleAll(given, context) : undefined;
+    const given = messages.filter((_, index) => decoded[index]?.status === 'fulfilled');
+    const handled = (given.length > 0 ? await handleAll(given, context) : []).values();
     return new BatchOutcomes(
-      messages.map(
-        (message, index) => outcomes?.get(message) ?? { error: (decoded[index] as PromiseRejectedResult).reason },
-      ),
+      decoded.map((each) => (each.status === 'fulfilled' ? (handled.next().value as Outcome) : { error: each.reason })),
     );
   };
 }
