@@ -26,7 +26,7 @@ function cellAfter(first: string): string {
 
 /** The page's command for a package manager, with the clients that the page names for these brokers. */
 export const installCommand = (manager: string, ...brokers: string[]) =>
-  cellAfter(manager).replace('amqplib', brokers.map((name) => cellAfter(`\`redeliver/${name}\``)).join(' '));
+  [manager, ...brokers.map((name) => `\`redeliver/${name}\``)].map(cellAfter).join(' ');
 
 export const tool = (name: string) => join(root, 'node_modules/.bin', name);
 

@@ -44,7 +44,7 @@ beforeAll(async () => {
   CLONE = join((await newProject()).dir, 'redeliver');
   first = await newProject();
   await first.succeed('git', 'clone', root, CLONE);
-  await first.shell(`${PACK}\n${installCommand('npm', 'rabbitmq')}`, { CLONE });
+  await first.shell(`${PACK}\n${installCommand('npm')}`, { CLONE });
 });
 
 afterAll(() => Promise.all(projects.map((project) => project.remove())));
@@ -53,7 +53,7 @@ describe('an ES module project', () => {
   it('gets nothing for other brokers, and no script', async () => {
     const { packages } = JSON.parse(await readFile(join(first.dir, 'package-lock.json'), 'utf8'));
     const installed = Object.keys(packages).map((path) => path.replace('node_modules/', ''));
-    expect(installed.sort()).toEqual(['', '@standard-schema/spec', 'amqplib', 'redeliver']);
+    expect(installed.sort()).toEqual(['', '@standard-schema/spec', 'redeliver']);
     expect(packages['node_modules/redeliver'].hasInstallScript).toBeUndefined();
   });
 
@@ -90,16 +90,16 @@ describe('an ES module project', () => {
       YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
       YARN_ENABLE_TELEMETRY: 'false',
     };
-    await project.shell(installCommand(manager, 'rabbitmq').replace(/^\w+/, program), yarn);
+    await project.shell(installCommand(manager).replace(/^\w+/, program), yarn);
     expect(await project.shell(`${node.replace('yarn', program)} first.mjs`, yarn)).toBe(FIRST_OUTPUT);
   });
 });
 
-it('retries and dead-letters under Jest in a stock CommonJS NestJS project, with types for both its module settings', async () => {
+it('retries and dead-letters under Jest in a stock CommonJS NestJS project that has amqplib 0.10', async () => {
   const project = await newProject();
   await rm(join(project.dir, 'package.json'));
   await project.shell('npx --yes @nestjs/cli@10 new app --directory . --strict --skip-git --skip-install -p npm');
-  await (await vendor(project)).shell(installCommand('npm', 'rabbitmq'));
+  await (await vendor(project)).shell(`npm pkg set dependencies.amqplib=0.10.9 && ${installCommand('npm')}`);
   await project.write('src/billing.spec.ts', nestSpec(urls.rabbitmq, uniqueName('orders')));
 
   expect(await project.shell('npx jest --version')).toMatch(/^29\./);
@@ -115,7 +115,7 @@ describe('with every client', () => {
 
   beforeAll(async () => {
     project = await vendor(await newProject());
-    const install = installCommand('npm', 'sqs', 'rabbitmq', 'kafka', 'rocketmq', 'pulsar', 'otel', 'conformance');
+    const install = installCommand('npm', 'sqs', 'kafka', 'rocketmq', 'pulsar', 'otel', 'conformance');
     // The newest NestJS is an ES module.
     await project.shell(`${install} esbuild @nestjs/common @nestjs/core --ignore-scripts`);
   });
@@ -174,7 +174,7 @@ describe('one package at a time', () => {
     async (add) => {
       const project = await newProject();
       await project.shell(FROM_PARTS.replace('npm install', add), { CLONE });
-      expect(CLIENTS.filter((client) => client !== 'amqplib').filter(project.has)).toEqual([]);
+      expect(CLIENTS.filter(project.has)).toEqual([]);
       await project.expectFirstRun(process.execPath, urls.rabbitmq, toScoped);
     },
   );
