@@ -17,6 +17,10 @@ import { orderOnRequest } from './guarantees/08-order-on-request.ts';
 import { noSilentDowngrade } from './guarantees/09-no-silent-downgrade.ts';
 import { noSecretLeaves } from './guarantees/10-no-secret-leaves.ts';
 import { noSilentStall } from './guarantees/11-no-silent-stall.ts';
+import { canaries } from './guarantees/12-canaries.ts';
+import { killedHolder, oneChangeAtATime } from './guarantees/12-one-change-at-a-time.ts';
+import { reportsAreTrue, reportsAtLength } from './guarantees/12-reports-are-true.ts';
+import { waitingRetries } from './guarantees/12-waiting-retries.ts';
 import type { Harness } from './harness.ts';
 import type { Scenario, Scenarios } from './scenario.ts';
 import { PATIENCE_MS, Trial } from './trial.ts';
@@ -33,6 +37,7 @@ const GUARANTEES: Readonly<Record<string, Scenarios>> = {
   '11. No silent stall': noSilentStall,
   '2. Attempts are exact': attemptsAreExact,
   '1. Nothing is lost': { ...leases, ...outages, ...shutdown, ...nothingIsLost },
+  '12. What an operation reports is true': { ...waitingRetries, ...canaries, ...reportsAreTrue, ...oneChangeAtATime },
   '9. No silent downgrade': noSilentDowngrade,
   '8. Order on request': orderOnRequest,
   '5. Bytes stay as they were': { ...bytesStay, ...properties },
@@ -73,7 +78,10 @@ export function conformance(name: string, makeHarness: MakeHarness): void {
 
 /** Registers the scenarios that take minutes on a broker with a long lease. */
 export function slowConformance(name: string, makeHarness: MakeHarness): void {
-  register(name, makeHarness, { '7. A message that kills the process is isolated': crashesAtLength });
+  register(name, makeHarness, {
+    '7. A message that kills the process is isolated': crashesAtLength,
+    '12. What an operation reports is true': { ...killedHolder, ...reportsAtLength },
+  });
 }
 
 /** Runs the one scenario whose name has these words, inside a test of the caller's. It rejects if the driver fails it. */

@@ -80,9 +80,11 @@ export interface Driver {
   openRetries?(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<RetryCursor>;
   /**
    * One try: `undefined` if another holder has it, which may be this same driver object. Core waits and tries again.
-   * What it needs on the broker it creates on demand, with no more rights than `openDeadLetters` needs.
+   * What it needs on the broker it creates on demand, with no more rights than `openDeadLetters` needs. Without this
+   * method, changes do not exclude each other, and the driver fails the conformance suite.
    */
   lock?(route: Route, signal: AbortSignal): Promise<Lock | undefined>;
+  /** Without it, a redrive with canaries is refused. */
   readonly replies?: Replies;
   /** The group's connected consumers, without our own cursors and locks. `undefined` if the broker does not tell. */
   consumers?(route: Route, signal: AbortSignal): Promise<number | undefined>;
