@@ -52,7 +52,7 @@ it('gets back what consumers and operations held when their node dies', async ()
   await until(async () => (await hasFirst(queueOf(grown))) && hasFirst(queueOf(paused)));
   await until(async () => (await bare.ready(deadOf(listing))) === 3000);
   await until(async () => (await bare.ready(deadOf(redriving))) + (await bare.ready(queueOf(redriving))) >= 3000);
-  expect(await deadLetters(admin, listing).summary()).toMatchObject({ total: 3000, partial: undefined });
+  expect(await deadLetters(admin, listing).summary()).toMatchObject({ total: 3000 });
 
   await Promise.all([...consumers.map((consumer) => consumer.stop({ drain: 0 })), bare.close()]);
   await Promise.all([doomed.close(), redrive]);

@@ -16,8 +16,12 @@ const pem = execFileSync(
   'req -x509 -newkey rsa:2048 -nodes -keyout - -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1'.split(' '),
   { encoding: 'utf8', stdio: 'pipe' },
 );
-// By default a channel looks for late acks once a minute.
-vi.stubEnv('RABBITMQ_SERVER_START_ARGS', '-rabbit channel_tick_interval 200');
+// By default a channel looks for late acks once a minute. And after a restart, a wait queue that is up before the retry
+// queue tries again only three minutes later.
+vi.stubEnv(
+  'RABBITMQ_SERVER_START_ARGS',
+  '-rabbit channel_tick_interval 200 -rabbit dead_letter_worker_publisher_confirm_timeout 3000',
+);
 const server = await startBroker('rabbitmq', {
   ports: ['tls', 'http'],
   files: { 'server.pem': pem, enabled_plugins: '[rabbitmq_management].\n' },
@@ -123,6 +127,10 @@ describe.concurrent('a secured broker', () => {
     await Promise.all(subscriptions.map(({ source }) => publish(broker, source, { body: 'good' })));
     await until(() => started.every(({ runs }) => runs.length === 1));
     await Promise.all(started.map(({ consumer }) => consumer.stop()));
+    // They would slow the restart below.
+    for (const { name, kind } of subscriptions.flatMap((subscription) => plan(broker, subscription).resources)) {
+      if (kind === 'queue') await bare.on((channel) => channel.deleteQueue(name));
+    }
   });
 
   it.for([

@@ -107,7 +107,7 @@ function permissionsFor(route: Route): BrokerPlan['permissions'] {
   const own = [stemOf(route), `${stemOf(route)}:*`];
   const read = `read on ${quoted([...own, route.source, ...Object.values(route.names).filter(Boolean)])}`;
   const both = [read, 'write on "amq.default"', 'on RabbitMQ 4.2.6 and 4.3.0 only, configure on all that it may read'];
-  const source = `configure on ${quoted([route.source, claimOf(route.source)])}, unless the source's exchange exists`;
+  const source = `configure and read on ${quoted([route.source, claimOf(route.source)])}, unless the source's exchange exists`;
   return {
     consume: [...both, `configure on "${queuesOf(route).lock}"`],
     provision: [...both, `configure and write on ${quoted(own)}`, ...(route.names.queue === undefined ? [source] : [])],
