@@ -57,6 +57,7 @@ export const containerRunner: Runner = {
     let id = '';
     let printed = 0;
     const container = () => client.container.getById(id);
+    const running = async () => id !== '' && (await containerRuns({ id }));
     const log = async () => textOf(await container().logs({ stdout: true, stderr: true }));
 
     return {
@@ -75,12 +76,12 @@ export const containerRunner: Runner = {
           });
         }
       },
-      running: () => containerRuns({ id }),
+      running,
       output: async () => (await log()).slice(printed),
       halt: (graceMs) => client.container.stop(container(), { timeout: graceMs }),
       // The broker is the container's first process. Unlike a pause, a signal works without cgroups.
       async signal(signal) {
-        if (await containerRuns({ id })) await container().kill({ signal });
+        if (await running()) await container().kill({ signal });
       },
       // Testcontainers decides on clean-up when it creates a container.
       detach() {},
