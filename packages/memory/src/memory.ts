@@ -1,5 +1,5 @@
 import { type Broker, createBroker, type Driver, RedeliverError } from '@redeliver/core/driver';
-import { checkKeys, type Duration, oneOf, toInteger, toMs } from '@redeliver/core/internal';
+import { checkKeys, type Duration, oneOf, refuseExtra, toInteger, toMs } from '@redeliver/core/internal';
 import { VirtualClock } from './clock.ts';
 import { type DriverSettings, MemoryDriver } from './driver.ts';
 import type { Faults } from './faults.ts';
@@ -43,7 +43,8 @@ function connect(store: MemoryStore, settings: DriverSettings): MemoryBroker {
 }
 
 /** A broker inside this process, for tests and demos. */
-export function memory(options: MemoryOptions | string = {}): MemoryBroker {
+export function memory(options: MemoryOptions | string = {}, ...extra: never[]): MemoryBroker {
+  refuseExtra('memory()', extra, 'Give the options in place of the URL.');
   if (typeof options === 'string' && !/^memory:(\/\/)?$/i.test(options.trim())) {
     throw new RedeliverError('INVALID_URL', 'The URL of the memory broker is memory:// with nothing after it.');
   }

@@ -1,4 +1,5 @@
 import type { Consumer, ConsumerEvents } from '@redeliver/core';
+import { refuseExtra } from '@redeliver/core/internal';
 
 type Final = 'handled' | 'dead-letter' | 'discard';
 
@@ -9,7 +10,8 @@ export type Outcome = { [E in Final]: { readonly status: E } & ConsumerEvents[E]
  * Records how a consumer's messages end, on any broker. The function that it returns waits for the message with that id,
  * and hands out each ending once, so after a redrive it waits for the next.
  */
-export function watchOutcomes(consumer: Consumer): (id: string) => Promise<Outcome> {
+export function watchOutcomes(consumer: Consumer, ...extra: never[]): (id: string) => Promise<Outcome> {
+  refuseExtra('watchOutcomes()', extra, 'It has no options.');
   const unclaimed = new Map<string, Outcome[]>();
   const awaited = new Map<string, ((outcome: Outcome) => void)[]>();
   for (const status of ['handled', 'dead-letter', 'discard'] as const) {

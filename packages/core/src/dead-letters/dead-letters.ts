@@ -1,6 +1,7 @@
 import type { Broker } from '../broker.ts';
 import { RedeliverError } from '../errors.ts';
 import { type Listing, listing } from '../operations/listing.ts';
+import { refuseExtra } from '../options.ts';
 import { bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { renew } from './expiry.ts';
@@ -43,7 +44,8 @@ export interface DeadLetters {
 }
 
 /** It needs no policy. */
-export function deadLetters(broker: Broker, subscription: Subscription): DeadLetters {
+export function deadLetters(broker: Broker, subscription: Subscription, ...extra: never[]): DeadLetters {
+  refuseExtra('deadLetters()', extra, 'Options go to its methods, such as list().');
   const binding = bind(broker, subscription);
   const list = (owner: string, options: ReadOptions): Listing<DeadLetter> =>
     listing(new LetterPile(binding), owner, options);

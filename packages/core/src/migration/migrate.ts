@@ -8,7 +8,7 @@ import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from '../dead-letters/
 import type { RedeliverError } from '../errors.ts';
 import { listing } from '../operations/listing.ts';
 import { toSelection } from '../operations/where.ts';
-import { checkFunction, checkKeys, oneOf } from '../options.ts';
+import { checkFunction, checkKeys, oneOf, refuseExtra } from '../options.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
 import { assertSafe, countsOf } from '../topology/provision.ts';
@@ -76,7 +76,8 @@ function verdict(tally: Tally, remaining: Counts, reachedEnd: boolean): Moved {
  * Moves all that one broker holds for a group to another: the backlog, waiting retries with their attempts and due times,
  * and dead letters with their failures. Nothing leaves before its copy is confirmed, so it is safe to kill and repeat.
  */
-export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
+export async function migrate(options: MigrateOptions, ...extra: never[]): Promise<MigrateResult> {
+  refuseExtra('migrate()', extra, 'All options go in one object.');
   checkKeys('migrate()', options, [
     'from',
     'to',

@@ -8,7 +8,7 @@ import { type Listing, listing } from '../operations/listing.ts';
 import { consumersOf } from '../operations/status.ts';
 import { type Store, take } from '../operations/take.ts';
 import { type SelectOptions, toSelection, toStrictSelection } from '../operations/where.ts';
-import { invalid } from '../options.ts';
+import { invalid, refuseExtra } from '../options.ts';
 import { type Binding, bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { RetryPile, WaitingRetry } from './pile.ts';
@@ -125,7 +125,8 @@ async function sendCancelled(binding: Binding, waiting: readonly WaitingRetry[])
 }
 
 /** It needs no policy. */
-export function retries(broker: Broker, subscription: Subscription): Retries {
+export function retries(broker: Broker, subscription: Subscription, ...extra: never[]): Retries {
+  refuseExtra('retries()', extra, 'Options go to its methods, such as list().');
   const binding = bind(broker, subscription);
   return {
     list: (options = {}) => list(binding, options),

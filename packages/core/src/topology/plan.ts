@@ -1,7 +1,7 @@
 import { type Broker, type BrokerRuntime, runtimeOf } from '../broker.ts';
 import type { BrokerPlan, Route } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
-import { formatMs } from '../options.ts';
+import { formatMs, refuseExtra } from '../options.ts';
 import { definePolicy, type Policy } from '../policy/define.ts';
 import { type SubjectFilter, subjectFilter } from './subject-filter.ts';
 import { checkSubscription, type Subscription, toRoute } from './subscription.ts';
@@ -74,6 +74,7 @@ function checkWaits({ broker, ordered, worstMs, limits }: Plan, { longestWaitMs 
 }
 
 /** What a subscription needs of a broker, and how it will behave there. It makes no connection. */
-export function plan(broker: Broker, subscription: Subscription): Plan {
+export function plan(broker: Broker, subscription: Subscription, ...extra: never[]): Plan {
+  refuseExtra('plan()', extra, 'The policy and the names go in the subscription.');
   return bind(broker, subscription).plan;
 }

@@ -46,8 +46,9 @@ const printed = new Set<string>();
 const MAX_PRINTED = 1000;
 
 /** For a warning that nobody listens for. A process prints each once, though it provisions and then consumes. */
-export function printWarning({ code, problem, fix }: Finding): void {
-  if (printed.has(problem)) return;
+export function printWarning({ code, problem, fix, notConfigured }: Finding): void {
+  // An optional check that the user has not set up is no news about their broker.
+  if (notConfigured || printed.has(problem)) return;
   if (printed.size === MAX_PRINTED) printed.clear();
   printed.add(problem);
   process.emitWarning(`${problem} ${fix}`, { type: 'RedeliverWarning', code });
