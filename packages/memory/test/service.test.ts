@@ -24,6 +24,10 @@ describe('connect', () => {
     expect(() => connect(url, [other, memory])).not.toThrow(/hunter22/);
   });
 
+  it('refuses options that it would ignore', () => {
+    expect(() => connect('memory:', [memory], { frozen: true })).toThrow(refusal('UNKNOWN_OPTION', '{ frozen }'));
+  });
+
   it('refuses what is no list of drivers', () => {
     for (const drivers of [undefined, [], [{}], memory])
       expect(() => connect('memory:', drivers)).toThrow(refusal('INVALID_OPTION', '[sqs, kafka]'));
@@ -97,6 +101,7 @@ describe('route', () => {
     expect(() => route({})).toThrow(refusal('INVALID_OPTION', 'routes'));
     expect(() => route({ a: { handle() {} } })).toThrow(refusal('INVALID_OPTION', 'a function'));
     expect(() => route({ a() {} }, { headers: 'x' })).toThrow(refusal('UNKNOWN_OPTION', '"header"'));
+    expect(() => typed(total, () => {}, { attempts: 1 })).toThrow(refusal('UNKNOWN_OPTION', 'consume()'));
     expect(() => typed({}, () => {})).toThrow(refusal('INVALID_OPTION', 'Standard Schema'));
   });
 });

@@ -102,3 +102,10 @@ it('records a failed publish, and nothing once it is stopped', async () => {
   await publish(broker, 'orders', { body: '' });
   expect(exporter.getFinishedSpans().map((span) => span.attributes['error.type'])).toEqual(['NOT_PROVISIONED']);
 });
+
+it('refuses what it would ignore', async () => {
+  await using broker = memory();
+  expect(() => instrument(broker, {}, { gauges: [billing] })).toThrow('does not take');
+  expect(() => instrument(broker, { gauges: billing })).toThrow('a list of subscriptions');
+  expect(() => instrument(broker, { meterProvider: {} })).toThrow('a MeterProvider');
+});
