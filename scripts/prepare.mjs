@@ -1,4 +1,5 @@
-// Builds dist/ when a package manager installs this repository from its git URL.
+// Builds dist/ when a package manager installs this repository from its git URL. npm runs it as `prepare`. pnpm runs it as
+// `prepack`, since the workspace's ignoreScripts keeps it from running `prepare`.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, install, root } from './run.mjs';
