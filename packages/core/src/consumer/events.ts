@@ -105,7 +105,7 @@ export class Events {
     if (this.wants('stalled')) this.emit('stalled', stall);
     else if (!expected) {
       this.report(
-        new RedeliverError('STALLED', `Messages have been held up for ${formatMs(stall.forMs)}. ${stall.message}`),
+        new RedeliverError('STALLED', `The consumer has been held up for ${formatMs(stall.forMs)}. ${stall.message}`),
       );
     }
   }

@@ -24,8 +24,9 @@ export class Breaker {
   readonly #clock: Clock;
   readonly #onChange: (state: BreakerState) => void;
   #state = closed();
-  /** Epoch milliseconds. */
+  /** The last success, in epoch milliseconds and in monotonic time. */
   #succeededAt = 0;
+  #succeededTick = 0;
 
   constructor(settings: BreakerSettings, clock: Clock, onChange: (state: BreakerState) => void) {
     this.#settings = settings;
@@ -65,7 +66,10 @@ export class Breaker {
 
   record(job: Job, failed: boolean): void {
     const state = this.#state;
-    if (!failed) this.#succeededAt = this.#clock.now();
+    if (!failed) {
+      this.#succeededAt = this.#clock.now();
+      this.#succeededTick = this.#clock.monotonic();
+    }
     if (state.is === 'probing' && state.probes.has(job)) this.#become(failed ? this.#open(state.since) : closed());
     if (state.is !== 'closed' || (failed && this.#failsByItself(job))) return;
     const { failedRuns } = state;
@@ -80,7 +84,7 @@ export class Breaker {
    * failures counted, a few hopeless messages would reopen the breaker each time that it closed.
    */
   #failsByItself(job: Job): boolean {
-    const othersSucceed = this.#clock.now() - this.#succeededAt < this.#settings.cooldownMs;
+    const othersSucceed = this.#clock.monotonic() - this.#succeededTick < this.#settings.cooldownMs;
     return !job.fresh && othersSucceed && job.since < this.#succeededAt;
   }
 

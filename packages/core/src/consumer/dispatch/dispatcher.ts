@@ -117,7 +117,6 @@ export class Dispatcher implements IsolationHost {
   stop(): void {
     this.#stopping.abort(new RedeliverError('CLOSED', 'The consumer has stopped.'));
     this.admission.stop();
-    this.stalls.stop();
     this.#review();
   }
 
@@ -163,7 +162,7 @@ export class Dispatcher implements IsolationHost {
     this.#awake = false;
     // Also now, since that may have brought a suspect's turn.
     this.#isolation.consider();
-    if (this.mode === 'open' && this.#begun) this.stalls.watch();
+    this.stalls.watch(this.mode === 'open' && (this.running > 0 || [...this.#sources].some(({ empty }) => !empty)));
     this.changes.notify();
     this.#isolation.notify();
   };
@@ -222,19 +221,16 @@ export class Dispatcher implements IsolationHost {
     else owner.apply(job, { type: 'decided', verdict: judge(owner.open, job, outcome, excused, this.#handler) });
   }
 
-  #blockages(): Blockage[] | undefined {
-    const sources = [...this.#sources];
-    if (this.mode !== 'open' || (this.running === 0 && sources.every((source) => source.empty))) return undefined;
-    const progress = this.#ordinaryRuns;
-    if (this.running >= this.#settings.concurrency && !this.#isolation.exclusive) {
-      return [{ reason: 'handlers', progress: this.#runsStarted }];
-    }
-    const isolating = this.nextSuspect !== undefined || (this.ready.size > 0 && this.#isolation.holdsBack());
-    if (isolating || this.#isolation.exclusive) {
-      return [{ reason: 'isolation', progress: this.#isolation.exclusive ? progress : this.#runsStarted - progress }];
-    }
+  #blockages(): Blockage[] {
+    const [all, ordinary] = [this.#runsStarted, this.#ordinaryRuns];
+    const full: Blockage[] = this.running >= this.#settings.concurrency ? [{ reason: 'handlers', progress: all }] : [];
+    if (this.#isolation.exclusive) return [...full, { reason: 'isolation', progress: ordinary }];
+    if (full.length > 0) return full;
+    // A suspect waits behind one that hangs, or ordinary messages wait for another consumer's suspects.
+    if (this.nextSuspect) return [{ reason: 'isolation', progress: all - ordinary }];
+    if (this.ready.size > 0 && this.#isolation.holdsBack()) return [{ reason: 'isolation', progress: ordinary }];
     const blocking = this.runs.toArray().find((run) => run.jobs.some((job) => this.#blocksKey(job)));
-    const blockages = sources.flatMap((source) => source.blockage() ?? []);
+    const blockages = [...this.#sources].flatMap((source) => source.blockage() ?? []);
     return blocking ? [...blockages, { reason: 'ordering', progress: -blocking.serial }] : blockages;
   }
 

@@ -32,14 +32,13 @@ const REPEAT_MS = 300_000;
 /** Looks at a busy consumer now and then, and reports each blockage that has not moved for a while. */
 export class StallWatch {
   readonly #clock: Clock;
-  readonly #look: () => Blockage[] | undefined;
+  readonly #look: () => Blockage[];
   readonly #report: (stall: Stall) => void;
   /** How long each blockage has lasted. It began at some time before it was first seen. */
   #ages = new Map<string, { reason: StallReason; forMs: number }>();
   #cancel: (() => void) | undefined;
 
-  /** `look` returns `undefined` when the consumer is idle, which ends the looking until the next `watch`. */
-  constructor(clock: Clock, look: () => Blockage[] | undefined, report: (stall: Stall) => void) {
+  constructor(clock: Clock, look: () => Blockage[], report: (stall: Stall) => void) {
     this.#clock = clock;
     this.#look = look;
     this.#report = report;
@@ -47,28 +46,30 @@ export class StallWatch {
 
   /** The reason of a reported stall that has not ended. */
   get current(): StallReason | undefined {
-    return this.#look()?.find((each) => (this.#ages.get(keyOf(each))?.forMs ?? 0) >= STALL_MS)?.reason;
+    return this.#look().find((each) => (this.#ages.get(keyOf(each))?.forMs ?? 0) >= STALL_MS)?.reason;
   }
 
-  watch(): void {
-    this.#cancel ??= this.#clock.after(LOOK_MS, () => this.#tick());
-  }
-
-  stop(): void {
-    this.#cancel?.();
+  /** An idle, paused or stopping consumer is not watched. */
+  watch(busy: boolean): void {
+    if (busy) this.#cancel ??= this.#clock.after(LOOK_MS, () => this.#tick());
+    else if (this.#cancel) {
+      this.#cancel();
+      this.#cancel = undefined;
+      this.#ages.clear();
+    }
   }
 
   #tick(): void {
     const blockages = this.#look();
     const before = this.#ages;
     this.#ages = new Map(
-      blockages?.map((each) => {
+      blockages.map((each) => {
         const forMs = (before.get(keyOf(each))?.forMs ?? -LOOK_MS) + LOOK_MS;
         return [keyOf(each), { reason: each.reason, forMs }];
       }),
     );
     this.#cancel = undefined;
-    if (blockages) this.watch();
+    this.watch(true);
     for (const { reason, forMs } of this.#ages.values()) {
       if (forMs % REPEAT_MS === STALL_MS) this.#report({ reason, forMs, message: EXPLANATIONS[reason] });
     }

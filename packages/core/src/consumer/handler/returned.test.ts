@@ -1,4 +1,4 @@
-import { PassThrough } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { NonRetryableError } from '@redeliver/core';
 import { expect, it } from 'vitest';
 import { fail, rig } from '../../../../memory/test/rig.ts';
@@ -62,7 +62,7 @@ it.each([
   ['a generator', function* () {}],
   ['an async generator', async function* () {}],
   ['a task', () => async () => {}],
-  ['a stream', () => new PassThrough()],
+  ['a stream', () => Readable.from(['row'])],
 ])('neither acknowledges nor discards when handle returns %s', async (_, handle) => {
   expect(await outcomesOf({ handle })).toEqual({ handled: 0, dead: 3, errors: ['CALLBACK_FAILED'] });
 });
@@ -91,6 +91,7 @@ it.each([
   ['a record with a subscribe method', () => new Customer()],
   ['a count', () => ({ count: 0, rows: [], error: null })],
   ['a response', () => new Response('', { status: 404 })],
+  ['a logger that is a stream', () => new PassThrough()],
   ['false', () => false],
   ['what it was given', (given) => given],
   ['no failures', () => ({ batchItemFailures: [] })],

@@ -1,3 +1,4 @@
+import { Duplex, Readable } from 'node:stream';
 import { isError } from '../../kit/is-error.ts';
 import { isPlain } from '../../options.ts';
 import { RetryableError } from '../../policy/errors.ts';
@@ -20,9 +21,9 @@ function unfinishedWork(value: object): string | undefined {
     return 'a generator';
   }
   if (fieldOf(value, Symbol.for('effect/Effect')) && fieldOf(value, '_op') !== 'Success') return 'an Effect';
-  if (isFunction(value, 'pipe') && (fieldOf(value, 'writable') || fieldOf(value, 'readable')) === true) {
-    return 'a stream that has not ended';
-  }
+  // Not any open stream: a logger may be one, and return itself from each call.
+  if (value instanceof Readable && !(value instanceof Duplex) && value.readableFlowing === null)
+    return 'an unread stream';
   if (!isFunction(value, 'subscribe')) return undefined;
   // A record may have a `subscribe` method among its data. An Observable has one and little else.
   const interop = ['@@observable', (Symbol as { observable?: symbol }).observable ?? 'pipe', 'pipe'];
