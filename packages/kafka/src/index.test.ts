@@ -14,7 +14,7 @@ it('keeps the names of its topics', () => {
   expect(planOf({}).resources.map(({ name }) => name)).toEqual([
     'orders',
     'billing',
-    ...['retry', 'retry-1s', 'retry-4s', 'dlt', 'dlt-removed'].map((suffix) => `orders.billing.${suffix}`),
+    ...['retry', 'retry-1s', 'retry-4s', 'dlt', 'dlt-removed', 'positions'].map((suffix) => `orders.billing.${suffix}`),
   ]);
 });
 
