@@ -86,7 +86,9 @@ export async function clusterLoad(cluster, { seed, messages, faults, ordering, k
     await all[kind](strikeWhen, failedOver)
       .catch((cause) => Promise.reject(new Error(`Fault ${index + 1}, "${kind}": ${cause.message}`, { cause })))
       .finally(() => ended.abort());
-    await publishing.then(() => send(probes));
+    await publishing;
+    // After a consumer's fault, its lease must have run out before the next failover is timed.
+    await timeToFlow(send, fleet, probes);
     const flow = recoveries.length > measured ? `, new messages ran ${recoveries.at(-1).ms} ms after the failover` : '';
     log(`${name}, fault ${index + 1} of ${faults}: ${kind}${flow}`);
   }
