@@ -30,10 +30,6 @@ export class Connection {
   constructor(model: ChannelModel, socket: AbortController, onClose: DialOptions['onClose']) {
     this.#model = model;
     this.#socket = socket;
-    this.maxChannels = channelMax(model);
-    keepHeaderFrames(model);
-    gatherWrites(model);
-    dropWhenSilent(model);
     model.on('error', (error) => {
       this.#failure ??= error;
     });
@@ -49,6 +45,10 @@ export class Connection {
       setImmediate(() => socket.abort());
       onClose?.(error);
     });
+    this.maxChannels = channelMax(model);
+    keepHeaderFrames(model);
+    gatherWrites(model);
+    dropWhenSilent(model);
   }
 
   get majorVersion(): number {

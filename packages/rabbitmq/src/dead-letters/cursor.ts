@@ -4,23 +4,18 @@ import {
   DONE,
   type LetterCursor,
   LOST,
-  notProvisioned,
   RedeliverError,
   type Result,
   type Route,
 } from '@redeliver/core/driver';
-import { pollUntil, Queue } from '@redeliver/core/internal';
-import type { Replies } from 'amqplib';
+import { Queue } from '@redeliver/core/internal';
 import { type Connection, dial } from '../connection.ts';
 import { classify } from '../errors.ts';
 import type { Config } from '../options.ts';
 import { BY_NAME, type Publisher } from '../protocol/publisher.ts';
-import { countQueue } from '../topology/describe.ts';
 import { HeldMessages } from './held-messages.ts';
 import { Letter } from './letter.ts';
-
-/** How long to wait for another reader to finish, before reading what that one leaves. */
-const TURN_MS = 5000;
+import { awaitTurn, readyIn, type Turn } from './turn.ts';
 
 export interface Scan {
   readonly route: Route;
@@ -110,7 +105,7 @@ export class Cursor implements LetterCursor<Letter> {
           this.#unread.take(this.#unread.size);
           await this.#fetch(signal);
         }
-        await this.#renew(signal).finally(() => held.requeue(this.#alone));
+        await this.#renewAll(signal).finally(() => held.requeue(this.#alone));
       });
     } catch (error) {
       // Otherwise the broker returns them by itself, and nothing that was reported is untrue.
@@ -159,6 +154,14 @@ export class Cursor implements LetterCursor<Letter> {
     );
   }
 
+  /** The ack of each one fetches another message, which may need it too. */
+  async #renewAll(signal: AbortSignal): Promise<void> {
+    while (this.#toRenew.length > 0) {
+      await this.#renew(signal);
+      await this.#held.awaitRefill();
+    }
+  }
+
   async #renew(signal: AbortSignal): Promise<void> {
     const letters = this.#toRenew.filter(({ removed }) => !removed);
     this.#toRenew = [];
@@ -171,26 +174,4 @@ export class Cursor implements LetterCursor<Letter> {
     const fix = 'could not be stored anew. Set a very high delivery-limit by policy before you read it again.';
     throw new RedeliverError('RECEIVE_LIMIT_TOO_LOW', `${problem} ${fix}`, { cause: failed.cause });
   }
-}
-
-interface Turn {
-  readonly total: number;
-  readonly alone: boolean;
-}
-
-async function readyIn(connection: Connection, queue: string): Promise<Replies.AssertQueue> {
-  const counts = await countQueue(connection, queue);
-  if (!counts) throw notProvisioned(`The queue "${queue}"`);
-  return counts;
-}
-
-async function awaitTurn(connection: Connection, queue: string, signal: AbortSignal): Promise<Turn> {
-  const giveUpAt = performance.now() + TURN_MS;
-  let turn = { total: 0, alone: false };
-  await pollUntil(async () => {
-    const { messageCount, consumerCount } = await readyIn(connection, queue);
-    turn = { total: messageCount, alone: consumerCount === 0 };
-    return turn.alone || performance.now() > giveUpAt;
-  }, signal);
-  return turn;
 }

@@ -74,7 +74,9 @@ export class HeldMessages {
     for (const tag of tags) reader.ack(tag);
     const refill = reader.withheld + undecided + roomIn(reader);
     const isSmall = refill < this.#maxPageSize / 16 && this.total - this.taken > refill * SMALL_REFILLS;
-    if (reader.unsettled === 0 && (isSmall || reader.prefetch === 1)) {
+    // With no room, nothing is on its way to it either.
+    const holdsNothing = reader.unsettled === 0 && roomIn(reader) <= 0;
+    if (holdsNothing && (isSmall || reader.prefetch === 1)) {
       await reader.cancel();
       this.#readers.pop();
       await reader.close();
