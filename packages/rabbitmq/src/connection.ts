@@ -2,11 +2,14 @@ import { abortable, RedeliverError } from '@redeliver/core/driver';
 import { Condition } from '@redeliver/core/internal';
 import { type Channel, type ChannelModel, type ConfirmChannel, connect } from 'amqplib';
 import type { Config } from './options.ts';
-import { channelMax, dropWhenSilent, gatherWrites, keepHeaderFrames } from './protocol/amqplib-internals.ts';
+import { channelMax, dropWhenSilent, gatherWrites, keepHeaderFrames, socketOf } from './protocol/amqplib-internals.ts';
 
 const CONNECT_TIMEOUT_MS = 4000;
 /** Lower than the server's default of 60, so that a silent network is noticed within 15 s. */
 const HEARTBEAT_SECONDS = 10;
+
+/** How many seconds a queue may leave a request unanswered. See `dropIfStuck`. */
+const STUCK_SECONDS = 10;
 
 export interface DialOptions {
   /** Shown in the management UI. */
@@ -83,6 +86,22 @@ export class Connection {
     } finally {
       await closeChannel(channel);
     }
+  }
+
+  /**
+   * Drops the connection if `request` makes no progress. A channel that has asked a queue's leader just as that froze
+   * waits for a minute, also after another has been elected. A new connection asks the new leader.
+   */
+  async dropIfStuck<T>(request: Promise<T>, progress = (): number => 0): Promise<T> {
+    const socket = socketOf(this.#model);
+    let [done, written, seconds] = [progress(), socket.bytesWritten, 0];
+    const timer = setInterval(() => {
+      const isUploading = socket.writableNeedDrain && socket.bytesWritten > written;
+      seconds = progress() > done || isUploading || this.#blocked !== undefined ? 0 : seconds + 1;
+      [done, written] = [progress(), socket.bytesWritten];
+      if (seconds === STUCK_SECONDS) socket.destroy(new Error(`a queue did not answer for ${STUCK_SECONDS} s`));
+    }, 1000).unref();
+    return request.finally(() => clearInterval(timer));
   }
 
   /** Says goodbye, unless `signal` aborts first. */

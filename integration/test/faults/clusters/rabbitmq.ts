@@ -67,6 +67,7 @@ export const rabbitmq: ClusterProfile = {
     const { name: node } = await leaderOf(nodes, resources);
     const replicas = `queues/quorum/%2F/${queueOf(resources)}/replicas`;
     await manage(nodes[0], 'DELETE', `${replicas}/delete`, { node });
-    await manage(nodes[0], 'POST', `${replicas}/add`, { node });
+    // By default it would vote only some time later, and until then the queue could not survive the next fault.
+    await manage(nodes[0], 'POST', `${replicas}/add`, { node, membership: 'voter' });
   },
 };

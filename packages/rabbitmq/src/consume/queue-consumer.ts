@@ -28,6 +28,7 @@ export class QueueConsumer {
   /** Its deliveries that core has not received yet. */
   buffered = 0;
   readonly started: Promise<void>;
+  readonly #connection: Connection;
   readonly #owner: ConsumerOwner;
   #reader: QueueReader | undefined;
   #role: keyof typeof WITHHOLD_MS = 'current';
@@ -38,8 +39,9 @@ export class QueueConsumer {
   constructor(connection: Connection, queue: string, prefetch: number, owner: ConsumerOwner) {
     this.queue = queue;
     this.prefetch = prefetch;
+    this.#connection = connection;
     this.#owner = owner;
-    this.started = this.#start(connection);
+    this.started = this.#start();
     this.started.catch(owner.broken);
   }
 
@@ -91,8 +93,8 @@ export class QueueConsumer {
     await (this.#state === 'closed' ? this.#ending : this.#reader?.finish());
   }
 
-  async #start(connection: Connection): Promise<void> {
-    const channel = await connection.channel((cause) => this.#reader?.closing || this.#owner.broken(cause));
+  async #start(): Promise<void> {
+    const channel = await this.#connection.channel((cause) => this.#reader?.closing || this.#owner.broken(cause));
     this.#reader = new QueueReader(channel, this.queue, {
       delivered: (message) => {
         this.buffered++;
@@ -104,7 +106,7 @@ export class QueueConsumer {
       cancelled: () =>
         this.#owner.broken(new RedeliverError('BROKER_ERROR', `RabbitMQ cancelled the consumer of "${this.queue}".`)),
     });
-    await this.#reader.consume(this.prefetch);
+    await this.#connection.dropIfStuck(this.#reader.consume(this.prefetch));
     this.#state = 'consuming';
     this.advance();
   }
@@ -115,7 +117,7 @@ export class QueueConsumer {
 
   async #cancel(): Promise<void> {
     this.#state = 'cancelling';
-    await this.reader.cancel();
+    await this.#connection.dropIfStuck(this.reader.cancel());
     this.#state = 'cancelled';
     this.advance();
   }

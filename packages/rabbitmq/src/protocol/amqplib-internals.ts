@@ -33,6 +33,8 @@ function internalsOf(model: ChannelModel): Internals {
   );
 }
 
+export const socketOf = (model: ChannelModel): Socket => internalsOf(model).stream;
+
 export const channelMax = (model: ChannelModel): number => internalsOf(model).channelMax;
 
 /**

@@ -31,6 +31,8 @@ const SLICE = 100;
 /** Publishes to one exchange, and tells for each message whether a queue has stored it. */
 export class Confirms {
   readonly channel: ConfirmChannel;
+  /** How many confirmations have come. */
+  answers = 0;
   readonly #exchange: string;
   /** By sequence number, ascending. */
   readonly #unconfirmed = new Map<number, Unconfirmed>();
@@ -102,6 +104,7 @@ export class Confirms {
   }
 
   #confirm(last: number, multiple: boolean, result: Result): void {
+    this.answers++;
     for (const sequence of multiple ? this.#unconfirmed.keys() : [last]) {
       const entry = sequence <= last && this.#unconfirmed.get(sequence);
       if (!entry) return;

@@ -93,7 +93,11 @@ export class Publisher {
     this.#channels.set(connection, channels.set(exchange, shared));
     shared.users++;
     try {
-      return await abortable((await shared.confirms.get(signal)).publish(chunk), signal);
+      const confirms = await shared.confirms.get(signal);
+      return await abortable(
+        connection.dropIfStuck(confirms.publish(chunk), () => confirms.answers),
+        signal,
+      );
     } finally {
       if (--shared.users === 0 && connection.crowded)
         void shared.confirms.close(({ channel }) => closeChannel(channel));

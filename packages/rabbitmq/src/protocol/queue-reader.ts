@@ -62,7 +62,7 @@ export class QueueReader {
     return this.#consumerTags.length;
   }
 
-  /** Adds a consumer. Its prefetch is fixed for life. */
+  /** Resolves when the queue has added a consumer. Its prefetch is fixed for life. */
   async consume(prefetch: number): Promise<void> {
     // A closing channel returns messages in the order of their consumers' tags.
     const consumerTag = `redeliver-${String(this.#consumerTags.length + 1).padStart(9, '0')}`;
@@ -71,6 +71,8 @@ export class QueueReader {
     await Promise.all([
       this.channel.prefetch(prefetch),
       this.channel.consume(this.queue, this.#accept, { consumerTag }),
+      // The channel answers before it asks the queue, and takes the next request after.
+      this.#roundTrip(),
     ]);
   }
 
@@ -115,9 +117,8 @@ export class QueueReader {
     await this.flush();
     // If it is full again, the queue has replaced every message that was settled.
     if (this.#unanswered <= SAFE_SETTLEMENTS || this.unsettled >= this.prefetch) return;
-    // Starting a consumer makes the channel wait for the queue, though only after it has answered.
+    // Starting a consumer makes the channel wait for the queue, and then send what it has kept back.
     await this.consume(1);
-    await this.#roundTrip();
     await this.#roundTrip();
     this.#unanswered = 0;
   }
