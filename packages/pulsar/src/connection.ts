@@ -77,15 +77,6 @@ export class Connection {
     }
   }
 
-  /**
-   * Closes a consumer and deletes its temporary subscription, which would otherwise keep the topic's messages stored.
-   * One that a kill leaves behind goes after its next use. It never rejects.
-   */
-  async unsubscribe(consumer: Pulsar.Consumer, signal: AbortSignal): Promise<void> {
-    await abortable(consumer.unsubscribe(), signal).catch(() => {});
-    await abortable(consumer.close(), signal).catch(() => {});
-  }
-
   /** Awaits a call of the client until `signal` aborts, and gives its error a code. */
   async call<T>(topic: string, pending: Promise<T>, signal: AbortSignal): Promise<T> {
     try {

@@ -2,6 +2,7 @@ import type { Consumer } from 'pulsar-client';
 import type { Connection } from '../connection.ts';
 import { fetchSome } from '../protocol/fetch.ts';
 import { openRetryReader, type RetryReader } from '../protocol/retry-reader.ts';
+import { dropTemporary } from '../protocol/temporary-subscription.ts';
 import type { TopicSubscription } from '../topology/names.ts';
 import { PulsarDelivery } from './delivery.ts';
 import { HOLD_MS } from './timing.ts';
@@ -10,13 +11,11 @@ const SUBSCRIPTION = 'redeliver-sweep';
 
 /** For a migration: the retries that the broker is still holding back. The group's own consumer acknowledges them. */
 export class RetrySweep {
-  readonly #connection: Connection;
   readonly #reader: RetryReader;
   readonly #group: Consumer;
   readonly #handedOver = new Set<string>();
 
-  private constructor(connection: Connection, reader: RetryReader, group: Consumer) {
-    this.#connection = connection;
+  private constructor(reader: RetryReader, group: Consumer) {
     this.#reader = reader;
     this.#group = group;
   }
@@ -29,7 +28,7 @@ export class RetrySweep {
     signal: AbortSignal,
   ): Promise<RetrySweep | undefined> {
     const reader = await openRetryReader(connection, retry, SUBSCRIPTION, 0, signal);
-    return reader && new RetrySweep(connection, reader, group);
+    return reader && new RetrySweep(reader, group);
   }
 
   /** It leaves out those that are nearly due, which the broker gives to the group, and those without our due time. */
@@ -51,6 +50,6 @@ export class RetrySweep {
   }
 
   close(signal: AbortSignal): Promise<void> {
-    return this.#connection.unsubscribe(this.#reader.consumer, signal);
+    return dropTemporary(this.#reader.consumer, signal);
   }
 }

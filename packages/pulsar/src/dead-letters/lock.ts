@@ -1,7 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Lock, Route } from '@redeliver/core/driver';
-import type { Connection } from '../connection.ts';
+import { type Lock, type Route, systemClock } from '@redeliver/core/driver';
+import type { Connection, ConsumerConfig } from '../connection.ts';
+import { dropTemporary, takeTemporary } from '../protocol/temporary-subscription.ts';
 import { topicsOf } from '../topology/names.ts';
+
+/** Where consumers may not create subscriptions, the client keeps trying until the admin API has made it. */
+const CREATE_AFTER_MS = 1000;
 
 /**
  * The lock is a temporary Exclusive subscription on the dead-letter topic, which the broker frees when its holder's
@@ -15,12 +19,23 @@ export async function lock(connection: Connection, route: Route, signal: AbortSi
   // One partition, or two contenders could each get some.
   const [topic] = (await admin.partitions(deadLetters.topic, signal)) as [string];
   const place = { topic, subscription: `redeliver-lock-${route.group}` };
-  await admin.ensure(place, 'latest', signal);
   const consumerName = randomUUID();
-  const consumer = await connection.tryExclusive({ ...place, consumerName, receiverQueueSize: 0 }, 0, signal);
+  const config: ConsumerConfig = {
+    ...place,
+    consumerName,
+    receiverQueueSize: 0,
+    subscriptionInitialPosition: 'Latest',
+  };
+  // Not at once, since making a subscription that way disconnects a rival that has just taken it.
+  let creating: Promise<void> | undefined;
+  const cancel = systemClock.after(CREATE_AFTER_MS, () => {
+    creating = admin.ensure(place, 'latest', signal).catch(() => {});
+  });
+  const consumer = await takeTemporary(connection, config, 0, signal).finally(cancel);
+  await creating;
   if (!consumer) return undefined;
 
-  const release = (within: AbortSignal): Promise<void> => connection.unsubscribe(consumer, within);
+  const release = (within: AbortSignal): Promise<void> => dropTemporary(consumer, within);
   const heldSince = async (within: AbortSignal): Promise<string | undefined> => {
     const consumers = (await admin.stats(place, within))?.consumers;
     return consumers?.find((each) => each.consumerName === consumerName)?.connectedSince;
@@ -29,6 +44,10 @@ export async function lock(connection: Connection, route: Route, signal: AbortSi
     await release(signal);
     throw error;
   });
+  if (since === undefined) {
+    await release(signal);
+    return undefined;
+  }
   // The client reconnects in silence, and another may have had the lock in between.
-  return { renew: async (within) => since !== undefined && (await heldSince(within)) === since, release };
+  return { renew: async (within) => (await heldSince(within)) === since, release };
 }

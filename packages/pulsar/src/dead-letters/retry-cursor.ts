@@ -7,6 +7,7 @@ import { anotherReader } from '../errors.ts';
 import { readAcknowledged } from '../protocol/acknowledged.ts';
 import { BacklogScan, SCAN_WAIT_MS } from '../protocol/backlog-scan.ts';
 import { openRetryReader } from '../protocol/retry-reader.ts';
+import { dropTemporary } from '../protocol/temporary-subscription.ts';
 import { type TopicSubscription, topicsOf } from '../topology/names.ts';
 import { Received } from '../wire.ts';
 
@@ -33,7 +34,7 @@ export async function openRetries(
   const reader = await openRetryReader(connection, retry, SUBSCRIPTION, SCAN_WAIT_MS, signal);
   if (!reader) throw anotherReader(retry.topic, SCAN_WAIT_MS);
   const { place, consumer, acknowledged } = reader;
-  const close = (within: AbortSignal): Promise<void> => connection.unsubscribe(consumer, within);
+  const close = (within: AbortSignal): Promise<void> => dropTemporary(consumer, within);
   const backlogs = await connection.admin.backlogs(place, signal).catch(async (error) => {
     await close(signal);
     throw error;

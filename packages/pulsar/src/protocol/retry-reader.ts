@@ -4,6 +4,7 @@ import type { TopicSubscription } from '../topology/names.ts';
 import { type Acknowledged, readAcknowledged } from './acknowledged.ts';
 import { fetchSizeFor } from './backlog-scan.ts';
 import { fetching } from './fetch.ts';
+import { dropTemporary, takeTemporary } from './temporary-subscription.ts';
 
 /**
  * Reads a group's retry topic beside its running consumers, through a temporary subscription. That is Exclusive, so the
@@ -26,20 +27,18 @@ export async function openRetryReader(
   const { admin } = connection;
   const place = { topic: retry.topic, subscription };
   const size = fetchSizeFor(await admin.backlogs(retry, signal));
-  // Starting where the group is skips what the topic only retains.
-  for (const [topic, entry] of (await readAcknowledged(admin, retry, signal)).through) {
-    await admin.ensure({ topic, subscription }, entry, signal);
-  }
-  const consumer = await connection.tryExclusive(
-    { ...connection.copyConsumer, ...fetching(size), ...place },
-    waitMs,
-    signal,
-  );
+  const config = { ...connection.copyConsumer, ...fetching(size), ...place };
+  const consumer = await takeTemporary(connection, config, waitMs, signal, async () => {
+    // Starting where the group is skips what the topic only retains.
+    for (const [topic, entry] of (await readAcknowledged(admin, retry, signal)).through) {
+      await admin.ensure({ topic, subscription }, entry, signal);
+    }
+  });
   if (!consumer) return undefined;
   try {
     return { place, consumer, acknowledged: await readAcknowledged(admin, retry, signal) };
   } catch (error) {
-    await connection.unsubscribe(consumer, signal);
+    await dropTemporary(consumer, signal);
     throw error;
   }
 }
