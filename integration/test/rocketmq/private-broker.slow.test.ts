@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
-import { counts, deadLetters, doctor, fixed, migrate, provision, publish, status } from '@redeliver/core';
+import { counts, deadLetters, doctor, fixed, migrate, provision, publish, retries, status } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { rocketmq } from '@redeliver/rocketmq';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -45,11 +45,28 @@ async function sweptFrom(from) {
   return { moved, complete, returned: runs };
 }
 
-it.concurrent('sweeps a broker that keeps its pops in a key-value store', async () => {
+/** What an operator sees of a consumer with a waiting retry, and what runs after the retry is cancelled. */
+async function cancelledOn(broker) {
+  const subscription = unique({ backoff: fixed('30s') });
+  await provision(broker, subscription);
+  await publish(broker, subscription.source, { body: 'bad' });
+  const { runs } = await watch(broker, subscription);
+  await until(async () => (await counts(broker, subscription)).waiting === 1);
+  const { moved } = await retries(broker, subscription).cancel();
+  const { consumers } = await status(broker, subscription);
+  // Only time can show that the ack counted: the wait, and the broker's lateness.
+  await sleep(36_000);
+  return { consumers, moved, runs };
+}
+
+it.concurrent('sweeps, and cancels a retry, on a broker that keeps its pops in a key-value store', async () => {
   const settings = { popConsumerKVServiceEnable: true, popConsumerKVServiceInit: true };
   await using other = await startBroker('rocketmq', { settings });
   await using from = rocketmq(other.url);
-  expect(await sweptFrom(from)).toEqual({ moved: 500, complete: true, returned: [] });
+  expect(await Promise.all([sweptFrom(from), cancelledOn(from)])).toEqual([
+    { moved: 500, complete: true, returned: [] },
+    { consumers: 1, moved: 1, runs: ['bad 1'] },
+  ]);
 });
 
 it.concurrent('counts, lists and starts after what was confirmed a moment ago, while the broker is still indexing it', async ({
@@ -81,19 +98,8 @@ it.concurrent('counts, lists and starts after what was confirmed a moment ago, w
 });
 
 describe.concurrent('a proxy in LOCAL mode, with access keys', () => {
-  it('says when a handler that hangs withholds the rest of an ordered queue', async () => {
-    const subscription = unique({}, { ordering: 'key' });
-    await using narrow = rocketmq({ url, credentials, queues: 1 });
-    await provision(narrow, subscription);
-    await publish(
-      narrow,
-      subscription.source,
-      ['a', 'b'].map((key) => ({ key, body: key })),
-    );
-    const { errors, consumer } = await watch(narrow, subscription, { handle: () => new Promise(() => {}) });
-    await until(() => errors.some((error) => error.includes('withholds every key behind it')));
-    expect(await status(narrow, subscription)).toMatchObject({ backlog: 2, consumers: 1 });
-    await consumer.stop({ drain: 0 });
+  it('finds its consumer, and cancels a retry in place', async () => {
+    expect(await cancelledOn(broker)).toEqual({ consumers: 1, moved: 1, runs: ['bad 1'] });
   });
 
   it('sweeps over TLS, with signed pops', async () => {

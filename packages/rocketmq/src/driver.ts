@@ -40,7 +40,7 @@ import { Sender } from './sender.ts';
 import { findConsumers } from './topology/consumers.ts';
 import { count } from './topology/count.ts';
 import { inspect } from './topology/inspect.ts';
-import { gapError, type Layout, readLayout, recordBrokers, topicNotFound } from './topology/layout.ts';
+import { gapError, readLayout, recordBrokers, type SettledLayout, topicNotFound } from './topology/layout.ts';
 import { checkSource, topicsOf } from './topology/names.ts';
 import { areTags, plan, topicResources } from './topology/plan.ts';
 import { provision } from './topology/provision.ts';
@@ -149,11 +149,12 @@ export class RocketMqDriver implements Driver {
   }
 
   /** The subscription's queues, once they show all that has been confirmed and noted so far. */
-  async #settledLayout(route: Route, signal: AbortSignal): Promise<Layout> {
+  async #settledLayout(route: Route, signal: AbortSignal): Promise<SettledLayout> {
     const { admin, sender, indexing } = this.#clients;
     const [layout] = await Promise.all([readLayout(admin, route, signal), sender.waits.flush(signal)]);
-    await indexing.catchUp(layout.masters, signal);
-    return layout;
+    const lagging = 'What was written or removed a moment ago may not show yet. Allow Get on Cluster:*.';
+    const isIndexed = await indexing.catchUp(layout.masters, signal);
+    return { ...layout, partial: layout.gap ?? (isIndexed ? undefined : lagging) };
   }
 
   /** For an operation that changes something, and so must be able to note it. */

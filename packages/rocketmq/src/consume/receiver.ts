@@ -20,7 +20,6 @@ import {
   TICK_MS,
 } from '../protocol/limits.ts';
 import { topicsOf } from '../topology/names.ts';
-import { BlockedQueues } from './blocked-queues.ts';
 import { BrokerReader } from './broker-reader.ts';
 import { CrashMarkers } from './crash-markers.ts';
 import type { Leased } from './delivery.ts';
@@ -53,7 +52,6 @@ export class GroupReceiver implements Receiver<Leased> {
   readonly #reader: Reader;
   readonly #poller: Poller;
   readonly #upkeep: Upkeep;
-  readonly #blocked: BlockedQueues | undefined;
   readonly #leaseNotes: LeaseNotes;
   readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
@@ -75,7 +73,6 @@ export class GroupReceiver implements Receiver<Leased> {
     if (direct) this.#reader = new BrokerReader(admin, route, this.#closed.signal);
     this.#poller = new Poller(this.#client, this.#reader, polling, (cause) => host.warn(cause));
     this.#upkeep = new Upkeep(admin, route);
-    this.#blocked = ordered ? new BlockedQueues(admin, leaseMs) : undefined;
     this.#leaseNotes = new LeaseNotes(sender, route, options.consumer, leaseMs);
     this.limits = {
       receive:
@@ -107,14 +104,11 @@ export class GroupReceiver implements Receiver<Leased> {
     this.#every(HEARTBEAT_MS, (closed) => this.#leaseNotes.extend(closed));
     this.#every(HEARTBEAT_MS, (closed) => this.#findTargets(closed));
     this.#every(2 * TICK_MS, rescue);
-    this.#every(HEARTBEAT_MS, async (closed) => this.#blocked?.check((cause) => this.#host.warn(cause), closed));
   }
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
     refuseErrors(this.#upkeep.findings);
-    const deliveries = await this.#poller.receive(max, signal);
-    this.#blocked?.received(deliveries);
-    return deliveries;
+    return this.#poller.receive(max, signal);
   }
 
   halt(signal: AbortSignal): Promise<Leased[]> {
@@ -122,7 +116,6 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    this.#blocked?.settled(deliveries);
     return this.#reader.ack(deliveries, signal);
   }
 
@@ -140,12 +133,10 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   release(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    this.#blocked?.settled(deliveries);
     return Promise.all(deliveries.map((delivery) => this.#park(delivery, 0, signal, true)));
   }
 
   reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    this.#blocked?.settled(deliveries);
     return Promise.all(deliveries.map((delivery) => this.#client.forward(delivery, signal)));
   }
 

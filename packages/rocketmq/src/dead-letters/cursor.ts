@@ -12,7 +12,7 @@ import type { Clients } from '../clients.ts';
 import { nameOf } from '../protocol/admin.ts';
 import { PAGE_BYTES } from '../protocol/limits.ts';
 import { type LogRecord, wireOf } from '../protocol/records.ts';
-import { type Layout, topicNotFound } from '../topology/layout.ts';
+import { type SettledLayout, topicNotFound } from '../topology/layout.ts';
 import { retryTopics, topicsOf } from '../topology/names.ts';
 import { readLetterQueues } from './queues.ts';
 
@@ -40,7 +40,7 @@ function letterOf(route: Route, queue: string, record: LogRecord): Letter {
 export async function openDeadLetters(
   { admin, sender }: Clients,
   route: Route,
-  layout: Layout,
+  layout: SettledLayout,
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
   const { deadLetters, brokerDeadLetters } = layout.queues;
@@ -52,7 +52,7 @@ export async function openDeadLetters(
   let place = { index: 0, offset: 0 };
 
   return {
-    partial: layout.gap,
+    partial: layout.partial,
     async next(max, signal) {
       const page: Letter[] = [];
       let { index, offset } = place;

@@ -13,7 +13,7 @@ import { LONGEST_PARK_MS, PAGE_BYTES } from '../protocol/limits.ts';
 import { NoteReader, type Receipt } from '../protocol/notes.ts';
 import { readRecords, wireOf } from '../protocol/records.ts';
 import { countWaits } from '../topology/count.ts';
-import type { Layout } from '../topology/layout.ts';
+import type { Layout, SettledLayout } from '../topology/layout.ts';
 import { retryTopics } from '../topology/names.ts';
 
 /** An ack may come too late for a retry that is due sooner than this. */
@@ -44,7 +44,7 @@ async function readReceipts(admin: Admin, route: Route, layout: Layout, signal: 
 export async function openRetries(
   { admin, sender }: Clients,
   route: Route,
-  layout: Layout,
+  layout: SettledLayout,
   signal: AbortSignal,
 ): Promise<RetryCursor<Retry>> {
   const { source, group } = route;
@@ -68,7 +68,7 @@ export async function openRetries(
   };
 
   return {
-    partial: layout.gap ?? classic.partial,
+    partial: layout.partial ?? classic.partial,
     get hidden() {
       return Math.max(0, waiting - returned);
     },

@@ -25,10 +25,12 @@ export class Indexing {
     this.#admin = admin;
   }
 
-  /** Resolves once these brokers' queues show every message that was confirmed before this call. */
-  async catchUp(masters: readonly Master[], signal: AbortSignal): Promise<void> {
-    // A user with rights to topics alone cannot ask, and may still read them.
-    await Promise.all(masters.map((master) => this.#catchUpOn(master, signal))).catch(ifDenied(undefined));
+  /**
+   * Resolves once these brokers' queues show every message that was confirmed before this call. It gives `false` at once
+   * to a user who may not ask.
+   */
+  catchUp(masters: readonly Master[], signal: AbortSignal): Promise<boolean> {
+    return Promise.all(masters.map((master) => this.#catchUpOn(master, signal))).then(() => true, ifDenied(false));
   }
 
   #catchUpOn(master: Master, signal: AbortSignal): Promise<void> {

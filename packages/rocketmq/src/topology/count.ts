@@ -6,7 +6,7 @@ import type { Admin, TopicQueue } from '../protocol/admin.ts';
 import { LONGEST_PARK_MS, REVIVE_MS } from '../protocol/limits.ts';
 import { NoteReader } from '../protocol/notes.ts';
 import { findConsumers } from './consumers.ts';
-import { type Layout, topicNotFound } from './layout.ts';
+import { type Layout, type SettledLayout, topicNotFound } from './layout.ts';
 import { popRetryQueues } from './names.ts';
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
@@ -44,12 +44,11 @@ export async function countWaits(admin: Admin, route: Route, layout: Layout, sig
 export async function count(
   clients: Clients,
   route: Route,
-  layout: Layout,
+  layout: SettledLayout,
   isOwn: (consumer: string) => boolean,
   signal: AbortSignal,
 ): Promise<Counts> {
   const { admin } = clients;
-  const { gap } = layout;
   if (layout.queues.source.length === 0) throw topicNotFound(layout, `Topic "${route.source}"`);
   // An orderly group's messages stay in its backlog until they are acknowledged.
   const whoHolds = async (): Promise<string | undefined> =>
@@ -64,9 +63,9 @@ export async function count(
   const deadLetters = sum(letters.map(({ first, end, removed }) => Math.max(0, end - first - removed.size)));
 
   const reasons = {
-    backlog: gap ?? heldBefore ?? (await whoHolds()),
-    waiting: gap ?? classic.partial,
-    deadLetters: gap,
+    backlog: layout.partial ?? heldBefore ?? (await whoHolds()),
+    waiting: layout.partial ?? classic.partial,
+    deadLetters: layout.partial,
   };
   const partial = Object.entries(reasons).filter(([, why]) => why !== undefined);
   return { backlog, waiting, deadLetters, ...(partial.length > 0 && { partial: Object.fromEntries(partial) }) };

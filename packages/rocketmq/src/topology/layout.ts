@@ -33,6 +33,12 @@ export interface Layout {
   readonly lists: readonly BrokerList[] | undefined;
 }
 
+/** A layout whose queues have been brought up to date for an operation. */
+export interface SettledLayout extends Layout {
+  /** Why a reading of them may miss messages, in whole sentences. */
+  readonly partial: string | undefined;
+}
+
 async function readList(admin: Admin, place: TopicQueue, group: string, signal: AbortSignal): Promise<BrokerList> {
   for (const entries: number[] = []; ; ) {
     const entry = await admin.committed({ ...place, queueId: FIRST_ENTRY + entries.length }, group, signal);
