@@ -96,13 +96,17 @@ it('says what it misses while the other broker is down, and keeps order in a gro
   const runs: string[] = [];
   const { consumer, errors } = await watch(broker, ordered, {
     async handle(message) {
-      await sleep(Math.random() * 40);
+      await sleep((Number(message.text()) * 7) % 20);
       runs.push(message.text());
     },
   });
   const bodies = numbered(400);
   const keyOf = (body: string) => `key-${Number(body) % 4}`;
   await start(second);
+  await until(() => errors.some((error) => error.includes('out of order')));
+  // Polls that were open by then end first. What they may bring is the order guard's part, which has its own test.
+  await consumer.pause();
+  await consumer.resume();
   await publish(
     broker,
     ordered.source,
@@ -112,7 +116,7 @@ it('says what it misses while the other broker is down, and keeps order in a gro
     { severity: 'error', problem: expect.stringContaining(second.name) },
   ]);
   await expect(watch(broker, ordered)).rejects.toMatchObject({ code: 'TOPOLOGY_DIFFERS' });
-  await until(() => errors.some((error) => error.includes('out of order')));
+  expect(runs).toEqual([]);
   await provision(broker, ordered);
   expect(await doctor(broker, ordered)).toEqual([]);
   await until(() => new Set(runs).size === 400);
