@@ -35,7 +35,7 @@ async function inspectNamesake(connection: Connection, { source, names }: Route)
   const queue = await findQueue(connection, source).catch(() => undefined);
   if (!queue || queue.consumerCount > 0 || !(await hasExchange(connection, source))) return [];
   const problem = `The group reads the exchange "${source}", and nobody reads the queue of that name, which holds ${queue.messageCount} messages.`;
-  const fix = `If producers send to that queue, set names.queue to "${source}".`;
+  const fix = `If producers send to that queue, set names.queue to "${source}". For publish to reach it too, delete the exchange.`;
   return [{ severity: 'warning', code: 'TOPOLOGY_DIFFERS', problem, fix }];
 }
 
