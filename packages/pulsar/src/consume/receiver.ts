@@ -132,7 +132,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     }
     for (const consumer of [retries, backlog]) {
       const fetch = async (wanted: number): Promise<PulsarDelivery[]> =>
-        (await fetchSome(consumer, wanted)).map((raw) => new PulsarDelivery(raw, consumer));
+        (await fetchSome(consumer, wanted, route.ordering === 'key')).map((raw) => new PulsarDelivery(raw, consumer));
       this.#pump(fetch, consumer === retries);
     }
     this.#consumers.watch(this.#stopped.signal, (cause) => this.#break(cause));

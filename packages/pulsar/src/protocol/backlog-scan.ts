@@ -40,6 +40,8 @@ export class BacklogScan<M extends Received> {
   readonly #reader: ScanReader<M>;
   readonly #furthest = new HighWaterMark();
   readonly #ready = new Queue<M>();
+  #readyBytes = 0;
+  #ended = false;
   /** A fetch cannot be cancelled, so one that we stopped waiting for is kept. */
   #fetching: Promise<Message[]> | undefined;
 
@@ -59,24 +61,29 @@ export class BacklogScan<M extends Received> {
 
   /** The next 1 to `max` messages. None means the end. */
   async next(max: number, signal: AbortSignal): Promise<M[]> {
-    while (this.#ready.size === 0) {
+    // Each page costs its reader some round trips, so pages are filled.
+    while (!this.#ended && (this.#ready.size === 0 || (this.#ready.size < max && this.#readyBytes < FETCH_BYTES))) {
       const { left, inBatch } = this.#bounds;
       const fetched = left > 0 || inBatch ? await this.#fetch(left > 0 ? ENTRY_WAIT_MS : BATCH_WAIT_MS, signal) : [];
       if (fetched.length === 0) {
         if (left > 0) {
           this.partial = `${describe(this.#place)} has ${left} entries that the broker did not deliver. They may have expired, or be chunks of a message that was never completed.`;
         }
-        return [];
+        this.#ended = true;
       }
       const messages = fetched.map((raw) => this.#reader.wrap(raw));
       await recoverProperties(this.#connection.admin, messages, signal);
       for (const message of messages) {
         // After a reconnection the broker starts again from the first message that it has no ack for.
         const isNew = this.#furthest.advance(message.position) && this.#bounds.includes(message.position);
-        if (this.#reader.admit(message, isNew)) this.#ready.push(message);
+        if (!this.#reader.admit(message, isNew)) continue;
+        this.#ready.push(message);
+        this.#readyBytes += message.body.length;
       }
     }
-    return this.#ready.take(max);
+    const page = this.#ready.take(max);
+    for (const { body } of page) this.#readyBytes -= body.length;
+    return page;
   }
 
   /** None if the time passes first. */

@@ -23,6 +23,11 @@ export function compareEntries(a: Entry, b: Entry): number {
   return a.ledger - b.ledger || a.entry - b.entry;
 }
 
+/** Orders the messages of one partition. */
+export function compareMessages(a: Position, b: Position): number {
+  return compareEntries(a, b) || a.index - b.index;
+}
+
 /** The furthest position seen in each partition of a topic. */
 export class HighWaterMark {
   readonly #furthest = new Map<number, Position>();
@@ -30,7 +35,7 @@ export class HighWaterMark {
   /** False if `position` is not beyond all that came before it. */
   advance(position: Position): boolean {
     const last = this.#furthest.get(position.partition);
-    if (last && (compareEntries(position, last) || position.index - last.index) <= 0) return false;
+    if (last && compareMessages(position, last) <= 0) return false;
     this.#furthest.set(position.partition, position);
     return true;
   }
