@@ -108,10 +108,8 @@ describe.concurrent('topology', () => {
         return pass();
       },
     });
-    expect(codesOf(await doctor(broker, await managed(name, 3)))).toEqual([
-      'warning NOT_CHECKED',
-      'warning NOT_CHECKED',
-    ]);
+    // The tags, the dead-letter queue's settings, and the age of its letters.
+    expect(codesOf(await doctor(broker, await managed(name, 3)))).toEqual(Array(3).fill('warning NOT_CHECKED'));
   });
 
   it('finds a low receive limit and short retention', async ({ base: name, connect }) => {

@@ -53,6 +53,9 @@ function serverOf({ endpoint, region }: Settings['config']): Driver['server'] {
 function driverOf(settings: Settings): SqsDriver {
   const { native } = settings;
   const connection = new Connection(settings);
+  const server = serverOf(settings.config);
+  // An emulator's counts are exact, so nothing need wait a minute for them.
+  const local = ['127.0.0.1', 'localhost'].includes(server?.host ?? '');
   const queues = new Map<string, SqsQueue>();
 
   function cached(key: string, make: () => SqsQueue): SqsQueue {
@@ -88,8 +91,8 @@ function driverOf(settings: Settings): SqsDriver {
     recordsOf,
     name: 'sqs',
     secrets: settings.secrets,
-    server: serverOf(settings.config),
-    plan: (route) => planOf(route, native, partitionOf(settings)),
+    server,
+    plan: (route) => ({ ...planOf(route, native, partitionOf(settings)), ...(!local && { countLagMs: LAG_MS }) }),
     provision: async (route, signal) =>
       provision(topologyOf(route), await isForeign(connection, queuesOf(route).queue, signal), signal),
     inspect: (route, signal) => inspect(topologyOf(route), signal),

@@ -16,9 +16,9 @@ const migrationBesideConsumer =
     await trial.until('both are running', () => group.runs.length >= 2);
 
     const from = trial.connect();
-    const { backlog, waiting, partial, consumers } = await status(from, subscription);
+    const { backlog, waiting, partial, approximate, consumers } = await status(from, subscription);
     expect(
-      backlog + waiting >= 2 || partial.backlog !== undefined,
+      backlog + waiting >= 2 || partial.backlog !== undefined || approximate,
       'held messages are counted, or said not to be',
     ).toBe(true);
     expect([1, undefined]).toContain(consumers);

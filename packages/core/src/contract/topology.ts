@@ -67,6 +67,8 @@ export interface BrokerPlan {
   readonly latenessMs: number;
   /** The broker's counts are estimates that lag, so one zero proves nothing. */
   readonly approximateCounts?: boolean;
+  /** By how much they may lag, if that is more than 3 s. */
+  readonly countLagMs?: number;
   readonly limits: {
     /** The longest single wait. */
     readonly waitMs: number;

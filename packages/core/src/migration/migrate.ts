@@ -99,8 +99,13 @@ export async function migrate(options: MigrateOptions, ...extra: never[]): Promi
   if (from.runtime === to.runtime && from.route.source === to.route.source) throw circular();
   const compared = differences(from.plan, to.plan);
   const everyLetter = withOwners(toSelection('', { signal }, 0), options);
+  const { approximateCounts, countLagMs = ESTIMATE_SETTLE_MS } = from.plan;
   if (tally.dryRun) {
-    const parts = await held(from, signal);
+    let parts = await held(from, signal);
+    if (approximateCounts && total(parts) === 0) {
+      await sleep(systemClock, countLagMs, signal);
+      parts = await held(from, signal);
+    }
     return { ...verdict(tally, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
   }
 
@@ -118,10 +123,9 @@ export async function migrate(options: MigrateOptions, ...extra: never[]): Promi
     (await tally.alone(from, sweepMessages, { outlastsLock: true })) && (await tally.alone(from, moveLetters));
   parts.deadLetters = tally.moved - parts.backlog - parts.waiting;
 
-  const { approximateCounts } = from.plan;
   let remaining = await held(from, signal);
   if ((approximateCounts || total(remaining) > tally.failed || remaining.partial) && !tally.stopped) {
-    await sleep(systemClock, approximateCounts ? ESTIMATE_SETTLE_MS : SETTLE_MS, signal);
+    await sleep(systemClock, approximateCounts ? countLagMs : SETTLE_MS, signal);
     remaining = await held(from, signal);
   }
   return { ...verdict(tally, remaining, reachedEnd), parts, remaining, differences: compared };

@@ -88,3 +88,11 @@ it.each([
   const broker = sqs({ url: 'sqs://key:secret@r?endpoint=http://127.0.0.1:1', region: region as string });
   expect(arnsOf(plan(broker, { source: 'orders', group: 'billing' }))[1]).toBe(`arn:${partition}:sqs:*:*:orders`);
 });
+
+it("allows a minute for the counts of AWS, and none for an emulator's", () => {
+  const subscription = { source: 'orders', group: 'billing' };
+  expect([plan(sqs('sqs://key:secret@eu-west-1'), subscription).countLagMs, planFor({}).countLagMs]).toEqual([
+    60_000,
+    undefined,
+  ]);
+});
