@@ -1,95 +1,148 @@
-import { DeadLetter, type MoveProgress, type ReadOptions, toExportLine } from '@redeliver/core';
-import type { Desk } from './desk.ts';
-import type { Job } from './lane.ts';
+import { DeadLetter, type Moved, type MoveOptions, type ReadOptions, toExportLine } from '@redeliver/core';
+import { type Actor, audit } from './audit.ts';
+import type { ActionKind, Job, Started, Work } from './jobs.ts';
 import { problemOf, Refusal } from './refusal.ts';
 import type { Confirmed, Redrive } from './requests.ts';
 import { refOf } from './snapshot.ts';
+import type { SubscriptionView } from './view.ts';
 
-type Chosen = readonly { readonly ref: string }[];
+export type Chosen = readonly { readonly id: string; readonly ref: string }[];
 
-/** Those letters and no others, whatever has arrived since. */
-function only(rows: Chosen, signal?: AbortSignal): ReadOptions {
+/** Those messages and no others, whatever has arrived since. */
+export function only<M extends { readonly id: string }>(
+  rows: Chosen,
+  refOf: (message: M) => string,
+): (message: M) => boolean {
+  const ids = new Set(rows.map(({ id }) => id));
   const refs = new Set(rows.map(({ ref }) => ref));
-  return { where: (letter) => refs.has(refOf(letter)), limit: rows.length, signal };
+  return (message) => ids.has(message.id) && refs.has(refOf(message));
 }
 
-const progressOf =
-  (job: Job) =>
-  ({ moved, failed }: MoveProgress): void => {
-    job.done = moved;
-    job.failed = failed;
+const onlyLetters = (rows: Chosen): ReadOptions => ({ where: only(rows, refOf), limit: rows.length });
+
+/** Runs one of core's moves as a job's work, and records its progress and its result there. */
+export function moving(run: (options: MoveOptions, job: Job) => Promise<Moved>): Work {
+  return async (job, signal) => {
+    const onWait = (): void => void Object.assign(job, { waiting: true });
+    const onProgress: MoveOptions['onProgress'] = ({ moved, failed }) =>
+      Object.assign(job, { done: moved, failed, waiting: false });
+    const { moved, failed, failures, sentButPresent, partial } = await run({ signal, onWait, onProgress }, job);
+    const error = (failures[0] ?? sentButPresent)?.error;
+    // Once every message that was asked for is done, what else it could not see does not matter.
+    const doubt = moved < job.total || job.inconclusiveCanaries ? partial : undefined;
+    Object.assign(job, {
+      done: moved,
+      failed,
+      sentButPresent: sentButPresent?.count,
+      partial: doubt,
+      problem: error && problemOf(error),
+    });
   };
+}
 
-/** Runs work that takes letters out of the queue, and brings the view up to date. */
-function move(desk: Desk, kind: Job['kind'], rows: Chosen, work: Parameters<Desk['lane']['start']>[2]): Job {
-  const { job, ended } = desk.lane.start(kind, rows.length, work);
-  desk.action = job;
-  if (kind === 'dry-run') return job;
-  void ended.then(() => {
-    desk.health.counts.expire();
-    if (job.done === job.total && !job.deadCanaries) desk.snapshot.remove(new Set(rows.map(({ ref }) => ref)));
+export function act(actor: Actor, kind: ActionKind, rows: Chosen, work: Work): Started {
+  const started = actor.view.jobs.start(kind, rows.length, work);
+  actor.view.action = started.job;
+  audit(actor, started, rows);
+  void started.ended.then(() => actor.view.health.counts.expire());
+  return started;
+}
+
+/** Runs an action on letters, and brings the view up to date. */
+function actOnLetters(actor: Actor, kind: ActionKind, rows: Chosen, work: Work): Started {
+  const { view } = actor;
+  const started = act(actor, kind, rows, work);
+  const { job } = started;
+  const takes = kind !== 'dry-run' && kind !== 'export';
+  void started.ended.then(() => {
+    if (job.done === job.total && !job.deadCanaries) {
+      if (takes) view.snapshot.remove(new Set(rows.map(({ ref }) => ref)));
+    }
     // Only the broker knows which of them are left.
-    else if (job.state !== 'failed' && desk.lane.free) desk.scan();
+    else if (job.state === 'done' || (takes && job.state === 'cancelled')) if (view.jobs.free) view.scan();
   });
-  return job;
+  return started;
 }
 
-export function redrive(desk: Desk, request: Redrive): Job {
-  const rows = desk.confirmed(request);
-  const { dryRun, rate, canary } = request;
-  return move(desk, dryRun ? 'dry-run' : 'redrive', rows, async (job, signal) => {
-    job.canary = canary;
-    const options = { ...only(rows, signal), dryRun, rate, canary, onProgress: progressOf(job) };
-    const { moved, failed, failures, deadCanaries } = await desk.letters.redrive(options);
-    const problem = failures[0] && problemOf(failures[0].error);
-    Object.assign(job, { done: moved, failed, problem, deadCanaries: deadCanaries?.length });
+export function redrive(actor: Actor, request: Redrive): Job {
+  const rows = actor.view.confirmed(request);
+  const { dryRun, rate, canary, canaryWaitMs: canaryWait } = request;
+  const work = moving(async (options, job) => {
+    job.canary = canary && Math.min(canary, rows.length);
+    const result = await actor.view.letters.redrive({
+      ...onlyLetters(rows),
+      ...options,
+      dryRun,
+      rate,
+      canary,
+      canaryWait,
+      includeUnowned: request.includeUnowned,
+    });
+    job.deadCanaries = result.deadCanaries?.length;
+    job.inconclusiveCanaries = result.inconclusiveCanaries?.length;
+    return result;
   });
+  return actOnLetters(actor, dryRun ? 'dry-run' : 'redrive', rows, work).job;
 }
 
-export function purge(desk: Desk, request: Confirmed): Job {
-  const rows = desk.confirmed(request);
-  return move(desk, 'purge', rows, async (job, signal) => {
-    const options = { ...only(rows, signal), onProgress: progressOf(job) };
-    const { purged, failed, failures } = await desk.letters.purge(options);
-    Object.assign(job, { done: purged, failed, problem: failures[0] && problemOf(failures[0].error) });
+export function purge(actor: Actor, request: Confirmed): Job {
+  const rows = actor.view.confirmed(request);
+  const work = moving(async (options) => {
+    const { purged, ...result } = await actor.view.letters.purge({
+      ...onlyLetters(rows),
+      ...options,
+      includeUnowned: request.includeUnowned,
+    });
+    return { ...result, moved: purged };
   });
+  return actOnLetters(actor, 'purge', rows, work).job;
 }
 
-async function fetchLetter(desk: Desk, ref: string, signal: AbortSignal): Promise<DeadLetter> {
-  for await (const letter of desk.letters.list(only([{ ref }], signal))) return letter;
-  throw new Refusal(404, 'GONE', 'The broker did not list this letter. It may have been redriven or purged.');
+function rowOf(view: SubscriptionView, ref: string): Chosen {
+  const row = view.snapshot.rows.find((each) => each.ref === ref);
+  if (!row)
+    throw new Refusal(404, 'GONE', 'This letter is no longer in the view. It may have been redriven or purged.');
+  return [row];
 }
 
-export function editAndRedrive(desk: Desk, ref: string, body: string): Job {
-  const rows = desk.snapshot.rows.filter((row) => row.ref === ref);
-  if (rows.length === 0) throw new Refusal(404, 'GONE', 'This letter is no longer in the view.');
-  return move(desk, 'edit', rows, async (job, signal) => {
-    const { content, failure } = await fetchLetter(desk, ref, signal);
-    signal.throwIfAborted();
-    // Send first, and take no signal from here on: a crash in between leaves the original instead of losing both.
-    const edited = new DeadLetter({ ...content, body: Buffer.from(body) }, failure);
-    const { failures } = await desk.letters.import([edited], { redrive: true });
-    if (failures[0]) throw failures[0].error;
-    job.partial = 'The edited message was sent, but the original may still be a dead letter.';
-    job.done = (await desk.letters.purge(only(rows))).purged;
-    if (job.done === job.total) job.partial = undefined;
+async function fetchLetter(
+  view: SubscriptionView,
+  rows: Chosen,
+  signal: AbortSignal | undefined,
+): Promise<DeadLetter | undefined> {
+  for await (const letter of view.letters.list({ ...onlyLetters(rows), signal })) return letter;
+  return undefined;
+}
+
+export function editAndRedrive(actor: Actor, ref: string, body: string): Job {
+  const { view } = actor;
+  const rows = rowOf(view, ref);
+  const work = moving(async (options) => {
+    const original = view.snapshot.letterOf(ref) ?? (await fetchLetter(view, rows, options.signal));
+    const edits = original ? [new DeadLetter({ ...original.content, body: Buffer.from(body) }, original.failure)] : [];
+    return view.letters.repair(edits, { ...options, where: only(rows, refOf) });
   });
+  return actOnLetters(actor, 'edit', rows, work).job;
 }
 
 /** For a letter that the snapshot had no room for. */
-export async function readLetter(desk: Desk, ref: string): Promise<DeadLetter> {
-  let reading: Promise<DeadLetter> | undefined;
-  await desk.lane.start('read', 1, async (_, signal) => {
-    reading = fetchLetter(desk, ref, signal);
+export async function readLetter(view: SubscriptionView, ref: string): Promise<DeadLetter> {
+  const rows = rowOf(view, ref);
+  let reading: Promise<DeadLetter | undefined> | undefined;
+  await view.jobs.start('read', 1, async (_, signal) => {
+    reading = fetchLetter(view, rows, signal);
     await reading;
   }).ended;
-  return reading as Promise<DeadLetter>;
+  const letter = await reading;
+  if (letter) return letter;
+  if (view.jobs.free) view.scan();
+  throw new Refusal(404, 'GONE', 'The broker did not list this letter. It may have been redriven or purged.');
 }
 
-/** It reads the broker only if the snapshot lacks some of the letters, and no faster than the browser takes them. */
-export function exportLetters(desk: Desk, request: Confirmed): ReadableStream<Uint8Array> {
-  const rows = desk.confirmed(request);
-  const kept = rows.map(({ ref }) => desk.snapshot.lineOf(ref)).filter((line) => line !== undefined);
+/** It reads the broker, which alone knows what is still there, and no faster than the browser takes the letters. */
+export function exportLetters(actor: Actor, request: Confirmed): ReadableStream<Uint8Array> {
+  const { view } = actor;
+  const rows = view.confirmed(request);
   let end = (): void => {};
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     start(controller) {
@@ -97,17 +150,17 @@ export function exportLetters(desk: Desk, request: Confirmed): ReadableStream<Ui
     },
   });
   const file = writable.getWriter();
-  const { job, ended } = desk.lane.start('export', rows.length, async (job, signal) => {
+  const { ended } = actOnLetters(actor, 'export', rows, async (job, signal) => {
     signal.addEventListener('abort', end);
-    for await (const each of kept.length === rows.length ? kept : desk.letters.list(only(rows, signal))) {
-      const line = typeof each === 'string' ? each : toExportLine(each);
+    const listing = view.letters.list({ ...onlyLetters(rows), signal });
+    for await (const letter of listing) {
       // A browser that goes away must not leave the letters held.
-      await file.write(Buffer.from(`${line}\n`)).catch(() => desk.lane.cancel());
+      await file.write(Buffer.from(`${toExportLine(letter)}\n`)).catch(() => view.jobs.cancel(job.id));
       signal.throwIfAborted();
       job.done++;
     }
+    job.partial = listing.partial;
   });
-  desk.action = job;
   void ended.then(end);
   return readable;
 }

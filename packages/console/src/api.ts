@@ -2,11 +2,13 @@ import type { Timeline } from '@redeliver/core';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import type { z } from 'zod';
 import { editAndRedrive, exportLetters, purge, readLetter, redrive } from './actions.ts';
-import type { Desk, Status } from './desk.ts';
+import type { Actor, OnAction } from './audit.ts';
 import { detailOf } from './detail.ts';
 import { Refusal } from './refusal.ts';
 import * as requests from './requests.ts';
+import { changeRetries, readRetries } from './retries.ts';
 import type { Found } from './search.ts';
+import type { Status, SubscriptionView } from './view.ts';
 
 export interface Listed {
   readonly id: string;
@@ -25,6 +27,18 @@ export interface Letters extends Status, Omit<Found, 'rows'> {
   readonly matching: number;
 }
 
+/** What a dialog needs to know before it asks. */
+export interface Chosen {
+  readonly count: number;
+  readonly unowned: number;
+}
+
+export interface ApiOptions {
+  readonly readOnly: boolean;
+  readonly userOf: (context: Context) => Promise<string | undefined>;
+  readonly onAction: OnAction | undefined;
+}
+
 const { parse } = requests;
 
 async function bodyOf<T>({ req }: Context, schema: z.ZodType<T>): Promise<T> {
@@ -37,69 +51,104 @@ async function bodyOf<T>({ req }: Context, schema: z.ZodType<T>): Promise<T> {
 }
 
 /** What the page calls. No GET reads a letter from a broker. */
-export function apiOf(desks: ReadonlyMap<string, Desk>, readOnly: boolean): Hono {
-  const deskOf = ({ req }: Context): Desk => {
-    const desk = desks.get(req.query('subscription') ?? '');
-    if (!desk) throw new Refusal(404, 'NOT_FOUND', 'This console has no such subscription.');
-    return desk;
+export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, userOf, onAction }: ApiOptions): Hono {
+  const viewOf = ({ req }: Context): SubscriptionView => {
+    const view = views.get(req.query('subscription') ?? '');
+    if (!view) throw new Refusal(404, 'NOT_FOUND', 'This console has no such subscription.');
+    return view;
   };
-  const found = (c: Context): Found => deskOf(c).find(parse(requests.filterSchema, c.req.query()));
+  const found = (c: Context): Found => viewOf(c).find(parse(requests.filterSchema, c.req.query()));
+  /** For a request that starts a job. */
+  const starts =
+    <T>(schema: z.ZodType<T>, start: (actor: Actor, request: T, c: Context) => Response | Promise<Response>) =>
+    async (c: Context): Promise<Response> => {
+      const [view, request, user] = [viewOf(c), await bodyOf(c, schema), await userOf(c)];
+      await view.jobs.makeWay();
+      return start({ view, user, onAction }, request, c);
+    };
   const changes: MiddlewareHandler = (_, next) => {
     if (readOnly) throw new Refusal(403, 'READ_ONLY', 'This console is read-only.');
     return next();
   };
-  const subscriptions = [...desks].map(([id, { plan }]): Listed => {
+  const subscriptions = [...views].map(([id, { plan }]): Listed => {
     const { broker, source, group, timelines } = plan;
     return { id, broker, source, group, timelines };
   });
 
-  return (
-    new Hono()
-      .get('/overview', (c) => c.json({ readOnly, subscriptions } satisfies Overview))
-      .get('/status', (c) => c.json(deskOf(c).status))
-      // During a pass, some brokers leave out the letters that it holds.
-      .get('/counts', async (c) => c.json(await deskOf(c).health.counts.get(!deskOf(c).lane.busy)))
-      .get('/findings', async (c) => c.json(await deskOf(c).health.findings.get()))
-      .get('/letters', (c) => {
-        const { rows, groups, histogram } = found(c);
-        return c.json({ ...deskOf(c).status, matching: rows.length, groups, histogram } satisfies Letters);
-      })
-      .get('/rows', (c) => {
-        const { offset, limit } = parse(requests.rowsSchema, c.req.query());
-        return c.json(found(c).rows.slice(offset, offset + limit));
-      })
-      .get('/letter', (c) => {
-        const { snapshot } = deskOf(c);
-        const ref = c.req.query('ref') ?? '';
-        const letter = snapshot.letterOf(ref);
-        if (letter) return c.json(detailOf(letter));
-        throw snapshot.rows.some((row) => row.ref === ref)
-          ? new Refusal(404, 'NOT_KEPT', 'The console had no room for the whole of this letter.')
-          : new Refusal(404, 'GONE', 'This letter is not in the view. It may have been redriven or purged.');
-      })
-      .post('/letter', async (c) => {
-        const { ref } = await bodyOf(c, requests.letterSchema);
-        return c.json(detailOf(await readLetter(deskOf(c), ref)));
-      })
-      .post('/scan', async (c) => {
-        const { onlyFirst } = await bodyOf(c, requests.scanSchema);
-        if (!(onlyFirst && deskOf(c).status.scan)) deskOf(c).scan();
-        return c.json(deskOf(c).status);
-      })
-      .post('/cancel', (c) => {
-        deskOf(c).lane.cancel();
-        return c.json(deskOf(c).status);
-      })
-      .post('/count', async (c) => c.json(deskOf(c).chosen(await bodyOf(c, requests.choiceSchema)).length))
-      .post('/export', async (c) => {
-        const file = exportLetters(deskOf(c), await bodyOf(c, requests.confirmedSchema));
-        return c.body(file, 200, { 'content-type': 'application/jsonl' });
-      })
-      .post('/redrive', changes, async (c) => c.json(redrive(deskOf(c), await bodyOf(c, requests.redriveSchema))))
-      .post('/purge', changes, async (c) => c.json(purge(deskOf(c), await bodyOf(c, requests.confirmedSchema))))
-      .post('/edit', changes, async (c) => {
-        const { ref, body } = await bodyOf(c, requests.editSchema);
-        return c.json(editAndRedrive(deskOf(c), ref, body));
-      })
-  );
+  return new Hono()
+    .get('/overview', (c) => c.json({ readOnly, subscriptions } satisfies Overview))
+    .get('/status', (c) => c.json(viewOf(c).status))
+    .get('/findings', async (c) => c.json(await viewOf(c).health.findings.get()))
+    .get('/letters', (c) => {
+      const { rows, ...rest } = found(c);
+      return c.json({ ...viewOf(c).status, matching: rows.length, ...rest } satisfies Letters);
+    })
+    .get('/rows', (c) => {
+      const { offset, limit } = parse(requests.rowsSchema, c.req.query());
+      return c.json(found(c).rows.slice(offset, offset + limit));
+    })
+    .get('/letter', (c) => {
+      const { snapshot } = viewOf(c);
+      const ref = c.req.query('ref') ?? '';
+      const letter = snapshot.letterOf(ref);
+      if (letter) return c.json(detailOf(letter));
+      throw snapshot.rows.some((row) => row.ref === ref)
+        ? new Refusal(404, 'NOT_KEPT', 'The console had no room for the whole of this letter.')
+        : new Refusal(404, 'GONE', 'This letter is not in the view. It may have been redriven or purged.');
+    })
+    .post('/follow', async (c) => {
+      await viewOf(c).follow(await bodyOf(c, requests.followSchema));
+      return c.json(viewOf(c).status);
+    })
+    .post('/cancel', async (c) => {
+      viewOf(c).jobs.cancel((await bodyOf(c, requests.cancelSchema)).job, await userOf(c));
+      return c.json(viewOf(c).status);
+    })
+    .post('/count', async (c) => {
+      const rows = viewOf(c).choose(await bodyOf(c, requests.choiceSchema));
+      return c.json({ count: rows.length, unowned: rows.filter((row) => row.unowned).length } satisfies Chosen);
+    })
+    .post('/retries', async (c) => {
+      const { search } = await bodyOf(c, requests.searchSchema);
+      return c.json(await readRetries(viewOf(c), search, c.req.raw.signal));
+    })
+    .post(
+      '/letter',
+      starts(requests.letterSchema, async ({ view }, { ref }, c) => c.json(detailOf(await readLetter(view, ref)))),
+    )
+    .post(
+      '/scan',
+      starts(requests.searchSchema, ({ view }, { search }, c) => c.json(view.scan('scan', search).job)),
+    )
+    .post(
+      '/export',
+      starts(requests.confirmedSchema, (actor, request, c) =>
+        c.body(exportLetters(actor, request), 200, { 'content-type': 'application/jsonl' }),
+      ),
+    )
+    .post(
+      '/redrive',
+      changes,
+      starts(requests.redriveSchema, (actor, request, c) => c.json(redrive(actor, request))),
+    )
+    .post(
+      '/purge',
+      changes,
+      starts(requests.confirmedSchema, (actor, request, c) => c.json(purge(actor, request))),
+    )
+    .post(
+      '/edit',
+      changes,
+      starts(requests.editSchema, (actor, { ref, body }, c) => c.json(editAndRedrive(actor, ref, body))),
+    )
+    .post(
+      '/run-retries',
+      changes,
+      starts(requests.retryChoiceSchema, (actor, request, c) => c.json(changeRetries(actor, 'runNow', request))),
+    )
+    .post(
+      '/cancel-retries',
+      changes,
+      starts(requests.retryChoiceSchema, (actor, request, c) => c.json(changeRetries(actor, 'cancel', request))),
+    );
 }

@@ -6,18 +6,25 @@ import { type Broker, RedeliverError, type Subscription } from '@redeliver/core'
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { apiOf } from './api.ts';
-import { Desk } from './desk.ts';
+import type { OnAction } from './audit.ts';
 import { ownPageOnly, ownSiteOnly, smallRequestsOnly, strictHeaders } from './guard.ts';
 import { problemOf, Refusal } from './refusal.ts';
+import { SubscriptionView } from './view.ts';
 
 export interface ConsoleOptions {
   readonly subscriptions: readonly (Subscription & { readonly broker: Broker })[];
   /** Where browsers reach it, such as `https://ops.example.com/dead-letters/`. Other hosts and origins are refused. */
   readonly url: string;
-  /** Refuses to redrive, edit or purge. Default false. */
+  /** Refuses every change. Default false. */
   readonly readOnly?: boolean | undefined;
   /** 16 URL-safe characters or more. Default: random. `false` lets in every request, for use behind your own login. */
   readonly token?: string | false | undefined;
+  /** Names who sent a request, for `onAction`. `incoming` is what you gave to `listener`. If it throws, nothing is done. */
+  readonly user?:
+    | ((request: Request, incoming: IncomingMessage | undefined) => string | undefined | Promise<string | undefined>)
+    | undefined;
+  /** For an audit trail: hears of each action as it starts, and as it ends. What it throws becomes a process warning. */
+  readonly onAction?: OnAction | undefined;
 }
 
 export interface WebConsole extends AsyncDisposable {
@@ -36,6 +43,8 @@ const optionsSchema = z.strictObject({
   url: z.url({ protocol: /^https?$/ }),
   readOnly: z.boolean().optional(),
   token: z.union([z.literal(false), z.string().regex(/^[\w-]{16,}$/)]).optional(),
+  user: z.function().optional(),
+  onAction: z.function().optional(),
 });
 
 const PAGE = new URL('../dist/page/', import.meta.url);
@@ -46,38 +55,40 @@ const FILES = {
   'icon.svg': ['icon.svg', 'image/svg+xml'],
 } as const;
 
-function desksOf(subscriptions: ConsoleOptions['subscriptions']): Map<string, Desk> {
-  const desks = new Map<string, Desk>();
+function viewsOf(subscriptions: ConsoleOptions['subscriptions']): Map<string, SubscriptionView> {
+  const views = new Map<string, SubscriptionView>();
   for (const [index, { broker, ...subscription }] of subscriptions.entries()) {
-    const desk = new Desk(broker, subscription);
+    const view = new SubscriptionView(broker, subscription);
     const { source, group } = subscription;
     const name = `${broker.name}/${source}/${group}`;
     const same = subscriptions.slice(0, index).filter((it) => `${it.broker.name}/${it.source}/${it.group}` === name);
     if (same.some((it) => it.broker === broker)) {
       throw new RedeliverError('INVALID_OPTION', `The subscription ${name} is listed twice. Remove one.`);
     }
-    desks.set(same.length > 0 ? `${name} (${same.length + 1})` : name, desk);
+    views.set(same.length > 0 ? `${name} (${same.length + 1})` : name, view);
   }
-  return desks;
+  return views;
 }
 
 /** The console as a request handler. It connects to no broker until a page asks. */
 export function createConsole(options: ConsoleOptions): WebConsole {
   const { error } = optionsSchema.safeParse(options);
   if (error) throw new RedeliverError('INVALID_OPTION', `The console's options are wrong.\n${z.prettifyError(error)}`);
-  const { readOnly = false, token = randomBytes(24).toString('base64url') } = options;
+  const { readOnly = false, user, onAction, token = randomBytes(24).toString('base64url') } = options;
   const url = new URL(options.url);
   const base = url.pathname.replace(/\/?$/, '/');
-  const desks = desksOf(options.subscriptions);
+  const views = viewsOf(options.subscriptions);
 
   const app = new Hono()
     .onError((thrown, c) => c.json(problemOf(thrown), thrown instanceof Refusal ? thrown.status : 500))
     .use(strictHeaders, ownSiteOnly(url), (c, next) => {
       c.header('cache-control', 'no-store');
+      // By this the page tells our answers from those of a login in front of us.
+      c.header('redeliver-console', '1');
       return next();
     })
     .use(`${base}api/*`, ownPageOnly(token), smallRequestsOnly)
-    .route(`${base}api`, apiOf(desks, readOnly));
+    .route(`${base}api`, apiOf(views, { readOnly, onAction, userOf: async (c) => user?.(c.req.raw, c.env?.incoming) }));
   for (const [path, [file, type]] of Object.entries(FILES)) {
     app.get(base + path, async (c) =>
       c.body(await readFile(new URL(file, PAGE), 'utf8'), 200, { 'content-type': type }),
@@ -88,13 +99,13 @@ export function createConsole(options: ConsoleOptions): WebConsole {
 
   const fetch = async (request: Request): Promise<Response> => app.fetch(request);
   const close = async (): Promise<void> => {
-    await Promise.all([...desks.values()].map(({ lane }) => lane.close()));
+    await Promise.all([...views.values()].map(({ jobs }) => jobs.close()));
   };
   return {
     // A browser sends no fragment, so the token is in no access log.
     link: url.origin + base + (token === false ? '' : `#token=${token}`),
     fetch,
-    listener: getRequestListener(fetch, { overrideGlobalObjects: false }),
+    listener: getRequestListener(app.fetch, { overrideGlobalObjects: false }),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -14,7 +14,24 @@ export const filterSchema = z.object({
 export type Filter = z.infer<typeof filterSchema>;
 
 export const rowsSchema = z.object({ offset: whole, limit: whole.max(500) });
-export const scanSchema = z.strictObject({ onlyFirst: z.boolean().optional() });
+export const searchSchema = filterSchema.pick({ search: true }).strict();
+export const cancelSchema = z.strictObject({ job: z.string() });
+
+export const followSchema = z.strictObject({
+  /** The page has just been opened, so no earlier answer of the broker's will do. */
+  opened: z.boolean().optional(),
+  /** The page shows the letters, so a long queue is read too. */
+  wanted: z.boolean().optional(),
+  /** The user is choosing letters, so the view should stay as it is. */
+  hold: z.boolean().optional(),
+});
+export type Follow = z.infer<typeof followSchema>;
+
+export const retryChoiceSchema = z.strictObject({
+  retries: z.array(z.strictObject({ id: z.string(), ref: z.string() })).min(1),
+});
+export type RetryChoice = z.infer<typeof retryChoiceSchema>;
+
 export const letterSchema = z.strictObject({ ref: z.string() });
 
 /** Letters of the view that the user saw: those that match a filter, or the ones that were ticked. */
@@ -25,13 +42,14 @@ export const choiceSchema = z.strictObject({
 export type Choice = z.infer<typeof choiceSchema>;
 
 /** `count` is the number that the user agreed to. */
-export const confirmedSchema = choiceSchema.extend({ count: z.int().min(1) });
+export const confirmedSchema = choiceSchema.extend({ count: z.int().min(1), includeUnowned: z.boolean().optional() });
 export type Confirmed = z.infer<typeof confirmedSchema>;
 
 export const redriveSchema = confirmedSchema.extend({
   dryRun: z.boolean().optional(),
   rate: z.number().positive().optional(),
   canary: z.int().min(1).optional(),
+  canaryWaitMs: z.number().positive().optional(),
 });
 export type Redrive = z.infer<typeof redriveSchema>;
 

@@ -1,5 +1,6 @@
 import type { Filter } from './requests.ts';
-import type { Group, Row } from './snapshot.ts';
+import type { Group, Row, Snapshot } from './snapshot.ts';
+import { toNeedle } from './text.ts';
 
 export interface Histogram {
   readonly from: number;
@@ -12,6 +13,8 @@ export interface Found {
   /** Largest first. They ignore the filter's own `error`, so that the others stay on offer. */
   readonly groups: readonly (Group & { readonly count: number })[];
   readonly histogram: Histogram | undefined;
+  /** Letters of which too little was kept to tell whether they have the text. */
+  readonly unsearched: number;
 }
 
 const BARS = 60;
@@ -38,18 +41,21 @@ function histogramOf(rows: readonly Row[]): Histogram | undefined {
   return { from, stepMs, counts };
 }
 
-export function search(all: readonly Row[], { search: text, error, reason, since, until }: Filter): Found {
-  const wanted = text ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i') : undefined;
+export function search(snapshot: Snapshot, { search: text, error, reason, since, until }: Filter): Found {
+  const needle = toNeedle(text);
   const counts = new Map<Group, number>();
-  const rows = all.filter(({ id, key, message, preview, group, failedAt = Number.NaN }) => {
+  let unsearched = 0;
+  const rows = snapshot.rows.filter((row) => {
+    const { group, failedAt = Number.NaN } = row;
     const matches =
       (!reason || group.reason === reason) &&
       (since === undefined || failedAt >= since) &&
       (until === undefined || failedAt < until) &&
-      (!wanted || [id, key, message, preview, group.name, group.code].some((each) => wanted.test(`${each ?? ''}`)));
+      (!needle || snapshot.contains(row, needle));
+    if (matches === undefined) unsearched++;
     if (matches) counts.set(group, (counts.get(group) ?? 0) + 1);
     return matches && (!error || group.id === error);
   });
   const groups = [...counts].map(([group, count]) => ({ ...group, count })).sort((a, b) => b.count - a.count);
-  return { rows, groups, histogram: histogramOf(rows) };
+  return { rows, groups, histogram: histogramOf(rows), unsearched };
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { RedeliverError } from '@redeliver/core';
 import { type ConsoleOptions, createConsole, type WebConsole } from './console.ts';
 
-export interface ServeOptions extends Pick<ConsoleOptions, 'subscriptions' | 'readOnly'> {
+export interface ServeOptions extends Pick<ConsoleOptions, 'subscriptions' | 'readOnly' | 'user' | 'onAction'> {
   /** Default: any free one. */
   readonly port?: number | undefined;
 }

@@ -7,8 +7,8 @@ describe('the view', () => {
   it('reads the broker once, however often the page is opened', async () => {
     const { broker, call, run } = await rig(numbered(3));
     const open = async () => {
-      await run('scan', { onlyFirst: true });
-      for (const path of ['overview', 'counts', 'findings', 'letters', 'rows?offset=0&limit=9']) await call(path);
+      await run('follow', { opened: true, wanted: true });
+      for (const path of ['overview', 'findings', 'letters', 'rows?offset=0&limit=9']) await call(path);
     };
     await open();
     const calls = [];
@@ -48,6 +48,14 @@ describe('the view', () => {
     }
   });
 
+  it('says that it is behind while letters are being chosen, and otherwise catches up', async () => {
+    const { run, letters } = await rig(numbered(3));
+    await run('scan');
+    await letters.import([letter('new')]);
+    expect(await run('follow', { opened: true, hold: true })).toMatchObject({ letters: 3, behind: true });
+    expect(await run('follow')).toMatchObject({ letters: 4, behind: false });
+  });
+
   it('is kept when the broker is down', async () => {
     const { broker, run } = await rig(numbered(3));
     await run('scan');
@@ -56,7 +64,7 @@ describe('the view', () => {
   });
 
   it('keeps whole letters only while there is room', () => {
-    const snapshot = new Snapshot(1000);
+    const snapshot = new Snapshot({ room: 1000 });
     for (const id of ['a', 'b']) snapshot.add(letter(id, { body: 'x'.repeat(1000) }));
     expect(snapshot.rows.map(({ ref, preview }) => [snapshot.letterOf(ref)?.id, preview.length])).toEqual([
       ['a', 256],
@@ -99,7 +107,7 @@ describe('an action', () => {
     const { call, run } = await rig([letter('a'), letter('a'), letter('b')]);
     const { view } = await run('scan');
     const [{ ref }] = await call('rows?offset=0&limit=1');
-    expect(await call('count', { view, letters: [ref] })).toBe(2);
+    expect(await call('count', { view, letters: [ref] })).toMatchObject({ count: 2 });
   });
 
   it('moves nothing in a dry run', async () => {
@@ -114,7 +122,10 @@ describe('an action', () => {
     const { call, run, left } = await rig(numbered(500));
     await call('redrive', { view: (await run('scan')).view, letters: {}, count: 500, rate: 2 });
     await vi.waitUntil(async () => (await call('status')).action.done > 0, 20_000);
-    const { action, letters } = await run('cancel');
+    await call('cancel', { job: 'an earlier one' });
+    const { id, state } = (await call('status')).action;
+    expect(state).toBe('running');
+    const { action, letters } = await run('cancel', { job: id });
     expect([action.state, letters + action.done]).toEqual(['cancelled', 500]);
     expect(await left()).toHaveLength(letters);
   });
@@ -143,14 +154,29 @@ describe('an action', () => {
     await run('scan');
     const [{ ref }] = await call('rows?offset=0&limit=1');
     broker.internals().driver.send = async (_, messages) => messages.map(() => ({ status: 'refused', cause: 'no' }));
-    expect(await run('edit', { ref, body: 'mended' })).toMatchObject({ letters: 1, action: { state: 'failed' } });
+    expect(await run('edit', { ref, body: 'mended' })).toMatchObject({ letters: 1, action: { done: 0, failed: 1 } });
     expect(await left()).toEqual(['m0']);
   });
 
+  it('catches up when an export or an edit finds that its letters have gone', async () => {
+    const { call, send, run, idle, letters } = await rig(numbered(3));
+    const { view } = await run('scan');
+    const [, { ref }] = await call('rows?offset=0&limit=3');
+    await letters.purge({ where: { ids: 'm0' } });
+    const file = await (await send('export', { view, letters: {}, count: 3 })).text();
+    expect(file.trim().split('\n').map((line) => fromExportLine(line).id)).toEqual(['m1', 'm2']);
+    expect(await idle()).toMatchObject({ letters: 2, action: { done: 2, total: 3 } });
+    await letters.purge({ where: { ids: 'm1' } });
+    expect(await run('edit', { ref, body: 'mended' })).toMatchObject({ letters: 1, action: { done: 0 } });
+    expect(await run('follow', { opened: true })).toMatchObject({ counts: { value: { backlog: 0 } } });
+  });
+
   it('ends an export that nobody reads, when it is cancelled', async () => {
-    const { send, run } = await rig(numbered(500));
+    const { call, send, run } = await rig(numbered(500));
     await send('export', { view: (await run('scan')).view, letters: {}, count: 500 });
-    expect(await run('cancel')).toMatchObject({ action: { state: 'cancelled', done: 0 } });
+    expect(await run('cancel', { job: (await call('status')).action.id })).toMatchObject({
+      action: { state: 'cancelled', done: 0 },
+    });
   });
 
   it('ends an export that the browser abandons', async () => {

@@ -39,7 +39,10 @@ export async function rig(stored, options = {}) {
   };
   const call = async (path, body?, headers?) => (await send(path, body, headers)).json();
   const idle = () =>
-    vi.waitUntil(() => call('status').then((status) => !status.busy && status), { timeout: 25_000, interval: 10 });
+    vi.waitUntil(() => call('status').then((status) => !status.busy && !status.refreshing && status), {
+      timeout: 25_000,
+      interval: 10,
+    });
   const run = async (path, body = {}) => {
     await call(path, body);
     return idle();

@@ -75,7 +75,13 @@ describe('the handler', () => {
     const { call, send, run, left } = await rig(numbered(1), { readOnly: true });
     const all = { view: (await run('scan')).view, letters: {}, count: 1 };
     const [{ ref }] = await call('rows?offset=0&limit=1');
-    for (const [path, body] of Object.entries({ redrive: all, purge: all, edit: { ref, body: '' } })) {
+    for (const [path, body] of Object.entries({
+      redrive: all,
+      purge: all,
+      edit: { ref, body: '' },
+      'run-retries': {},
+      'cancel-retries': {},
+    })) {
       expect(await call(path, body)).toMatchObject({ code: 'READ_ONLY' });
     }
     expect(await (await send('export', all)).text()).toContain('body of m0');
@@ -109,7 +115,7 @@ describe('the handler', () => {
     const broker = createBroker(Object.assign(source.internals().driver, { secrets: ['s3cret-password'] }));
     const { call, run } = await rig([], { subscriptions: [{ ...billing, broker }] });
     await run('scan');
-    const seen = JSON.stringify(await Promise.all(['overview', 'counts', 'findings', 'letters'].map((p) => call(p))));
+    const seen = JSON.stringify(await Promise.all(['overview', 'status', 'findings', 'letters'].map((p) => call(p))));
     expect(seen).toContain('Login failed');
     expect(seen).not.toContain('s3cret');
   });

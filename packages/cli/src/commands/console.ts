@@ -20,8 +20,17 @@ export function addConsole(program: Command, session: Session): void {
       const subscriptions = targets.map(({ broker, subscription }) => ({ ...subscription, broker }));
       // Imported here, so that other commands start without it.
       const { serveConsole } = await import('@redeliver/console');
-      await using running = await serveConsole({ subscriptions, port: flags.port, readOnly: flags.readOnly });
-      terminal.say('The console is at this link, which holds its token. Ctrl-C stops it.');
+      await using running = await serveConsole({
+        subscriptions,
+        port: flags.port,
+        readOnly: flags.readOnly,
+        // The link's token is the only login, so the user is whoever was given that.
+        user: () => process.env.USER ?? process.env.USERNAME,
+        onAction: (action) => terminal.print(JSON.stringify(action)),
+      });
+      terminal.say(
+        'The console is at this link, which holds its token. Each action is printed below it. Ctrl-C stops it.',
+      );
       await terminal.print(running.link);
       if (!signal.aborted) await once(signal, 'abort');
     });

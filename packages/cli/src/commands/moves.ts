@@ -1,5 +1,4 @@
 import type { Moved, MoveOptions } from '@redeliver/core';
-import { hasCode, toMs } from '@redeliver/core/internal';
 import type { MoveFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
 import { counted, formatCount, oneLine } from '../terminal/text.ts';
@@ -17,15 +16,16 @@ export interface Move<R> {
 /** Runs one of core's moves under a progress bar. If it throws, the user still learns how far it got. */
 export async function runMove<R>({ terminal, signal }: Session, { done, flags, total, run }: Move<R>): Promise<R> {
   const { rate, dryRun, lockWait } = flags;
-  const mayWait = lockWait === undefined || toMs('lockWait', lockWait) > 0;
   let sofar = 0;
-  const attempt = (wait: MoveOptions['lockWait']): Promise<R> =>
-    terminal.progress(total, (advance) =>
+  try {
+    return await terminal.progress(total, (advance) =>
       run({
         rate,
         dryRun,
         signal,
-        lockWait: wait,
+        lockWait,
+        onWait: () =>
+          terminal.say('Another operation is changing this subscription, or was killed just now. Waiting for it.'),
         onProgress({ scanned, moved, failed }) {
           sofar = moved;
           const failures = failed > 0 ? `, ${formatCount(failed)} failed` : '';
@@ -33,12 +33,6 @@ export async function runMove<R>({ terminal, signal }: Session, { done, flags, t
         },
       }),
     );
-  try {
-    return await attempt(0).catch((error) => {
-      if (!hasCode(error, 'BUSY') || !mayWait) throw error;
-      terminal.say('Another operation is changing this subscription, or was killed just now. Waiting for it.');
-      return attempt(lockWait);
-    });
   } catch (error) {
     if (sofar > 0 && !dryRun) terminal.say(`At least ${counted(sofar, 'message')} had been ${done} by then.`);
     throw error;

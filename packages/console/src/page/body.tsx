@@ -1,25 +1,26 @@
 import { useMemo, useState } from 'react';
 import type { Detail } from '../detail.ts';
 import { hexDump, indented, isJson } from './body-text.ts';
-import { Failed } from './parts.tsx';
+import { Failed, Text } from './parts.tsx';
 import { useCommand } from './server.ts';
-import { counted, visible } from './words.ts';
+import { counted } from './words.ts';
 
 const MOST_COLOURED = 5000;
 
 export function decode({ body, isText, size }: Detail) {
   const bytes = Uint8Array.from(atob(body), (each) => each.charCodeAt(0));
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
   const whole = bytes.length === size;
+  // As a stream, a body that was cut does not end in half a character.
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes, { stream: !whole });
   return { bytes, text, whole, json: isText && whole && isJson(text) };
 }
 
 function Json({ text }: { text: string }) {
   const tokens = indented(text);
-  if (tokens.length > MOST_COLOURED) return visible(tokens.map((token) => token.text).join(''));
+  if (tokens.length > MOST_COLOURED) return <Text>{tokens.map((token) => token.text).join('')}</Text>;
   return [...tokens.entries()].map(([at, token]) => (
     <span key={at} className={`json-${token.kind}`}>
-      {visible(token.text)}
+      <Text>{token.text}</Text>
     </span>
   ));
 }
@@ -47,7 +48,7 @@ export function Body({ detail }: { detail: Detail }) {
       </h3>
       <pre className={format === 'Hex' ? 'hex' : undefined}>
         {format === 'JSON' && <Json text={text} />}
-        {format === 'Text' && visible(text)}
+        {format === 'Text' && <Text>{text}</Text>}
         {format === 'Hex' && hexDump(bytes)}
       </pre>
     </section>
@@ -75,7 +76,10 @@ export function Editor({ subscription, letter, detail, onSent, onCancel }: Edito
   return (
     <>
       <div className="content">
-        <p>The edited body is sent with the same id, key and headers. The original is then deleted.</p>
+        <p>
+          The edited body is sent with the same id, key and headers. It takes the place of the original, if that is
+          still a dead letter.
+        </p>
         <textarea aria-label="Body" spellCheck={false} value={body} onChange={(event) => setBody(event.target.value)} />
         {json && !isJson(body) && <p className="invalid">This is no longer valid JSON.</p>}
         <Failed error={edit.error} />

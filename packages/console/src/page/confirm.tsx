@@ -1,15 +1,20 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { Listed } from '../api.ts';
-import type { Status } from '../desk.ts';
-import type { Choice, Confirmed } from '../requests.ts';
+import { useEffect, useState } from 'react';
+import type { Chosen, Listed } from '../api.ts';
+import type { Choice, Redrive } from '../requests.ts';
 import { Dialog, Failed } from './parts.tsx';
-import { call, refresh, request } from './server.ts';
+import { call, refresh, request, ServerError } from './server.ts';
 import { brokerTitle, counted } from './words.ts';
 
 export interface Intent {
   readonly action: 'redrive' | 'purge' | 'export';
   readonly choice: Choice;
+  /** Which letters those are, in words. */
+  readonly which: string;
 }
+
+/** As typed. They outlast the dialog, so that a redrive has those of its dry run. */
+export type Settings = Readonly<Partial<Record<keyof typeof FIELDS, string>>>;
 
 const TITLES = { redrive: 'Redrive', purge: 'Purge', export: 'Export' };
 const EFFECTS = {
@@ -17,41 +22,71 @@ const EFFECTS = {
   purge: 'They are deleted from the broker. This cannot be undone.',
   export: 'They are saved as JSON Lines, which "redeliver dlq import" reads, and stay in the queue.',
 };
+const FIELDS = {
+  rate: { label: 'Rate', min: 0.1, step: 'any', placeholder: 'No limit', help: 'The most letters a second.' },
+  canary: { label: 'Canary', min: 1, step: 1, placeholder: 'None', help: 'These go first, and must succeed.' },
+  wait: { label: 'Wait', min: 1, step: 'any', placeholder: '30', help: 'The seconds that they have for that.' },
+};
 
-async function save({ id: subscription, source, group }: Listed, response: Response, count: number): Promise<void> {
-  const href = URL.createObjectURL(await response.blob());
-  const { action } = await call<Status>('status', { subscription });
-  const download = `${source}-${group}.jsonl${action?.done === count ? '' : '.partial'}`;
-  Object.assign(document.createElement('a'), { href, download }).click();
+/** The file says by itself whether it is whole, so nothing that fails later can lose it. */
+async function save({ source, group }: Listed, response: Response, count: number): Promise<void> {
+  const file = await response.blob().catch(() => {
+    throw new ServerError({ code: 'OFFLINE', message: 'The download broke off, so no file was saved.' });
+  });
+  let lines = 0;
+  const countLines = (chunk: Uint8Array): void => {
+    for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) lines++;
+  };
+  await file.stream().pipeTo(new WritableStream({ write: countLines }));
+  if (lines === 0)
+    throw new ServerError({ code: 'GONE', message: 'The broker gave none of these letters, so no file was saved.' });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), {
+    href,
+    download: `${source}-${group}.jsonl${lines === count ? '' : '.partial'}`,
+  }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 interface ConfirmProps extends Intent {
   listed: Listed;
+  settings: Settings;
+  onSettings: (settings: Settings) => void;
   onStart: () => void;
   onClose: () => void;
 }
 
-export function Confirm({ action, choice, listed, onStart, onClose }: ConfirmProps) {
+export function Confirm({ action, choice, which, listed, settings, onSettings, onStart, onClose }: ConfirmProps) {
   const subscription = listed.id;
-  const { data: count, error } = useQuery({
+  const { data: { count, unowned = 0 } = {}, error } = useQuery({
     queryKey: ['count', subscription, choice],
-    queryFn: () => call<number>('count', { subscription }, choice),
+    queryFn: () => call<Partial<Chosen>>('count', { subscription }, choice),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
+  // Closing the dialog ends a download.
+  const [closing] = useState(() => new AbortController());
+  useEffect(() => () => closing.abort(), [closing]);
   const start = useMutation({
-    async mutationFn(body: Confirmed & { dryRun?: boolean }) {
-      const response = await request(action, { subscription }, body);
-      if (!body.dryRun && action !== 'export') onStart();
+    async mutationFn(body: Redrive) {
+      const response = await request(action, { subscription }, body, action === 'export' ? closing.signal : undefined);
+      if (action === 'export') await save(listed, response, body.count);
+      else if (!body.dryRun) onStart();
       onClose();
-      void refresh();
-      if (action === 'export') await save(listed, response, body.count).finally(refresh);
     },
+    onSettled: refresh,
   });
   const submit = (form: FormData): void => {
-    const numbers = ['rate', 'canary'].filter((name) => form.get(name)).map((name) => [name, Number(form.get(name))]);
-    start.mutate({ ...choice, count, ...Object.fromEntries(numbers), dryRun: form.has('dryRun') || undefined });
+    const number = (name: keyof Settings, unit = 1): number | undefined => Number(form.get(name)) * unit || undefined;
+    const flag = (name: string): true | undefined => form.has(name) || undefined;
+    const pace = { rate: number('rate'), canary: number('canary'), canaryWaitMs: number('wait', 1000) };
+    start.mutate({
+      ...choice,
+      count: count ?? 0,
+      ...pace,
+      dryRun: flag('dryRun'),
+      includeUnowned: flag('includeUnowned'),
+    });
   };
   const what = `${TITLES[action]} ${count === undefined ? 'letters' : counted(count)}`;
   const disabled = !count || start.isPending;
@@ -65,26 +100,36 @@ export function Confirm({ action, choice, listed, onStart, onClose }: ConfirmPro
         }}
       >
         <p>
-          From <b>{`${listed.source} / ${listed.group}`}</b> on {brokerTitle(listed.broker)}. {EFFECTS[action]}
+          <b>{which}</b>, from <b>{`${listed.source} / ${listed.group}`}</b> on {brokerTitle(listed.broker)}.{' '}
+          {EFFECTS[action]}
         </p>
         {action === 'redrive' && (
           <div className="fields">
-            <label>
-              Rate
-              <input name="rate" type="number" min="0.1" step="any" placeholder="No limit" />
-              <small>The most letters a second.</small>
-            </label>
-            <label>
-              Canary
-              <input name="canary" type="number" min="1" max={count && count - 1} placeholder="None" />
-              <small>Send this many first, and stop if one dies again.</small>
-            </label>
+            {Object.entries(FIELDS).map(([name, { label, help, ...field }]) => (
+              <label key={name}>
+                {label}
+                <input
+                  {...field}
+                  name={name}
+                  type="number"
+                  value={settings[name as keyof Settings] ?? ''}
+                  onChange={({ target }) => onSettings({ ...settings, [name]: target.value })}
+                />
+                <small>{help}</small>
+              </label>
+            ))}
           </div>
+        )}
+        {action !== 'export' && unowned > 0 && (
+          <label>
+            <input type="checkbox" name="includeUnowned" /> Take the {counted(unowned)} of unknown owner even if other
+            subscriptions share this queue
+          </label>
         )}
         <Failed error={error ?? start.error} />
         <footer className="choices">
           <button type="submit" className={action === 'purge' ? 'danger' : 'primary'} disabled={disabled}>
-            {what}
+            {action === 'export' && start.isPending ? 'Exporting…' : what}
           </button>
           {action === 'redrive' && (
             <button type="submit" name="dryRun" disabled={disabled}>

@@ -1,4 +1,5 @@
 import type { Reason as ReasonName } from '@redeliver/core';
+import { useEffect, useRef } from 'react';
 import type { Letters } from '../api.ts';
 import { Reason } from './parts.tsx';
 import { go, here, Link, usePlace } from './place.tsx';
@@ -11,19 +12,81 @@ const REASONS: ReasonName[] = [
   'expired',
   'undecodable',
   'crashed',
+  'cancelled',
   'broker',
 ];
+const BETWEEN = 'between';
 const MINUTES = { 'Last 15 minutes': 15, 'Last hour': 60, 'Last 6 hours': 360, 'Last day': 1440, 'Last week': 10_080 };
 
+/** In the browser's zone, as a `datetime-local` field has it. */
+function localTime(at: number | undefined): string {
+  const date = new Date(at ?? Number.NaN);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 19) ?? '';
+}
+
+function TimeField({ name, label }: { name: 'since' | 'until'; label: string }) {
+  const at = usePlace()[name];
+  // A time that is half typed is empty, and must not be written back into the field.
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (field.current && field.current !== document.activeElement) field.current.value = localTime(at);
+  }, [at]);
+  const change = (value: string): void => {
+    const time = new Date(value).getTime();
+    go(here({ [name]: time >= 0 ? time : undefined, minutes: BETWEEN }), 'replaceState');
+  };
+  return (
+    <input
+      ref={field}
+      type="datetime-local"
+      step={1}
+      aria-label={label}
+      onChange={({ target }) => change(target.value)}
+    />
+  );
+}
+
+function TimeFilter() {
+  const { since, until, minutes = (since ?? until) === undefined ? '' : BETWEEN } = usePlace();
+  const choose = (value: string): void => {
+    const range =
+      value === BETWEEN ? {} : { since: value ? Date.now() - Number(value) * 60_000 : undefined, until: undefined };
+    go(here({ ...range, minutes: value }));
+  };
+  return (
+    <>
+      <select
+        aria-label="Time"
+        title={since === undefined ? undefined : `Since ${time(since)}`}
+        value={minutes}
+        onChange={({ target }) => choose(target.value)}
+      >
+        <option value="">Any time</option>
+        {Object.entries(MINUTES).map(([name, value]) => (
+          <option key={name} value={value}>
+            {name}
+          </option>
+        ))}
+        <option value={BETWEEN}>Between…</option>
+      </select>
+      {minutes === BETWEEN && (
+        <>
+          <TimeField name="since" label="From" />
+          <TimeField name="until" label="Until" />
+        </>
+      )}
+    </>
+  );
+}
+
 export function Filters() {
-  const { search = '', reason = '', since, until } = usePlace();
-  const timed = since !== undefined || until !== undefined;
+  const { search = '', reason = '' } = usePlace();
   return (
     <search className="filters">
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search ids, keys, errors and bodies"
+        placeholder="Search ids, keys, errors, headers and bodies"
         maxLength={500}
         value={search}
         onChange={(event) => go(here({ search: event.target.value }), 'replaceState')}
@@ -34,25 +97,7 @@ export function Filters() {
           <option key={each}>{each}</option>
         ))}
       </select>
-      <select
-        aria-label="Time"
-        value={timed ? 'chosen' : ''}
-        onChange={({ target: { value } }) =>
-          go(here({ since: value ? Date.now() - Number(value) * 60_000 : undefined, until: undefined }))
-        }
-      >
-        {timed && (
-          <option value="chosen">
-            {until === undefined ? `Since ${time(since)}` : `${time(since)} – ${time(until)}`}
-          </option>
-        )}
-        <option value="">Any time</option>
-        {Object.entries(MINUTES).map(([name, minutes]) => (
-          <option key={name} value={minutes}>
-            {name}
-          </option>
-        ))}
-      </select>
+      <TimeFilter />
     </search>
   );
 }

@@ -1,8 +1,15 @@
+import type { KeyboardEvent } from 'react';
 import type { Histogram } from '../search.ts';
 import { here, Link } from './place.tsx';
 import { counted, duration, number, time } from './words.ts';
 
-/** The keyboard has the time filter for what a click on a bar does. */
+/** The bars are one stop of the Tab key, and the arrow keys move among them. */
+function step(event: KeyboardEvent<HTMLAnchorElement>): void {
+  const bars = [...(event.currentTarget.parentElement?.querySelectorAll('a') ?? [])];
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (by) bars[bars.indexOf(event.currentTarget) + by]?.focus();
+}
+
 export function FailuresOverTime({ histogram: { from, stepMs, counts } }: { histogram: Histogram }) {
   const most = Math.max(...counts);
   const bars = counts.map((count, index) => ({ count, since: from + index * stepMs }));
@@ -21,8 +28,9 @@ export function FailuresOverTime({ histogram: { from, stepMs, counts } }: { hist
           ) : (
             <Link
               key={since}
-              to={here({ since, until: since + stepMs })}
-              tabIndex={-1}
+              to={here({ since, until: since + stepMs, minutes: undefined })}
+              tabIndex={since === bars.find((bar) => bar.count > 0)?.since ? 0 : -1}
+              onKeyDown={step}
               title={`${counted(count)} from ${time(since, true)}`}
             >
               <i style={{ height: `${(100 * count) / most}%` }} />

@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Detail } from '../detail.ts';
 import { Body, decode, Editor } from './body.tsx';
-import { Blank, Dialog, Failed, Reason } from './parts.tsx';
+import { Blank, Dialog, Failed, Reason, Text } from './parts.tsx';
 import { go, here } from './place.tsx';
 import { call, type ServerError } from './server.ts';
 import { errorTitle, number, time, visible } from './words.ts';
@@ -15,8 +15,12 @@ function Fields({ fields }: { fields: readonly (readonly [string, string | undef
         .filter(([, value]) => value !== undefined)
         .map(([name, value = '']) => (
           <div key={name}>
-            <dt>{visible(name)}</dt>
-            <dd>{visible(value)}</dd>
+            <dt>
+              <Text>{name}</Text>
+            </dt>
+            <dd>
+              <Text>{value}</Text>
+            </dd>
           </div>
         ))}
     </dl>
@@ -27,7 +31,7 @@ function Causes({ causes: [cause, ...deeper] }: { causes: readonly CauseInfo[] }
   if (!cause) return null;
   return (
     <div className="cause">
-      Caused by <b>{errorTitle(cause)}</b>: {visible(cause.message)}
+      Caused by <b>{errorTitle(cause)}</b>: <Text>{cause.message}</Text>
       <Causes causes={deeper} />
     </div>
   );
@@ -42,7 +46,11 @@ function Content({ detail }: { detail: Detail }) {
         <h3>
           {errorTitle(error ?? {})} <Reason reason={failure.reason} />
         </h3>
-        {error && <p>{visible(error.message)}</p>}
+        {error && (
+          <p>
+            <Text>{error.message}</Text>
+          </p>
+        )}
         <Causes causes={error?.causes ?? []} />
       </section>
       <Fields
@@ -66,7 +74,9 @@ function Content({ detail }: { detail: Detail }) {
       {error?.stack && (
         <section aria-label="Stack">
           <h3>Stack</h3>
-          <pre>{visible(error.stack)}</pre>
+          <pre>
+            <Text>{error.stack}</Text>
+          </pre>
         </section>
       )}
     </div>
@@ -76,26 +86,28 @@ function Content({ detail }: { detail: Detail }) {
 interface LetterProps {
   subscription: string;
   letter: string;
+  view: string;
   scanning: boolean;
   mayEdit: boolean;
   actions: ReactNode;
 }
 
-export function Letter({ subscription, letter, scanning, mayEdit, actions }: LetterProps) {
+export function Letter({ subscription, letter, view, scanning, mayEdit, actions }: LetterProps) {
   const kept = useQuery<Detail, ServerError>({
-    queryKey: ['letter', subscription, letter, scanning],
+    queryKey: ['letter', subscription, letter, view, scanning],
     queryFn: () => call('letter', { subscription, ref: letter }),
     placeholderData: (earlier) => earlier,
     gcTime: 0,
   });
   const read = useMutation({ mutationFn: () => call<Detail>('letter', { subscription }, { ref: letter }) });
-  const [editing, setEditing] = useState(false);
-  const detail = kept.data ?? read.data;
+  // The editor keeps its letter, so that a change of the view does not take what has been typed.
+  const [editing, setEditing] = useState<Detail>();
+  const detail = editing ?? kept.data ?? (kept.error?.code === 'GONE' ? undefined : read.data);
   const close = (): void => go(here({ letter: undefined }));
 
   function inside(): ReactNode {
     if (detail && editing) {
-      return <Editor {...{ subscription, letter, detail }} onSent={close} onCancel={() => setEditing(false)} />;
+      return <Editor {...{ subscription, letter, detail }} onSent={close} onCancel={() => setEditing(undefined)} />;
     }
     if (detail) {
       return (
@@ -104,7 +116,7 @@ export function Letter({ subscription, letter, scanning, mayEdit, actions }: Let
           <footer>
             {actions}
             {mayEdit && detail.isText && decode(detail).whole && (
-              <button type="button" onClick={() => setEditing(true)}>
+              <button type="button" onClick={() => setEditing(detail)}>
                 Edit and redrive
               </button>
             )}
@@ -126,7 +138,12 @@ export function Letter({ subscription, letter, scanning, mayEdit, actions }: Let
   }
 
   return (
-    <Dialog drawer title={detail ? visible(detail.key || detail.id) : 'Dead letter'} onClose={close}>
+    <Dialog
+      drawer
+      keep={editing !== undefined}
+      title={detail ? visible(detail.key || detail.id) : 'Dead letter'}
+      onClose={close}
+    >
       {inside()}
     </Dialog>
   );

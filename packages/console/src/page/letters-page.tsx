@@ -2,64 +2,34 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Letters, Listed } from '../api.ts';
 import type { Choice, Filter } from '../requests.ts';
-import { Confirm, type Intent } from './confirm.tsx';
+import { Confirm, type Intent, type Settings } from './confirm.tsx';
 import { Filters, Groups } from './filters.tsx';
+import { Freshness, Gaps, mayHaveMore, NoLetters, SearchOffer } from './freshness.tsx';
+import { Heading } from './heading.tsx';
 import { FailuresOverTime } from './histogram.tsx';
 import { Letter } from './letter.tsx';
 import { List } from './list.tsx';
-import { Blank, Failed, Notice } from './parts.tsx';
+import { Blank, Failed } from './parts.tsx';
 import { go, here, Link, usePlace } from './place.tsx';
 import { isRunning, Progress } from './progress.tsx';
-import { call, pollMs, useCommand } from './server.ts';
-import { ago, brokerTitle, counted, number, time } from './words.ts';
+import { call, pollMs, useFollow } from './server.ts';
+import { counted, errorTitle, number, time, visible } from './words.ts';
 
-function Freshness({ subscription, data: { scan, busy, now } }: { subscription: string; data: Letters }) {
-  const again = useCommand('scan', subscription);
-  const stop = useCommand('cancel', subscription);
-  if (!scan) return null;
-  const scanning = isRunning(scan);
-  return (
-    <div className="freshness">
-      {scanning && <span className="spinner" />}
-      <span title={time(scan.startedAt, true)}>
-        {scanning && `Reading, ${number(scan.done)} so far`}
-        {!scanning && `${scan.problem ? 'Could not read' : 'Read'} ${ago(now - scan.startedAt)}`}
-      </span>
-      <button type="button" disabled={busy && !scanning} onClick={() => (scanning ? stop : again).mutate({})}>
-        {scanning ? 'Stop' : 'Read again'}
-      </button>
-    </div>
-  );
-}
-
-function NoLetters({ data: { scan } }: { data: Letters }) {
-  if (!scan || isRunning(scan)) return <Blank mark="wait" title="Reading the dead letters…" />;
-  if (scan.problem) {
-    return (
-      <Blank mark="!" title="The dead letters could not be read">
-        <p>{scan.problem.message}</p>
-      </Blank>
-    );
-  }
-  if (scan.partial || scan.state === 'cancelled') return <Blank mark="?" title="No letters in this view" />;
-  return (
-    <Blank mark="✓" title="No dead letters">
-      <p>Read again to see any that have failed since.</p>
-    </Blank>
-  );
-}
-
-function Gaps({ data: { scan, letters } }: { data: Letters }) {
-  if (scan?.problem && letters > 0) {
-    return <Notice tone="bad">{scan.problem.message} The letters below may be incomplete or out of date.</Notice>;
-  }
-  const why = scan?.state === 'cancelled' ? 'The reading was stopped.' : scan?.partial;
-  return why ? <Notice tone="warn">Letters may be missing from this view. {why}</Notice> : null;
+function inWords({ error, search, reason, since, until }: Filter, groups: Letters['groups']): string {
+  const group = groups.find(({ id }) => id === error);
+  const parts = [
+    group && `with the error ${errorTitle(group)} "${visible(group.pattern)}"`,
+    search?.trim() && `that contain "${visible(search.trim())}"`,
+    reason && `with the reason ${reason}`,
+    since !== undefined && `since ${time(since, true)}`,
+    until !== undefined && `before ${time(until, true)}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `The letters ${parts.join(', ')}` : 'All letters in this view';
 }
 
 export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: boolean }) {
-  const { subscription = '', letter, ...asked } = usePlace();
-  const { data, error } = useQuery({
+  const { subscription = '', letter, page: _page, minutes: _minutes, ...asked } = usePlace();
+  const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['letters', subscription, asked],
     // The filter goes with its answer, so that rows, counts and actions are of one and the same filter.
     queryFn: async (): Promise<Letters & { filter: Filter }> => ({
@@ -70,10 +40,15 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
     refetchInterval: pollMs,
     gcTime: 0,
   });
-  const { mutate: scan } = useCommand('scan', subscription);
-  useEffect(() => scan({ onlyFirst: true }), [scan]);
 
   const [intent, setIntent] = useState<Intent>();
+  const [settings, setSettings] = useState<Settings>({});
+  // After Back, the page no longer shows what the dialog would act on.
+  useEffect(() => {
+    const close = (): void => setIntent(undefined);
+    addEventListener('popstate', close);
+    return () => removeEventListener('popstate', close);
+  }, []);
   const shown = JSON.stringify([data?.view, data?.filter]);
   const [ticks, setTicks] = useState({ shown, refs: new Set<string>() });
   const ticked = ticks.shown === shown ? ticks.refs : new Set<string>();
@@ -83,16 +58,18 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
     setTicks({ shown, refs });
   };
   const untick = (): void => setTicks({ shown, refs: new Set() });
+  const hold = ticked.size > 0 || intent !== undefined || letter !== undefined;
+  const checked = useFollow(subscription, { wanted: true, hold });
   if (!data) return error ? <Blank mark="!" title={error.message} /> : <Blank mark="wait" title="Loading…" />;
 
   const { view, filter, matching, now, busy } = data;
-  const actions = (letters: Choice['letters'], suffix: string) => {
+  const actions = (letters: Choice['letters'], suffix: string, which: string) => {
     const button = (action: Intent['action'], name: string, className?: string) => (
       <button
         type="button"
         className={className}
-        disabled={busy}
-        onClick={() => setIntent({ action, choice: { view, letters } })}
+        disabled={busy || isPlaceholderData}
+        onClick={() => setIntent({ action, choice: { view, letters }, which })}
       >
         {name}
       </button>
@@ -108,29 +85,23 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
 
   return (
     <main className="letters">
-      <header>
-        <Link to={{}} className="button" aria-label="All subscriptions">
-          ←
-        </Link>
-        <h1>
-          {listed.source} <span className="muted">/</span> {listed.group}
-        </h1>
-        <span className="tag">{brokerTitle(listed.broker)}</span>
+      <Heading listed={listed}>
         <Freshness subscription={subscription} data={data} />
-      </header>
+      </Heading>
       <Failed error={error} />
       <Gaps data={data} />
       {data.action && <Progress key={data.action.id} subscription={subscription} job={data.action} />}
       {data.letters === 0 ? (
-        <NoLetters data={data} />
+        !error && <NoLetters data={data} checked={checked} />
       ) : (
         <div className="columns">
           <Groups groups={data.groups} />
           <section className="results">
             <Filters />
+            {filter.search?.trim() && <SearchOffer subscription={subscription} data={data} search={filter.search} />}
             {data.histogram && <FailuresOverTime histogram={data.histogram} />}
             {matching === 0 ? (
-              <Blank mark="?" title="No letter matches">
+              <Blank mark="?" title={mayHaveMore(data) ? 'No match in this view' : 'No letter matches'}>
                 <Link to={{ subscription }}>Clear the filters</Link>
               </Blank>
             ) : (
@@ -144,8 +115,8 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
                   )}
                   <div className="actions">
                     {ticked.size > 0
-                      ? actions([...ticked], ' selected')
-                      : actions(filter, matching < data.letters ? ' these' : ' all')}
+                      ? actions([...ticked], ' selected', 'The letters that you ticked')
+                      : actions(filter, matching < data.letters ? ' these' : ' all', inWords(filter, data.groups))}
                   </div>
                 </header>
                 <List
@@ -162,16 +133,18 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
       {letter && (
         <Letter
           key={letter}
-          {...{ subscription, letter }}
+          {...{ subscription, letter, view }}
           scanning={!data.scan || isRunning(data.scan)}
           mayEdit={!readOnly && !busy}
-          actions={actions([letter], '')}
+          actions={actions([letter], '', 'The open letter')}
         />
       )}
       {intent && (
         <Confirm
           {...intent}
           listed={listed}
+          settings={settings}
+          onSettings={setSettings}
           onStart={() => go(here({ letter: undefined }), 'replaceState')}
           onClose={() => setIntent(undefined)}
         />

@@ -3,7 +3,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { Filter } from '../requests.ts';
 import type { Row } from '../snapshot.ts';
-import { Reason } from './parts.tsx';
+import { Reason, Text } from './parts.tsx';
 import { here, Link } from './place.tsx';
 import { call } from './server.ts';
 import { ago, counted, time, visible } from './words.ts';
@@ -100,16 +100,23 @@ const Cells = memo(({ row, now, ticked, onTick }: CellsProps) => {
         <input type="checkbox" aria-label={`Select ${name}`} checked={ticked} onChange={() => onTick(row.ref)} />
       </label>
       <Link className="row" to={here({ letter: row.ref })}>
-        <b className="name">{name}</b>
-        <span className="message">{visible(row.message) || 'No error recorded'}</span>
+        <b className="name" title={name}>
+          {name}
+        </b>
+        <span className="message">
+          <Text>{row.message || 'No error recorded'}</Text>
+        </span>
         <span className="age" title={time(row.failedAt, true)}>
           {row.failedAt === undefined ? '' : ago(now - row.failedAt)}
         </span>
         <span className="runs">
           {counted(row.attempts, 'attempt')}
           {row.redrives > 0 && `, ${counted(row.redrives, 'redrive')}`}
+          {row.unowned && ', owner unknown'}
         </span>
-        <code className="preview">{visible(row.preview)}</code>
+        <code className="preview">
+          <Text>{row.preview}</Text>
+        </code>
         <Reason reason={row.group.reason} />
       </Link>
     </>

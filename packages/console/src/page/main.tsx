@@ -6,6 +6,7 @@ import { LettersPage } from './letters-page.tsx';
 import { OverviewPage } from './overview-page.tsx';
 import { Blank } from './parts.tsx';
 import { Link, usePlace } from './place.tsx';
+import { RetriesPage } from './retries-page.tsx';
 import { call, keepToken, queries } from './server.ts';
 import './styles/base.css';
 import './styles/overview.css';
@@ -28,13 +29,14 @@ function ThemePicker() {
 }
 
 function Page({ overview }: { overview: Overview }) {
-  const { subscription } = usePlace();
+  const { subscription, page } = usePlace();
   const listed = overview.subscriptions.find(({ id }) => id === subscription);
   useEffect(() => {
     document.title = listed ? `${listed.source} / ${listed.group} · Redeliver` : 'Redeliver';
   }, [listed]);
   if (subscription === undefined) return <OverviewPage subscriptions={overview.subscriptions} />;
-  if (listed) return <LettersPage key={listed.id} listed={listed} readOnly={overview.readOnly} />;
+  const Shown = page === 'retries' ? RetriesPage : LettersPage;
+  if (listed) return <Shown key={listed.id} listed={listed} readOnly={overview.readOnly} />;
   return (
     <Blank mark="?" title="This console has no such subscription">
       <Link to={{}}>See the ones it has</Link>
@@ -43,7 +45,11 @@ function Page({ overview }: { overview: Overview }) {
 }
 
 function App() {
-  const { data, error } = useQuery({ queryKey: ['overview'], queryFn: () => call<Overview>('overview') });
+  const { data, error } = useQuery({
+    queryKey: ['overview'],
+    queryFn: () => call<Overview>('overview'),
+    refetchInterval: ({ state }) => (state.data ? false : 5000),
+  });
   return (
     <>
       <header className="top">

@@ -1,17 +1,18 @@
-import type { Counts, Finding } from '@redeliver/core';
+import type { Finding } from '@redeliver/core';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { Listed } from '../api.ts';
-import type { Status } from '../desk.ts';
 import type { Reading } from '../health.ts';
+import type { Status } from '../view.ts';
+import { Finder } from './finder.tsx';
 import { Failed, Notice } from './parts.tsx';
 import { Link } from './place.tsx';
-import { call, pollMs, useCommand } from './server.ts';
+import { isRunning } from './progress.tsx';
+import { call, useCommand, useFollow, useStatus } from './server.ts';
 import { PolicyTimeline } from './timeline.tsx';
-import { ago, brokerTitle, duration, number } from './words.ts';
+import { age, ago, brokerTitle, number } from './words.ts';
 
-/** A queue this short is read once without being asked for. */
-const CHEAP_LETTERS = 1000;
+const FINDINGS_MS = 10_000;
 
 function Figure({ name, alarm, children }: { name: string; alarm?: boolean; children: ReactNode }) {
   return (
@@ -22,46 +23,74 @@ function Figure({ name, alarm, children }: { name: string; alarm?: boolean; chil
   );
 }
 
-function Findings({ subscription }: { subscription: string }) {
-  const { data } = useQuery({
-    queryKey: ['findings', subscription],
+/** `trouble` is the code of what stopped the counts, if anything did. */
+function Findings({ subscription, trouble }: { subscription: string; trouble: string | undefined }) {
+  const { data, error } = useQuery({
+    queryKey: ['findings', subscription, trouble],
     queryFn: () => call<Reading<Finding[]>>('findings', { subscription }),
+    refetchInterval: FINDINGS_MS,
+    gcTime: 0,
   });
-  if (!data) return <p className="muted">Comparing the broker with the plan…</p>;
-  if (!data.value) return <p className="muted">Not compared with the plan.</p>;
+  if (!data && !error) return <p className="muted">Comparing the broker with the plan…</p>;
+  // The counts are the newer news, and a broker that cannot be counted does not agree with its plan.
+  if (error || !data?.value || (trouble && data.value.length === 0))
+    return <p className="muted">Not compared with the plan.</p>;
   if (data.value.length === 0) return <p className="agrees">✓ The broker agrees with the plan</p>;
-  return data.value.map(({ severity, code, problem, fix }) => (
-    <Notice key={problem} tone={severity === 'error' ? 'bad' : 'warn'}>
-      <p>
-        <b>{code}</b> {problem} {fix}
-      </p>
-    </Notice>
-  ));
+
+  const alike = new Map<string, Finding[]>();
+  for (const finding of data.value) {
+    const key = finding.code === 'NOT_PROVISIONED' ? finding.code : `${finding.code} ${finding.fix}`;
+    alike.set(key, [...(alike.get(key) ?? []), finding]);
+  }
+  return [...alike].map(([key, findings]) => {
+    const [first, ...others] = findings as [Finding, ...Finding[]];
+    return (
+      <Notice key={key} tone={findings.some(({ severity }) => severity === 'error') ? 'bad' : 'warn'}>
+        <div>
+          <b>{first.code}</b> {first.problem} {first.fix}
+          {others.length > 0 && (
+            <details>
+              <summary>{others.length} more</summary>
+              {others.map(({ problem, fix }) => (
+                <p key={problem}>
+                  {problem} {fix !== first.fix && fix}
+                </p>
+              ))}
+            </details>
+          )}
+        </div>
+      </Notice>
+    );
+  });
+}
+
+function Oldest({ subscription, status }: { subscription: string; status: Status }) {
+  const read = useCommand('scan', subscription);
+  const { scan, behind, busy, refreshing, oldestAt, now, counts } = status;
+  if (!counts?.value || counts.value.deadLetters === 0) return '–';
+  if (isRunning(scan) || (behind && refreshing)) return <span className="skeleton" />;
+  if (!scan || behind || scan.state !== 'done') {
+    return (
+      <button type="button" disabled={busy} onClick={() => read.mutate({})}>
+        Find out
+      </button>
+    );
+  }
+  return oldestAt === undefined ? '–' : `${scan.partial ? '≥ ' : ''}${age(now - oldestAt)}`;
 }
 
 function Card({ listed: { id: subscription, broker, source, group, timelines } }: { listed: Listed }) {
-  const counts = useQuery({
-    queryKey: ['counts', subscription],
-    queryFn: () => call<Reading<Counts>>('counts', { subscription }),
-    refetchInterval: 10_000,
-  });
-  const { data: status } = useQuery({
-    queryKey: ['status', subscription],
-    queryFn: () => call<Status>('status', { subscription }),
-    refetchInterval: pollMs,
-  });
-  const { mutate: scan } = useCommand('scan', subscription);
-  const { value, problem, at } = counts.data ?? {};
+  const checked = useFollow(subscription);
+  const { data, error } = useStatus(subscription);
+  const status = checked && !error ? data : undefined;
+  const { value, problem, at } = status?.counts ?? {};
   const dead = value?.deadLetters ?? 0;
-  const unread = dead > 0 && status !== undefined && !status.scan;
-  const cheap = unread && dead <= CHEAP_LETTERS;
-  useEffect(() => {
-    if (cheap) scan({ onlyFirst: true });
-  }, [cheap, scan]);
-
-  const nothing = counts.isPending ? <span className="skeleton" /> : '–';
-  const age =
-    dead > 0 && status?.oldestAt !== undefined ? duration(Math.max(0, status.now - status.oldestAt), 0) : nothing;
+  const nothing = problem || error ? '–' : <span className="skeleton" />;
+  const figure = (name: 'backlog' | 'waiting' | 'deadLetters'): ReactNode => {
+    if (!value) return nothing;
+    const why = value.partial?.[name];
+    return <span title={why}>{`${why ? '≥ ' : ''}${number(value[name])}`}</span>;
+  };
   return (
     <article className="card" aria-label={`${source} / ${group}`}>
       <header>
@@ -69,35 +98,36 @@ function Card({ listed: { id: subscription, broker, source, group, timelines } }
           {source} <span className="muted">/</span> {group}
         </h2>
         <span className="tag">{brokerTitle(broker)}</span>
+        <Link to={{ subscription, page: 'retries' }} className="button">
+          Retries
+        </Link>
         <Link to={{ subscription }} className={dead > 0 ? 'button primary' : 'button'}>
           Dead letters
         </Link>
       </header>
       <dl className="figures">
-        <Figure name="Backlog">{value ? number(value.backlog) : nothing}</Figure>
-        <Figure name="Waiting retries">{value ? number(value.waiting) : nothing}</Figure>
+        <Figure name="Backlog">{figure('backlog')}</Figure>
+        <Figure name="Waiting retries">{figure('waiting')}</Figure>
         <Figure name="Dead letters" alarm={dead > 0}>
-          {value ? number(dead) : nothing}
+          {figure('deadLetters')}
         </Figure>
         <Figure name="Oldest">
-          {unread ? (
-            <button type="button" onClick={() => scan({ onlyFirst: true })}>
-              Find out
-            </button>
-          ) : (
-            age
-          )}
+          {status && value ? <Oldest subscription={subscription} status={status} /> : nothing}
+        </Figure>
+        <Figure name="Consumers" alarm={value?.consumers === 0}>
+          {value ? (value.consumers ?? <span title="This broker does not tell">?</span>) : nothing}
         </Figure>
       </dl>
-      <Failed error={problem ?? counts.error} />
+      {/* The findings say what is missing. */}
+      <Failed error={error ?? (problem?.code === 'NOT_PROVISIONED' ? undefined : problem)} />
       {timelines.map((timeline) => (
         <PolicyTimeline key={timeline.schedule} timeline={timeline} />
       ))}
       <footer>
-        <Findings key={String(!problem)} subscription={subscription} />
+        {checked && <Findings subscription={subscription} trouble={problem?.code} />}
         {status && at !== undefined && value && (
           <p className="muted">
-            Counted {ago(status.now - at)}
+            {value.approximate ? 'Estimated' : 'Counted'} {ago(status.now - at)}
             {status.scan && `, letters read ${ago(status.now - status.scan.startedAt)}`}
           </p>
         )}
@@ -110,6 +140,7 @@ export function OverviewPage({ subscriptions }: { subscriptions: readonly Listed
   return (
     <main className="overview">
       <h1>Subscriptions</h1>
+      <Finder subscriptions={subscriptions} />
       <div className="cards">
         {subscriptions.map((listed) => (
           <Card key={listed.id} listed={listed} />

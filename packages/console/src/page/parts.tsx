@@ -1,4 +1,14 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { visible } from './words.ts';
+
+const RIGHT_TO_LEFT = '[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]+';
+const PHRASE = new RegExp(`(${RIGHT_TO_LEFT}(?: +${RIGHT_TO_LEFT})*)`, 'u');
+
+/** A message's text. A right-to-left phrase is set apart, or it would reorder the quotes and numbers around it. */
+export function Text({ children }: { children: string }) {
+  const parts = visible(children).split(PHRASE);
+  return [...parts.entries()].map(([at, part]) => (at % 2 === 1 ? <bdi key={at}>{part}</bdi> : part));
+}
 
 export function Notice({ tone, children }: { tone: 'bad' | 'warn' | 'good' | 'plain'; children: ReactNode }) {
   return (
@@ -43,17 +53,25 @@ export function Reason({ reason }: { reason: string }) {
 interface DialogProps {
   title: string;
   drawer?: boolean;
+  /** Escape does not close it, since that would lose what the user has typed. */
+  keep?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** The browser's own, which traps the focus, closes on Escape, and gives the focus back. */
-export function Dialog({ title, drawer, onClose, children }: DialogProps) {
+export function Dialog({ title, drawer, keep, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} className={drawer ? 'drawer' : 'modal'} aria-labelledby={id} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className={drawer ? 'drawer' : 'modal'}
+      aria-labelledby={id}
+      onClose={onClose}
+      onKeyDown={(event) => keep && event.key === 'Escape' && event.preventDefault()}
+    >
       <header>
         <h2 id={id}>{title}</h2>
         <button type="button" className="quiet" aria-label="Close" onClick={() => dialog.current?.close()}>

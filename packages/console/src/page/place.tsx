@@ -3,12 +3,21 @@ import type { Filter } from '../requests.ts';
 import { toQuery } from './server.ts';
 
 /** All that a link keeps. */
-export type Place = Filter & { subscription?: string | undefined; letter?: string | undefined };
+export type Place = Filter & {
+  subscription?: string | undefined;
+  /** `retries`, or else the dead letters. */
+  page?: string | undefined;
+  letter?: string | undefined;
+  /** The choice in the time list that `since` came from. */
+  minutes?: string | undefined;
+}
 
 function read(query: string): Place {
-  const { subscription, letter, search, error, reason, since, until } = Object.fromEntries(new URLSearchParams(query));
+  const { subscription, page, letter, minutes, search, error, reason, since, until } = Object.fromEntries(
+    new URLSearchParams(query),
+  );
   const time = (text = ''): number | undefined => (/^\d{1,15}$/.test(text) ? Number(text) : undefined);
-  return { subscription, letter, search, error, reason, since: time(since), until: time(until) };
+  return { subscription, page, letter, minutes, search, error, reason, since: time(since), until: time(until) };
 }
 
 function subscribe(changed: () => void): () => void {

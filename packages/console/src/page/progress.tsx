@@ -1,29 +1,37 @@
 import { useState } from 'react';
-import type { Job } from '../lane.ts';
+import type { Job } from '../jobs.ts';
 import { Notice } from './parts.tsx';
 import { useCommand } from './server.ts';
 import { counted, number } from './words.ts';
 
 const VERBS: Record<Job['kind'], readonly [running: string, ended: string]> = {
   scan: ['Reading', 'Read'],
+  refresh: ['Reading', 'Read'],
   read: ['Reading', 'Read'],
   export: ['Exporting', 'Exported'],
   'dry-run': ['Dry run', 'Dry run: would redrive'],
   redrive: ['Redriving', 'Redrove'],
   edit: ['Redriving', 'Edited and redrove'],
   purge: ['Purging', 'Purged'],
+  'run-retries': ['Making due', 'Made due'],
+  'cancel-retries': ['Cancelling retries', 'Cancelled'],
 };
 
 export const isRunning = (job: Job | undefined): boolean => job?.state === 'running' || job?.state === 'cancelling';
 
-function outcomeOf({ kind, state, done, failed, total, deadCanaries, problem, partial }: Job): string {
-  const missing = state === 'done' && !deadCanaries && !problem && !partial ? total - done - failed : 0;
+function outcomeOf(job: Job): string {
+  const { kind, state, done, failed, total, sentButPresent = 0, deadCanaries, inconclusiveCanaries, problem } = job;
+  const partial = deadCanaries ? undefined : job.partial;
+  const missing = state === 'done' && !problem && !job.partial ? total - done - failed : 0;
+  const all = kind.endsWith('retries') ? counted(total, 'retry', 'retries') : counted(total);
   return [
-    `${VERBS[kind][1]} ${done === total ? '' : `${number(done)} of `}${counted(total)}.`,
+    inconclusiveCanaries && 'Inconclusive.',
+    `${VERBS[kind][1]} ${done === total ? '' : `${number(done)} of `}${all}.`,
     state === 'cancelled' && 'Cancelled.',
     deadCanaries && `${counted(deadCanaries, 'canary letter')} came back dead, so no more were sent.`,
     failed > 0 && `${number(failed)} failed, and stayed in the queue.`,
-    missing > 0 && `The broker did not list the other ${number(missing)}.`,
+    sentButPresent > 0 && `${number(sentButPresent)} were sent, but are still in the queue too.`,
+    missing > 0 && `The broker no longer has the other ${number(missing)}.`,
     partial,
     problem?.message,
     state === 'failed' && done > 0 && 'Read the letters again to see what is left.',
@@ -38,14 +46,14 @@ export function Progress({ subscription, job }: { subscription: string; job: Job
   const [dismissed, setDismissed] = useState(sessionStorage.getItem('redeliver-dismissed') === job.id);
   const { kind, state, done, total, canary, problem, deadCanaries } = job;
   if (isRunning(job)) {
-    const watching = kind === 'redrive' && done === canary && done < total;
+    const verb = kind === 'redrive' && done === canary ? 'Watching the canaries' : VERBS[kind][0];
     return (
       <Notice tone="plain">
         <span>
-          <b>{watching ? 'Watching the canaries' : VERBS[kind][0]}</b> {number(done)} of {number(total)}
+          <b>{job.waiting ? 'Waiting for another operation to end' : verb}</b> {number(done)} of {number(total)}
         </span>
         <progress value={done} max={total} aria-label="Progress" />
-        <button type="button" disabled={state === 'cancelling'} onClick={() => cancel.mutate({})}>
+        <button type="button" disabled={state === 'cancelling'} onClick={() => cancel.mutate({ job: job.id })}>
           {state === 'cancelling' ? 'Cancelling…' : 'Cancel'}
         </button>
       </Notice>
@@ -57,7 +65,7 @@ export function Progress({ subscription, job }: { subscription: string; job: Job
     setDismissed(true);
   };
   return (
-    <Notice tone={problem || deadCanaries ? 'bad' : done < total ? 'warn' : 'good'}>
+    <Notice tone={problem || deadCanaries ? 'bad' : done < total || job.inconclusiveCanaries ? 'warn' : 'good'}>
       <p>{outcomeOf(job)}</p>
       <button type="button" className="quiet" aria-label="Dismiss" onClick={dismiss}>
         ✕

@@ -1,6 +1,7 @@
 export const number = (value: number): string => value.toLocaleString('en');
 
-export const counted = (count: number, noun = 'letter'): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun = 'letter', plural = `${noun}s`): string =>
+  `${number(count)} ${count === 1 ? noun : plural}`;
 
 const UNITS = [
   ['d', 86_400_000],
@@ -9,14 +10,23 @@ const UNITS = [
   ['s', 1000],
 ] as const;
 
-export function duration(ms: number | null, digits = 1): string {
+export function duration(ms: number | null): string {
   // JSON has no infinity.
   if (ms === null) return 'no limit';
   const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['ms', 1];
-  return `${Number((ms / size).toFixed(digits))} ${unit}`;
+  return `${Number((ms / size).toFixed(1))} ${unit}`;
 }
 
-export const ago = (ms: number): string => (ms < 5000 ? 'just now' : `${duration(ms, 0)} ago`);
+/** Rounded down, with a second unit after hours and days: 92 minutes is `1 h 32 min`. */
+export function age(ms: number): string {
+  const at = UNITS.findIndex(([, size]) => ms >= size);
+  const [unit, size] = UNITS[at] ?? ['s', 1000];
+  const [smaller, smallerSize] = UNITS[at + 1] ?? ['s', 1000];
+  const rest = size > 60_000 ? Math.floor((ms % size) / smallerSize) : 0;
+  return `${Math.floor(Math.max(0, ms) / size)} ${unit}${rest > 0 ? ` ${rest} ${smaller}` : ''}`;
+}
+
+export const ago = (ms: number): string => (ms < 5000 ? 'just now' : `${age(ms)} ago`);
 
 const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 const short = new Intl.DateTimeFormat('en', DAY_AND_TIME);

@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import type { Reason } from '../policy/decide.ts';
 import type { Failure } from './failure.ts';
 
@@ -13,9 +14,20 @@ export interface FailureKind {
 /** Beyond this many groups, messages are too varied to tell apart. Beyond twice as many, so are names and codes. */
 const MAX_GROUPS = 1000;
 
-/** Any word with a digit in it is taken for an id or a number, as is an email address. */
+const BEFORE_STATUS =
+  /(?:status(?:[ _]?code)?|HTTP\S{0,6}|(?:response|error) code|responded(?: with)?|returned)["' :=(]*$/i;
+
+/** Any word with a digit in it is taken for an id or a number, as is an email address. An HTTP status tells errors apart. */
 export function patternOf(message: string): string {
-  return message.slice(0, 300).replace(/[\w@]+(?:[-.:+][\w@]+)*/g, (word) => (/\d|.@./.test(word) ? '#' : word));
+  const text = message.slice(0, 300);
+  const isStatus = (word: string, at: number): boolean =>
+    /^(?:(?:status|code):)?[1-5]\d\d$/i.test(word) &&
+    (word.length > 3 ||
+      BEFORE_STATUS.test(text.slice(Math.max(0, at - 20), at)) ||
+      text.startsWith(`${word} ${STATUS_CODES[word]}`, at));
+  return text.replace(/[\w@]+(?:[-.:+][\w@]+)*/g, (word, at) =>
+    /\d|.@./.test(word) && !isStatus(word, at) ? '#' : word,
+  );
 }
 
 /** Sorts failures into a bounded number of groups. */

@@ -17,12 +17,14 @@ export interface MoveOptions {
   readonly dryRun?: boolean | undefined;
   /** How long to wait for another operation on the subscription to end, before throwing `BUSY`. Default 1 minute. */
   readonly lockWait?: Duration | undefined;
+  /** Called once, if it has to wait for that. */
+  readonly onWait?: (() => void) | undefined;
   readonly onProgress?: ((progress: MoveProgress) => void) | undefined;
   /** Ends the work after the messages in hand. The result then says that it is not complete. */
   readonly signal?: AbortSignal | undefined;
 }
 
-export const MOVE_KEYS = ['rate', 'dryRun', 'lockWait', 'onProgress'];
+export const MOVE_KEYS = ['rate', 'dryRun', 'lockWait', 'onWait', 'onProgress'];
 
 export interface Moved {
   readonly moved: number;
@@ -64,6 +66,7 @@ export class Tally {
   constructor(options: MoveOptions) {
     const { rate, dryRun = false, onProgress } = options;
     if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+    if (options.onWait !== undefined) checkFunction('onWait', options.onWait);
     toSignal(options.signal);
     this.#options = options;
     this.#lockWaitMs = toMs('lockWait', options.lockWait ?? LOCK_WAIT_MS);
@@ -85,10 +88,10 @@ export class Tally {
    * `outlastsLock` is for work that is safe beside another move, and so goes on if an outage costs it the lock.
    */
   async alone(binding: Binding, work: () => Promise<boolean>, { outlastsLock = false } = {}): Promise<boolean> {
-    const { signal } = this.#options;
+    const { signal, onWait } = this.#options;
     let lock: HeldLock | undefined;
     try {
-      if (!this.dryRun) lock = await acquire(binding, this.#lockWaitMs, signal);
+      if (!this.dryRun) lock = await acquire(binding, this.#lockWaitMs, signal, onWait);
       this.#lock = outlastsLock ? undefined : lock;
       return await work();
     } catch (error) {

@@ -8,6 +8,7 @@ import { ask } from '../topology/provision.ts';
 
 /** Long enough to outwait a holder that was killed. */
 export const LOCK_WAIT_MS = 60_000;
+const FIRST_PAUSE_MS = 50;
 const RENEW_EVERY_MS = 5000;
 /** A renewal this recent stands for another, so that a slow move does not ask the broker before every message. */
 const FRESH_MS = 1000;
@@ -69,10 +70,15 @@ export class HeldLock {
 }
 
 /** Throws `BUSY` if another operation keeps the lock for `waitMs`, or else the reason of `signal`. */
-export async function acquire(binding: Binding, waitMs: number, signal: AbortSignal | undefined): Promise<HeldLock> {
+export async function acquire(
+  binding: Binding,
+  waitMs: number,
+  signal: AbortSignal | undefined,
+  onWait?: () => void,
+): Promise<HeldLock> {
   const { runtime, route } = binding;
   const giveUpAt = performance.now() + waitMs;
-  for (let pauseMs = 50; ; pauseMs = Math.min(pauseMs * 2, 1000)) {
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 2, 1000)) {
     signal?.throwIfAborted();
     runtime.assertOpen();
     if (!runtime.driver.lock) return new HeldLock(binding, undefined);
@@ -86,6 +92,7 @@ export async function acquire(binding: Binding, waitMs: number, signal: AbortSig
         `Another operation is changing "${route.group}" of "${route.source}"${waited}. Nothing was done. Try again when it has ended.`,
       );
     }
+    if (pauseMs === FIRST_PAUSE_MS) onWait?.();
     // Spread, so that two that keep meeting each other do not stay in step.
     await sleep(systemClock, pauseMs * (0.5 + Math.random()), signal);
   }

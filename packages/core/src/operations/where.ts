@@ -80,18 +80,17 @@ function toText(name: string, value: unknown): string | undefined {
 const errorsOf = ({ failure: { error } }: FailedMessage): CauseInfo[] =>
   error ? [error, ...(error.causes ?? [])] : [];
 
-/** Whether `test` accepts the body, a header's name or value, or the name, code or message of the error or a cause. */
-export function hasText(message: FailedMessage, test: (text: string | Buffer) => boolean): boolean {
-  const within = (value: HeaderValue | undefined): boolean => {
-    if (value === undefined || value === null) return false;
-    if (value instanceof Uint8Array) return test(asBuffer(value));
-    if (typeof value !== 'object') return test(String(value));
-    return (Array.isArray(value) ? value : Object.entries(value).flat()).some(within);
-  };
-  return (
-    within([message.body, message.headers]) ||
-    errorsOf(message).some((it) => [it.name, it.code, it.message].some(within))
-  );
+function textsIn(value: HeaderValue | undefined): (string | Buffer)[] {
+  if (value === undefined || value === null) return [];
+  if (value instanceof Uint8Array) return [asBuffer(value)];
+  if (typeof value !== 'object') return [String(value)];
+  return (Array.isArray(value) ? value : Object.entries(value).flat()).flatMap(textsIn);
+}
+
+/** What `where.text` searches: the body, the headers, and the name, code and message of the error and its causes. */
+export function textsOf(message: FailedMessage): (string | Buffer)[] {
+  const errors = errorsOf(message).flatMap(({ name, code, message }) => [name, code, message]);
+  return [message.body, message.headers, ...errors].flatMap(textsIn);
 }
 
 function toMatcher<M extends FailedMessage>(
@@ -126,7 +125,7 @@ function toMatcher<M extends FailedMessage>(
         (error !== undefined && (error.message.includes(message) || patternOf(error.message) === message))) &&
       (since === undefined || failedAt >= since) &&
       (until === undefined || failedAt < until) &&
-      (!text || hasText(each, (part) => part.includes(text)))
+      (!text || textsOf(each).some((part) => part.includes(text)))
     );
   };
 }

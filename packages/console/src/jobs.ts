@@ -1,22 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { type Problem, problemOf, Refusal } from './refusal.ts';
 
-/** One piece of work on a dead-letter queue, as the page shows it. */
+export type ActionKind = 'export' | 'dry-run' | 'redrive' | 'edit' | 'purge' | 'run-retries' | 'cancel-retries';
+
+/** One piece of work on a subscription, as the page shows it. */
 export interface Job {
   readonly id: string;
-  readonly kind: 'scan' | 'read' | 'export' | 'dry-run' | 'redrive' | 'edit' | 'purge';
+  /** A `refresh` is a scan that nobody asked for. It gives way to any other job. */
+  readonly kind: ActionKind | 'scan' | 'refresh' | 'read';
   readonly startedAt: number;
-  /** The letters that were asked for. */
+  /** The messages that were asked for. */
   readonly total: number;
   state: 'running' | 'cancelling' | 'cancelled' | 'done' | 'failed';
   done: number;
   failed: number;
+  /** Another process has the subscription's lock. */
+  waiting?: boolean | undefined;
+  sentButPresent?: number | undefined;
   canary?: number | undefined;
   deadCanaries?: number | undefined;
-  /** Why letters may be missing. */
+  inconclusiveCanaries?: number | undefined;
+  cancelledBy?: string | undefined;
+  /** Why messages may have been missed. */
   partial?: string | undefined;
   problem?: Problem | undefined;
 }
+
+export type Work = (job: Job, signal: AbortSignal) => Promise<void>;
 
 export interface Started {
   readonly job: Job;
@@ -25,30 +35,40 @@ export interface Started {
 }
 
 /** Runs one job at a time. Some brokers allow one reader, and on others a second would miss what the first holds. */
-export class Lane {
+export class JobRunner {
   #running: (Started & { readonly stopping: AbortController }) | undefined;
   #closed = false;
 
-  get busy(): boolean {
-    return this.#running !== undefined;
+  get running(): Started | undefined {
+    return this.#running;
   }
 
   get free(): boolean {
-    return !this.busy && !this.#closed;
+    return !this.#running && !this.#closed;
+  }
+
+  /** Stops a refresh. Call `start` in the same turn in which it resolves. */
+  async makeWay(): Promise<void> {
+    while (this.#running?.job.kind === 'refresh') {
+      this.#running.stopping.abort();
+      await this.#running.ended;
+    }
   }
 
   assertFree(): void {
     if (this.#closed) throw new Refusal(409, 'CLOSED', 'The console is stopping.');
-    if (this.busy) throw new Refusal(409, 'BUSY', 'Other work on these letters is running. Wait for it, or cancel it.');
+    if (this.#running)
+      throw new Refusal(409, 'BUSY', 'Other work on this subscription is running. Wait for it, or cancel it.');
   }
 
-  start(kind: Job['kind'], total: number, work: (job: Job, signal: AbortSignal) => Promise<void>): Started {
+  start(kind: Job['kind'], total: number, work: Work): Started {
     this.assertFree();
     const job: Job = { id: randomUUID(), kind, total, startedAt: Date.now(), state: 'running', done: 0, failed: 0 };
     const stopping = new AbortController();
     const { signal } = stopping;
     const end = (state: Job['state']): void => {
       job.state = state;
+      job.waiting = undefined;
       this.#running = undefined;
     };
     const ended = work(job, signal).then(
@@ -63,15 +83,16 @@ export class Lane {
     return { job, ended };
   }
 
-  cancel(): void {
-    if (!this.#running) return;
-    this.#running.job.state = 'cancelling';
+  /** Only that job: a tab that is behind must not stop the one that a colleague has started since. */
+  cancel(id: string | undefined, user?: string): void {
+    if (!this.#running || this.#running.job.id !== id) return;
+    Object.assign(this.#running.job, { state: 'cancelling', cancelledBy: user });
     this.#running.stopping.abort();
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.cancel();
+    this.cancel(this.#running?.job.id);
     await this.#running?.ended;
   }
 }
