@@ -79,8 +79,14 @@ it('says that the broker is down, and recovers', async () => {
 });
 
 it('finds text anywhere in a letter, and offers to search the queue where the view cannot tell', async () => {
-  const caused = letter('caused', { error: { name: 'Error', message: 'outer', causes: [{ name: 'Error', message: 'no ord-2' }] } });
-  const stored = [letter('late', { body: `${'x'.repeat(2000)}ORD-1` }), caused, letter('huge', { body: `${'x'.repeat(2 ** 20)}ord-3` })];
+  const caused = letter('caused', {
+    error: { name: 'Error', message: 'outer', causes: [{ name: 'Error', message: 'no ord-2' }] },
+  });
+  const stored = [
+    letter('late', { body: `${'x'.repeat(2000)}ORD-1` }),
+    caused,
+    letter('huge', { body: `${'x'.repeat(2 ** 20)}ord-3` }),
+  ];
   const page = await open((await serve(stored)).letters);
   for (const [text, id] of Object.entries({ 'ord-1 ': 'late', 'ord-2': 'caused' })) {
     await page.getByRole('searchbox').fill(text);
@@ -110,7 +116,9 @@ it('opens and ticks by itself each of two letters with one id', async () => {
 });
 
 it('names what a dialog acts on, and closes it on Back', async () => {
-  const stored = [401, 503].map((status) => letter(`m${status}`, { message: `Request failed with status code ${status}` }));
+  const stored = [401, 503].map((status) =>
+    letter(`m${status}`, { message: `Request failed with status code ${status}` }),
+  );
   const page = await open((await serve(stored)).letters);
   const groups = page.getByRole('navigation', { name: 'Errors' });
   await follow(groups, 'status code 401');
@@ -159,7 +167,10 @@ it(`does not stop a colleague's redrive from a tab that is behind`, async () => 
   await press(colleague.getByRole('status'), 'Cancel');
   await see(colleague, 'Cancelled.');
   await redriveSlowly(colleague);
-  const [answer] = await Promise.all([stale.waitForResponse('**/api/cancel*'), press(stale.getByRole('status'), 'Cancel')]);
+  const [answer] = await Promise.all([
+    stale.waitForResponse('**/api/cancel*'),
+    press(stale.getByRole('status'), 'Cancel'),
+  ]);
   expect((await answer.json()).action.state).toBe('running');
 });
 
@@ -180,7 +191,11 @@ it('keeps an edit on Escape, and the working token after a wrong one', async () 
 
 it('shows text as it is: right to left, with its spaces, whole characters and whole keys', async () => {
   const id = 'customer-0d6f1c3e-5b7a-4c1d-9e2f-8a7b6c5d4e3f';
-  const hebrew = letter(id, { body: '{"name":"שלום","n":12}', message: 'two  spaces', failedAt: Date.now() - 92.5 * 60_000 });
+  const hebrew = letter(id, {
+    body: '{"name":"שלום","n":12}',
+    message: 'two  spaces',
+    failedAt: Date.now() - 92.5 * 60_000,
+  });
   const page = await open((await serve([hebrew, letter('cut', { body: `x${'é'.repeat(200_000)}` })])).letters);
   await see(page, /1 h 3[2-9] min ago/);
   const name = page.locator('.name', { hasText: id });
@@ -222,11 +237,21 @@ it('follows provisioning and an outage on the overview, with one notice for all 
 
 it('finds a message across subscriptions, runs and cancels retries, and reports each action with its user', async () => {
   const actions = [];
-  const { broker, link } = await serve([letter('order-7')], { user: () => 'on-call', onAction: (it) => actions.push(it) });
+  const { broker, link } = await serve([letter('order-7')], {
+    user: () => 'on-call',
+    onAction: (it) => actions.push(it),
+  });
   const handled = [];
   const wait = new RetryableError('gateway down', { after: '10m' });
-  await consume(broker, { ...billing, handle: ({ id }, { attempt }) => (attempt === 1 ? Promise.reject(wait) : handled.push(id)) });
-  await publish(broker, billing.source, ['order-77', 'order-8'].map((id) => ({ id, body: '{}' })));
+  await consume(broker, {
+    ...billing,
+    handle: ({ id }, { attempt }) => (attempt === 1 ? Promise.reject(wait) : handled.push(id)),
+  });
+  await publish(
+    broker,
+    billing.source,
+    ['order-77', 'order-8'].map((id) => ({ id, body: '{}' })),
+  );
   await broker.advance();
 
   const page = await open(link);

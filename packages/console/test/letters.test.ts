@@ -164,7 +164,12 @@ describe('an action', () => {
     const [, { ref }] = await call('rows?offset=0&limit=3');
     await letters.purge({ where: { ids: 'm0' } });
     const file = await (await send('export', { view, letters: {}, count: 3 })).text();
-    expect(file.trim().split('\n').map((line) => fromExportLine(line).id)).toEqual(['m1', 'm2']);
+    expect(
+      file
+        .trim()
+        .split('\n')
+        .map((line) => fromExportLine(line).id),
+    ).toEqual(['m1', 'm2']);
     expect(await idle()).toMatchObject({ letters: 2, action: { done: 2, total: 3 } });
     await letters.purge({ where: { ids: 'm1' } });
     expect(await run('edit', { ref, body: 'mended' })).toMatchObject({ letters: 1, action: { done: 0 } });

@@ -10,7 +10,7 @@ export type Place = Filter & {
   letter?: string | undefined;
   /** The choice in the time list that `since` came from. */
   minutes?: string | undefined;
-}
+};
 
 function read(query: string): Place {
   const { subscription, page, letter, minutes, search, error, reason, since, until } = Object.fromEntries(

@@ -7,7 +7,7 @@ import { formatMs } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import { ask, countsOf } from '../topology/provision.ts';
 import type { DeadLetter } from './letter.ts';
-import { LetterPile } from './pile.ts';
+import { DeadLetterQueue } from './queue.ts';
 
 const OUTCOMES = ['handled', 'dead', 'discarded'];
 const POLL_MS = 200;
@@ -117,7 +117,7 @@ export class Canaries {
 
   async #search(signal: AbortSignal | undefined): Promise<void> {
     const byId = new Map([...this.#byToken.values()].map((canary) => [`${canary.redrives + 1} ${canary.id}`, canary]));
-    for await (const { id, failure } of listing(new LetterPile(this.#binding), '', { signal })) {
+    for await (const { id, failure } of listing(new DeadLetterQueue(this.#binding), '', { signal })) {
       const canary = byId.get(`${failure.redrives} ${id}`);
       if (canary) canary.outcome ??= 'dead';
     }

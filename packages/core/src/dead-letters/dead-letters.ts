@@ -1,13 +1,14 @@
 import type { Broker } from '../broker.ts';
 import { RedeliverError } from '../errors.ts';
 import { type Listing, listing } from '../operations/listing.ts';
+import type { Moved, MoveOptions } from '../operations/move-tracker.ts';
 import { refuseExtra } from '../options.ts';
 import { bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { renew } from './expiry.ts';
 import { type ImportOptions, importLetters } from './import.ts';
 import type { DeadLetter, ReadOptions } from './letter.ts';
-import { LetterPile } from './pile.ts';
+import { DeadLetterQueue } from './queue.ts';
 import {
   type PurgeOptions,
   type PurgeResult,
@@ -18,7 +19,6 @@ import {
 } from './redrive.ts';
 import { type RepairOptions, type RepairResult, repair } from './repair.ts';
 import { type Summary, summarise } from './summary.ts';
-import type { Moved, MoveOptions } from './tally.ts';
 
 type Letters = Iterable<DeadLetter> | AsyncIterable<DeadLetter>;
 
@@ -48,7 +48,7 @@ export function deadLetters(broker: Broker, subscription: Subscription, ...extra
   refuseExtra('deadLetters()', extra, 'Options go to its methods, such as list().');
   const binding = bind(broker, subscription);
   const list = (owner: string, options: ReadOptions): Listing<DeadLetter> =>
-    listing(new LetterPile(binding), owner, options);
+    listing(new DeadLetterQueue(binding), owner, options);
   return {
     list: (options = {}) => list('list()', options),
     async count(options = {}) {

@@ -3,18 +3,18 @@ import type { Expiry } from '../contract/operations.ts';
 import type { Finding } from '../contract/topology.ts';
 import { notChecked } from '../kit/findings.ts';
 import { listing } from '../operations/listing.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { toSelection } from '../operations/where.ts';
 import { checkKeys, formatMs } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import { ask, countsOf } from '../topology/provision.ts';
 import type { DeadLetter } from './letter.ts';
-import { LetterPile } from './pile.ts';
+import { DeadLetterQueue } from './queue.ts';
 import { sendToDeadLetters } from './store.ts';
 import { takeLetters } from './take-letters.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
 
-/** A pile that remembers since when the broker has kept each letter. */
-class AgeingPile extends LetterPile {
+/** A queue that remembers since when the broker has kept each letter. */
+class TimedQueue extends DeadLetterQueue {
   readonly storedAt = new WeakMap<DeadLetter, number | undefined>();
 
   override read(stored: StoredLetter): DeadLetter | undefined {
@@ -49,12 +49,12 @@ export async function checkExpiry(
   signal?: AbortSignal,
   limit?: number,
 ): Promise<ExpiryCheck> {
-  const pile = new AgeingPile(binding);
-  const letters = listing(pile, '', { signal, limit });
+  const queue = new TimedQueue(binding);
+  const letters = listing(queue, '', { signal, limit });
   let read = 0;
   let why: string | undefined;
   for await (const letter of letters) {
-    const storedAt = pile.storedAt.get(letter);
+    const storedAt = queue.storedAt.get(letter);
     const leftMs = (storedAt ?? Number.NaN) + expiry.retentionMs - binding.runtime.clock.now();
     if (leftMs <= expiry.retentionMs / 2) return { status: 'expiring', leftMs: Math.max(0, leftMs) };
     if (storedAt === undefined) why = 'Some letters have no time.';
@@ -92,30 +92,30 @@ const COPY_GAP_MS = 60_000;
 
 /**
  * Stores letters anew, which restarts their retention. It takes the young ones too, so that all stay in their order, except
- * the copies of a renewal that was cut short. Call it within `tally.alone`.
+ * the copies of a renewal that was cut short. Call it within `tracker.alone`.
  */
 export function renewLetters(
   binding: Binding,
   { retentionMs }: Expiry,
-  tally: Tally,
+  tracker: MoveTracker,
   signal?: AbortSignal,
 ): Promise<boolean> {
-  const pile = new AgeingPile(binding);
+  const queue = new TimedQueue(binding);
   const now = binding.runtime.clock.now();
   const where = (letter: DeadLetter): boolean => {
-    const storedAt = pile.storedAt.get(letter) ?? 0;
+    const storedAt = queue.storedAt.get(letter) ?? 0;
     return now - storedAt > retentionMs / 8 || storedAt - (letter.failure.failedAt ?? storedAt) < COPY_GAP_MS;
   };
   const selection = { ...toSelection('', { where, signal }, now), includeUnowned: false };
-  return takeLetters(pile, selection, tally, (letters) => sendToDeadLetters(binding, letters));
+  return takeLetters(queue, selection, tracker, (letters) => sendToDeadLetters(binding, letters));
 }
 
 export async function renew(binding: Binding, options: MoveOptions): Promise<Moved> {
   checkKeys('renew()', options, [...MOVE_KEYS, 'signal']);
-  const tally = new Tally(options);
+  const tracker = new MoveTracker(options);
   const work = async (): Promise<boolean> => {
     const expiry = await expiryOf(binding, options.signal);
-    return !expiry || renewLetters(binding, expiry, tally, options.signal);
+    return !expiry || renewLetters(binding, expiry, tracker, options.signal);
   };
-  return tally.result(await tally.alone(binding, work));
+  return tracker.result(await tracker.alone(binding, work));
 }

@@ -1,10 +1,10 @@
 import type { Result } from '../contract/result.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { checkKeys, invalid, oneOf } from '../options.ts';
 import { MAX_SEND_BYTES } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
 import type { DeadLetter } from './letter.ts';
 import { sendToDeadLetters, sendToInbox } from './store.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
 
 export interface ImportOptions extends MoveOptions {
   /** Gives them straight to the group, instead of storing them as dead letters. */
@@ -17,20 +17,20 @@ export async function importLetters(
   options: ImportOptions,
 ): Promise<Moved> {
   checkKeys('import()', options, [...MOVE_KEYS, 'signal', 'redrive']);
-  const tally = new Tally(options);
+  const tracker = new MoveTracker(options);
   const store = oneOf('redrive', options.redrive ?? false, [true, false]) ? sendToInbox : sendToDeadLetters;
   checkLetters(letters);
   let batch: DeadLetter[] = [];
   let bytes = 0;
   const flush = async (): Promise<void> => {
-    await tally.pace(batch.length);
-    if (tally.stopped || batch.length === 0) return;
-    const results = tally.dryRun ? undefined : await store(binding, batch);
-    tally.moved += batch.filter(
-      ({ id }, at) => !results || tally.check(binding.runtime, id, results[at] as Result),
+    await tracker.pace(batch.length);
+    if (tracker.stopped || batch.length === 0) return;
+    const results = tracker.dryRun ? undefined : await store(binding, batch);
+    tracker.moved += batch.filter(
+      ({ id }, at) => !results || tracker.check(binding.runtime, id, results[at] as Result),
     ).length;
-    tally.scanned += batch.length;
-    tally.report();
+    tracker.scanned += batch.length;
+    tracker.report();
     batch = [];
     bytes = 0;
   };
@@ -38,13 +38,13 @@ export async function importLetters(
     for await (const letter of letters) {
       checkLetter(letter);
       bytes += letter.body.length;
-      if (batch.push(letter) === tally.step || bytes >= MAX_SEND_BYTES) await flush();
-      if (tally.stopped) return false;
+      if (batch.push(letter) === tracker.step || bytes >= MAX_SEND_BYTES) await flush();
+      if (tracker.stopped) return false;
     }
     await flush();
     return batch.length === 0;
   };
-  return tally.result(await tally.alone(binding, importAll));
+  return tracker.result(await tracker.alone(binding, importAll));
 }
 
 export function checkLetters(letters: unknown): void {

@@ -1,12 +1,12 @@
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { toStrictSelection } from '../operations/where.ts';
 import { type Duration, toInteger, toMs } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import { Canaries, type CanaryStop } from './canary.ts';
 import type { ReadOptions } from './letter.ts';
-import { LetterPile } from './pile.ts';
+import { DeadLetterQueue } from './queue.ts';
 import { sendToInbox } from './store.ts';
 import { type LetterSelection, type OwnerOptions, takeLetters, withOwners } from './take-letters.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
 
 export interface PurgeOptions extends ReadOptions, MoveOptions, OwnerOptions {}
 
@@ -35,12 +35,12 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
   const { limit, signal } = selection;
   const canary = options.canary === undefined ? 0 : toInteger('canary', options.canary, 1);
   const waitMs = toMs('canaryWait', options.canaryWait ?? CANARY_WAIT_MS);
-  const tally = new Tally(options);
-  const pile = new LetterPile(binding);
+  const tracker = new MoveTracker(options);
+  const queue = new DeadLetterQueue(binding);
   let stop: CanaryStop | undefined;
 
   const send = (most: number, canaries?: Canaries): Promise<boolean> =>
-    takeLetters(pile, { ...selection, limit: most }, tally, (letters) =>
+    takeLetters(queue, { ...selection, limit: most }, tracker, (letters) =>
       sendToInbox(binding, letters, canaries && ((letter) => canaries.add(letter))),
     );
 
@@ -48,29 +48,32 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
     const canaries = await Canaries.open(binding, signal);
     try {
       const wereAll = await send(Math.min(canary, limit), canaries);
-      if (canaries.size === 0 || tally.stopped || tally.moved < canaries.size) return wereAll;
+      if (canaries.size === 0 || tracker.stopped || tracker.moved < canaries.size) return wereAll;
       const verdict = await canaries.watch(waitMs, signal);
       if (verdict) {
         const { why, ...ids } = verdict;
         stop = ids;
-        tally.doubt(why);
+        tracker.doubt(why);
       }
       if (verdict || wereAll || canaries.size === limit) return wereAll;
     } finally {
       await canaries.close();
     }
-    tally.scanned = canaries.size;
+    tracker.scanned = canaries.size;
     return send(limit - canaries.size);
   };
 
-  const reachedEnd = await tally.alone(binding, canary === 0 || tally.dryRun ? () => send(limit) : sendCanariesFirst);
-  return { ...tally.result(reachedEnd), ...stop };
+  const reachedEnd = await tracker.alone(
+    binding,
+    canary === 0 || tracker.dryRun ? () => send(limit) : sendCanariesFirst,
+  );
+  return { ...tracker.result(reachedEnd), ...stop };
 }
 
 export async function purge(binding: Binding, options: PurgeOptions): Promise<PurgeResult> {
   const selection = selectionOf(binding, 'purge()', options);
-  const tally = new Tally(options);
-  const reachedEnd = await tally.alone(binding, () => takeLetters(new LetterPile(binding), selection, tally));
-  const { moved: purged, ...rest } = tally.result(reachedEnd);
+  const tracker = new MoveTracker(options);
+  const reachedEnd = await tracker.alone(binding, () => takeLetters(new DeadLetterQueue(binding), selection, tracker));
+  const { moved: purged, ...rest } = tracker.result(reachedEnd);
   return { purged, ...rest };
 }

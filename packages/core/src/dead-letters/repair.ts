@@ -1,14 +1,14 @@
 import { fingerprintOf } from '../envelope/fingerprint.ts';
 import { RedeliverError } from '../errors.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { take } from '../operations/take.ts';
 import { toStrictSelection } from '../operations/where.ts';
 import { show } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import { checkLetter, checkLetters } from './import.ts';
 import { DeadLetter, type ReadOptions } from './letter.ts';
-import { LetterPile } from './pile.ts';
+import { DeadLetterQueue } from './queue.ts';
 import { sendToInbox } from './store.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from './tally.ts';
 
 export interface RepairOptions extends MoveOptions {
   /** Picks the original, where two different letters have the same id and failed at the same moment. */
@@ -33,7 +33,7 @@ export async function repair(
   options: RepairOptions,
 ): Promise<RepairResult> {
   const selection = toStrictSelection('repair()', options, binding.runtime.clock.now(), MOVE_KEYS);
-  const tally = new Tally(options);
+  const tracker = new MoveTracker(options);
   const edits = new Map<string, DeadLetter>();
   checkLetters(letters);
   for await (const letter of letters) {
@@ -43,7 +43,7 @@ export async function repair(
     edits.set(deathOf(letter), letter);
   }
 
-  const pile = new LetterPile(binding);
+  const queue = new DeadLetterQueue(binding);
   const isOriginal = (letter: DeadLetter): boolean => edits.has(deathOf(letter)) && selection.matches(letter);
   /** The identities of the originals that were found, and are not yet replaced. */
   const originals = new Map<string, string>();
@@ -59,25 +59,25 @@ export async function repair(
   };
 
   let notFound: string[] = [];
-  const reachedEnd = await tally.alone(binding, async () => {
+  const reachedEnd = await tracker.alone(binding, async () => {
     // A whole pass comes first, since replacing the wrong one of two letters would lose it.
-    const search = await take(pile, { ...selection, matches: find }, tally);
+    const search = await take(queue, { ...selection, matches: find }, tracker);
     if (!search.reachedEnd) return false;
     notFound = [...edits].filter(([death]) => !originals.has(death)).map(([, { id }]) => id);
-    if (notFound.length > 0) tally.doubt(search.partial);
+    if (notFound.length > 0) tracker.doubt(search.partial);
     if (originals.size === 0) return true;
 
-    tally.scanned = 0;
+    tracker.scanned = 0;
     const matches = (letter: DeadLetter): boolean => isOriginal(letter) && originals.delete(deathOf(letter));
     const edited = (letter: DeadLetter): DeadLetter =>
       new DeadLetter((edits.get(deathOf(letter)) as DeadLetter).content, letter.failure);
-    const taken = await take(pile, { ...selection, matches }, tally, (found) =>
+    const taken = await take(queue, { ...selection, matches }, tracker, (found) =>
       sendToInbox(binding, found.map(edited)),
     );
-    if (originals.size > 0) tally.doubt(taken.partial);
+    if (originals.size > 0) tracker.doubt(taken.partial);
     return taken.reachedEnd && originals.size === 0;
   });
-  return { ...tally.result(reachedEnd && notFound.length === 0), notFound };
+  return { ...tracker.result(reachedEnd && notFound.length === 0), notFound };
 }
 
 const ambiguous = (problem: string, fix: string): RedeliverError =>

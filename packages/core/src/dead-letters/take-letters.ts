@@ -1,9 +1,9 @@
+import type { MoveTracker } from '../operations/move-tracker.ts';
 import { type Store, take } from '../operations/take.ts';
 import type { Selection } from '../operations/where.ts';
 import { oneOf } from '../options.ts';
 import type { DeadLetter } from './letter.ts';
-import type { LetterPile } from './pile.ts';
-import type { Tally } from './tally.ts';
+import type { DeadLetterQueue } from './queue.ts';
 
 export interface OwnerOptions {
   /** Also takes letters that do not say whose they are, from a queue that shows other owners. */
@@ -28,24 +28,24 @@ export function withOwners(
  * pass only reads, and a second one takes the rest in their order.
  */
 export async function takeLetters(
-  pile: LetterPile,
+  queue: DeadLetterQueue,
   selection: LetterSelection,
-  tally: Tally,
+  tracker: MoveTracker,
   store?: Store<DeadLetter>,
 ): Promise<boolean> {
   const { matches, limit, includeUnowned } = selection;
-  const startedAt = pile.binding.runtime.clock.now();
-  const before = { moved: tally.moved, scanned: tally.scanned };
+  const startedAt = queue.binding.runtime.clock.now();
+  const before = { moved: tracker.moved, scanned: tracker.scanned };
   let surveying = false;
   const untilUnowned = (letter: DeadLetter): boolean => {
     if (surveying || !matches(letter)) return false;
     surveying = letter.unowned && !includeUnowned;
     return !surveying;
   };
-  let taken = await take(pile, { ...selection, matches: untilUnowned }, tally, store);
+  let taken = await take(queue, { ...selection, matches: untilUnowned }, tracker, store);
 
   if (surveying && taken.reachedEnd) {
-    const mayBeOthers = pile.showsOthers || taken.partial !== undefined;
+    const mayBeOthers = queue.showsOthers || taken.partial !== undefined;
     let unowned = 0;
     const rest = (letter: DeadLetter): boolean => {
       // The first pass may have redriven it.
@@ -54,21 +54,21 @@ export async function takeLetters(
       if (letter.unowned && mayBeOthers) unowned++;
       return !(letter.unowned && mayBeOthers);
     };
-    tally.scanned = before.scanned;
-    if (tally.dryRun) tally.moved = before.moved;
+    tracker.scanned = before.scanned;
+    if (tracker.dryRun) tracker.moved = before.moved;
     taken = await take(
-      pile,
-      { ...selection, matches: rest, limit: limit - (tally.dryRun ? 0 : taken.selected) },
-      tally,
+      queue,
+      { ...selection, matches: rest, limit: limit - (tracker.dryRun ? 0 : taken.selected) },
+      tracker,
       store,
     );
     if (unowned > 0) {
-      tally.doubt(
+      tracker.doubt(
         `It left letters that do not say whose they are (${unowned}), since other subscriptions may share the queue. ` +
           'To take them too, set includeUnowned.',
       );
     }
   }
-  tally.doubt(taken.partial);
+  tracker.doubt(taken.partial);
   return taken.reachedEnd;
 }

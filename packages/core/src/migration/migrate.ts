@@ -1,12 +1,12 @@
 import { sleep, systemClock } from '../clock.ts';
 import type { Counts, Finding } from '../contract/topology.ts';
-import { LetterPile } from '../dead-letters/pile.ts';
+import { DeadLetterQueue } from '../dead-letters/queue.ts';
 import { sendToDeadLetters } from '../dead-letters/store.ts';
 import { summarise } from '../dead-letters/summary.ts';
 import { type OwnerOptions, takeLetters, withOwners } from '../dead-letters/take-letters.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from '../dead-letters/tally.ts';
 import type { RedeliverError } from '../errors.ts';
 import { listing } from '../operations/listing.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { toSelection } from '../operations/where.ts';
 import { checkFunction, checkKeys, oneOf, refuseExtra } from '../options.ts';
 import { type Placement, place } from '../topology/placement.ts';
@@ -51,7 +51,7 @@ async function held(binding: Binding, signal: AbortSignal | undefined): Promise<
   const counts = await countsOf(binding);
   const { deadLetters: uncounted, ...others } = counts.partial ?? {};
   if ((counts.deadLetters === 0 && !uncounted && !binding.plan.approximateCounts) || signal?.aborted) return counts;
-  const read = await summarise(listing(new LetterPile(binding), '', { signal }), 0).catch((error) => {
+  const read = await summarise(listing(new DeadLetterQueue(binding), '', { signal }), 0).catch((error) => {
     if (!signal?.aborted) throw error;
   });
   if (!read) return counts;
@@ -67,9 +67,9 @@ async function held(binding: Binding, signal: AbortSignal | undefined): Promise<
 const doubtsOf = ({ partial = {} }: Counts): string[] => Object.values(partial).filter((why) => why !== undefined);
 
 /** It is complete only if the old broker is known to hold nothing. */
-function verdict(tally: Tally, remaining: Counts, reachedEnd: boolean): Moved {
-  for (const why of doubtsOf(remaining)) tally.doubt(why);
-  return tally.result(reachedEnd && total(remaining) === 0);
+function verdict(tracker: MoveTracker, remaining: Counts, reachedEnd: boolean): Moved {
+  for (const why of doubtsOf(remaining)) tracker.doubt(why);
+  return tracker.result(reachedEnd && total(remaining) === 0);
 }
 
 /**
@@ -93,40 +93,40 @@ export async function migrate(options: MigrateOptions, ...extra: never[]): Promi
   const follow = oneOf('follow', options.follow ?? false, [true, false]);
   checkFunction('onError', onError);
   if (options.onWarning !== undefined) checkFunction('onWarning', options.onWarning);
-  const tally = new Tally(options);
+  const tracker = new MoveTracker(options);
   const from = place(options.from, subscription);
   const to = place(options.to, subscription);
   if (from.runtime === to.runtime && from.route.source === to.route.source) throw circular();
   const compared = differences(from.plan, to.plan);
   const everyLetter = withOwners(toSelection('', { signal }, 0), options);
   const { approximateCounts, countLagMs = ESTIMATE_SETTLE_MS } = from.plan;
-  if (tally.dryRun) {
+  if (tracker.dryRun) {
     let parts = await held(from, signal);
     if (approximateCounts && total(parts) === 0) {
       await sleep(systemClock, countLagMs, signal);
       parts = await held(from, signal);
     }
-    return { ...verdict(tally, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
+    return { ...verdict(tracker, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
   }
 
   await assertSafe(to, signal, options.onWarning);
   const parts = { backlog: 0, waiting: 0, deadLetters: 0 };
   const sweepMessages = async (): Promise<boolean> => {
-    parts.waiting = await sweep(from, to, tally, { follow, signal, onError });
-    parts.backlog = tally.moved - parts.waiting;
-    return !tally.stopped;
+    parts.waiting = await sweep(from, to, tracker, { follow, signal, onError });
+    parts.backlog = tracker.moved - parts.waiting;
+    return !tracker.stopped;
   };
   const moveLetters = (): Promise<boolean> =>
-    takeLetters(new LetterPile(from), everyLetter, tally, (letters) => sendToDeadLetters(to, letters));
+    takeLetters(new DeadLetterQueue(from), everyLetter, tracker, (letters) => sendToDeadLetters(to, letters));
   // A sweep is a consumer, which waits out outages. Letters come last, since consumers on the old broker may add to them.
   const reachedEnd =
-    (await tally.alone(from, sweepMessages, { outlastsLock: true })) && (await tally.alone(from, moveLetters));
-  parts.deadLetters = tally.moved - parts.backlog - parts.waiting;
+    (await tracker.alone(from, sweepMessages, { outlastsLock: true })) && (await tracker.alone(from, moveLetters));
+  parts.deadLetters = tracker.moved - parts.backlog - parts.waiting;
 
   let remaining = await held(from, signal);
-  if ((approximateCounts || total(remaining) > tally.failed || remaining.partial) && !tally.stopped) {
+  if ((approximateCounts || total(remaining) > tracker.failed || remaining.partial) && !tracker.stopped) {
     await sleep(systemClock, approximateCounts ? countLagMs : SETTLE_MS, signal);
     remaining = await held(from, signal);
   }
-  return { ...verdict(tally, remaining, reachedEnd), parts, remaining, differences: compared };
+  return { ...verdict(tracker, remaining, reachedEnd), parts, remaining, differences: compared };
 }

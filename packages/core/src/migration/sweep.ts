@@ -6,11 +6,11 @@ import { Reconnector } from '../consumer/receive/reconnector.ts';
 import type { Outgoing } from '../contract/driver.ts';
 import type { WireRules } from '../contract/wire.ts';
 import { sendFirstThatFits } from '../dead-letters/store.ts';
-import type { Tally } from '../dead-letters/tally.ts';
 import { sharedController } from '../deadline.ts';
 import { pack, packBare } from '../envelope/pack.ts';
 import { RedeliverError } from '../errors.ts';
 import { Condition } from '../kit/condition.ts';
+import type { MoveTracker } from '../operations/move-tracker.ts';
 import { repeatDropped } from '../repeat.ts';
 import type { Binding } from '../topology/plan.ts';
 import { assertSafe, countsOf } from '../topology/provision.ts';
@@ -37,14 +37,14 @@ export const circular = (): RedeliverError =>
   new RedeliverError('INVALID_OPTION', 'from and to are the same source on the same broker.');
 
 /** Moves a group's backlog and waiting retries to the other broker. Resolves to how many were retries. */
-export async function sweep(from: Binding, to: Binding, tally: Tally, options: SweepOptions): Promise<number> {
+export async function sweep(from: Binding, to: Binding, tracker: MoveTracker, options: SweepOptions): Promise<number> {
   // Warnings about a broker that is being left are of no use.
   await assertSafe(from, options.signal, () => {});
   const backlog = options.follow ? Number.POSITIVE_INFINITY : (await countsOf(from)).backlog;
-  const sender = new Sender(to, tally, from.runtime.clock.now(), backlog);
-  const close = await openRelay(from, sender, tally, options);
+  const sender = new Sender(to, tracker, from.runtime.clock.now(), backlog);
+  const close = await openRelay(from, sender, tracker, options);
   try {
-    await untilSwept(from, sender, tally, options);
+    await untilSwept(from, sender, tracker, options);
   } finally {
     await close();
   }
@@ -63,14 +63,14 @@ class Sender {
   readonly #token = randomBytes(8).toString('hex');
   readonly #keys = new KeyedMutex();
   readonly #to: Binding;
-  readonly #tally: Tally;
+  readonly #tracker: MoveTracker;
   readonly #isNew: (message: HeldMessage) => boolean;
 
-  constructor(to: Binding, tally: Tally, startedAt: number, backlog: number) {
+  constructor(to: Binding, tracker: MoveTracker, startedAt: number, backlog: number) {
     this.#to = to;
-    this.#tally = tally;
+    this.#tracker = tracker;
     // Neither clocks nor counts are exact, so a message has arrived since the start only if both say so.
-    this.#isNew = ({ since }) => tally.scanned >= backlog && since >= startedAt;
+    this.#isNew = ({ since }) => tracker.scanned >= backlog && since >= startedAt;
   }
 
   get busy(): boolean {
@@ -79,21 +79,23 @@ class Sender {
 
   send(messages: HeldMessage[]): Promise<boolean[]> {
     this.circling ||= messages.some(({ delivery }) => delivery.envelope?.includes(this.#token));
-    this.#tally.blocked ||= this.circling;
+    this.#tracker.blocked ||= this.circling;
     const keys = messages.map(({ content }) => content.key);
     return this.#keys.run(keys, () => this.#store(messages));
   }
 
   async #store(messages: HeldMessage[]): Promise<boolean[]> {
-    const [tally, to] = [this.#tally, this.#to];
+    const [tracker, to] = [this.#tracker, this.#to];
     const allNew = messages.every(this.#isNew);
-    await tally.pace(messages.length);
-    const results = tally.stopped
+    await tracker.pace(messages.length);
+    const results = tracker.stopped
       ? []
       : await sendFirstThatFits(to, 'inbox', messages, (message, rules) => this.#formsOf(message, rules));
-    const stored = results.map((result, index) => tally.check(to.runtime, (messages[index] as HeldMessage).id, result));
-    tally.scanned += results.length;
-    tally.moved += stored.filter(Boolean).length;
+    const stored = results.map((result, index) =>
+      tracker.check(to.runtime, (messages[index] as HeldMessage).id, result),
+    );
+    tracker.scanned += results.length;
+    tracker.moved += stored.filter(Boolean).length;
     this.retries += messages.filter(({ attempts }, index) => stored[index] && attempts > 0).length;
     this.movedAt = performance.now();
     if (!allNew || this.oldAt === 0) this.oldAt = this.movedAt;
@@ -111,11 +113,11 @@ class Sender {
 }
 
 /** Resolves to the function that ends the relay, once all that it holds is acknowledged or given back. */
-async function openRelay(from: Binding, sender: Sender, tally: Tally, options: SweepOptions) {
+async function openRelay(from: Binding, sender: Sender, tracker: MoveTracker, options: SweepOptions) {
   const stop = sharedController();
   const [stopping, changes] = [stop.signal, new Condition()];
-  const batchSize = Math.min(tally.step, BATCH_SIZE);
-  const batchesAtOnce = tally.paced ? 1 : BATCHES_AT_ONCE;
+  const batchSize = Math.min(tracker.step, BATCH_SIZE);
+  const batchesAtOnce = tracker.paced ? 1 : BATCHES_AT_ONCE;
   const send = (messages: HeldMessage[]): Promise<boolean[]> => sender.send(messages);
   const connection = new Reconnector(from, {
     options: { concurrency: batchSize * batchesAtOnce, leaseMs: LEASE_MS, sweep: true },
@@ -143,13 +145,13 @@ async function openRelay(from: Binding, sender: Sender, tally: Tally, options: S
 }
 
 /** Resolves when the old broker holds no more that will come, or the move has been stopped. */
-async function untilSwept(from: Binding, sender: Sender, tally: Tally, options: SweepOptions): Promise<void> {
+async function untilSwept(from: Binding, sender: Sender, tracker: MoveTracker, options: SweepOptions): Promise<void> {
   let troubledAt = performance.now();
   let answeredAt = troubledAt;
   const idleMs = (): number => performance.now() - Math.max(sender.movedAt, troubledAt);
-  while (!tally.stopped) {
+  while (!tracker.stopped) {
     await sleep(systemClock, POLL_MS, options.signal);
-    tally.report();
+    tracker.report();
     if (sender.busy) answeredAt = performance.now();
     // Producers are still writing here, and only `follow` keeps up with them.
     if (sender.movedAt - sender.oldAt >= IDLE_WITH_WAITING_MS) return;
@@ -165,9 +167,9 @@ async function untilSwept(from: Binding, sender: Sender, tally: Tally, options: 
     const left = counts.backlog + counts.waiting;
     const unsure = counts.partial?.backlog ?? counts.partial?.waiting ?? from.plan.approximateCounts;
     if (left === 0 && !unsure) return;
-    const patienceMs = counts.backlog > tally.failed ? IDLE_WITH_BACKLOG_MS : IDLE_WITH_WAITING_MS;
+    const patienceMs = counts.backlog > tracker.failed ? IDLE_WITH_BACKLOG_MS : IDLE_WITH_WAITING_MS;
     // Failures may also fill the memory, or block their keys, and then the rest of the backlog never comes.
-    const stalled = left <= tally.failed || (tally.failed > 0 && counts.backlog > tally.failed);
+    const stalled = left <= tracker.failed || (tracker.failed > 0 && counts.backlog > tracker.failed);
     if ((stalled || !options.follow) && idleMs() >= patienceMs) return;
   }
 }

@@ -9,11 +9,11 @@ import {
   renewLetters,
   whyNotRenewable,
 } from '../dead-letters/expiry.ts';
-import { Tally } from '../dead-letters/tally.ts';
 import { withDeadline } from '../deadline.ts';
 import { RedeliverError } from '../errors.ts';
 import { hasCode } from '../kit/has-code.ts';
 import type { Binding } from '../topology/plan.ts';
+import { MoveTracker } from './move-tracker.ts';
 
 export interface KeepOptions {
   /** If not, it only warns. */
@@ -30,14 +30,14 @@ const STOP_WAIT_MS = 2000;
 
 /** Resolves to the check, and to why the letters were not renewed if they needed it. */
 async function checkAndRenew(binding: Binding, expiry: Expiry, signal: AbortSignal): Promise<[ExpiryCheck, string]> {
-  const tally = new Tally({ signal, lockWait: 0 });
+  const tracker = new MoveTracker({ signal, lockWait: 0 });
   let check = { status: 'safe' } as ExpiryCheck;
   // The reading is under the lock too, so that it never hides letters from a redrive.
-  const reachedEnd = await tally.alone(binding, async () => {
+  const reachedEnd = await tracker.alone(binding, async () => {
     check = await checkExpiry(binding, expiry, signal);
-    return check.status !== 'expiring' || renewLetters(binding, expiry, tally, signal);
+    return check.status !== 'expiring' || renewLetters(binding, expiry, tracker, signal);
   });
-  const { complete, failures, sentButPresent, partial = '' } = tally.result(reachedEnd);
+  const { complete, failures, sentButPresent, partial = '' } = tracker.result(reachedEnd);
   if (complete && check.status === 'expiring') return [{ status: 'safe' }, ''];
   return [check, `Not all could be renewed. ${(failures[0] ?? sentButPresent)?.error.message ?? partial}`];
 }

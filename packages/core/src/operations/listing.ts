@@ -1,6 +1,6 @@
 import type { DeadLetter } from '../dead-letters/letter.ts';
 import type { FailedMessage } from './message.ts';
-import { PAGE, type Pile, Scan } from './scan.ts';
+import { PAGE, Scan, type ScannableQueue } from './scan.ts';
 import { type SelectOptions, toSelection } from './where.ts';
 
 export interface Listing<M = DeadLetter> extends AsyncIterable<M> {
@@ -11,13 +11,17 @@ export interface Listing<M = DeadLetter> extends AsyncIterable<M> {
 const FIRST_PAGE = 100;
 
 /** It reads the broker as it is iterated, and changes nothing. */
-export function listing<M extends FailedMessage>(pile: Pile<M>, owner: string, options: SelectOptions<M>): Listing<M> {
-  const { matches, limit, signal } = toSelection(owner, options, pile.binding.runtime.clock.now());
+export function listing<M extends FailedMessage>(
+  queue: ScannableQueue<M>,
+  owner: string,
+  options: SelectOptions<M>,
+): Listing<M> {
+  const { matches, limit, signal } = toSelection(owner, options, queue.binding.runtime.clock.now());
   const result = {
     partial: undefined as string | undefined,
     async *[Symbol.asyncIterator](): AsyncGenerator<M> {
       result.partial = undefined;
-      const scan = await Scan.open(pile, 'read', signal);
+      const scan = await Scan.open(queue, 'read', signal);
       try {
         for (let found = 0; found < limit; ) {
           signal?.throwIfAborted();

@@ -16,19 +16,19 @@ const READ_TRIES = 5;
 export type Purpose = 'read' | 'remove';
 
 /** A subscription's dead letters, or its waiting retries. It serves one operation, and may remember what it has read. */
-export interface Pile<M extends FailedMessage> {
+export interface ScannableQueue<M extends FailedMessage> {
   readonly binding: Binding;
   open(purpose: Purpose, signal: AbortSignal): Promise<LetterCursor>;
   /** `undefined` for a message that is not for this operation, such as another subscription's. */
   read(stored: StoredLetter): M | undefined;
 }
 
-/** One pass over a pile, a page at a time. What is not removed from a page is kept. */
+/** One pass over a queue, a page at a time. What is not removed from a page is kept. */
 export class Scan<M extends FailedMessage> {
   /** Messages read so far, other subscriptions' too. */
   scanned = 0;
   readonly #binding: Binding;
-  readonly #pile: Pile<M>;
+  readonly #queue: ScannableQueue<M>;
   readonly #cursor: LetterCursor;
   readonly #unregister: () => void;
   #unremoved = new Set<StoredLetter>();
@@ -36,18 +36,22 @@ export class Scan<M extends FailedMessage> {
   #interrupted = false;
   #closing: Promise<void> | undefined;
 
-  static async open<M extends FailedMessage>(pile: Pile<M>, purpose: Purpose, signal?: AbortSignal): Promise<Scan<M>> {
-    const { runtime } = pile.binding;
-    const cursor = await ask(runtime, signal, (limited) => pile.open(purpose, limited));
+  static async open<M extends FailedMessage>(
+    queue: ScannableQueue<M>,
+    purpose: Purpose,
+    signal?: AbortSignal,
+  ): Promise<Scan<M>> {
+    const { runtime } = queue.binding;
+    const cursor = await ask(runtime, signal, (limited) => queue.open(purpose, limited));
     runtime.reached = true;
-    return new Scan(pile, cursor);
+    return new Scan(queue, cursor);
   }
 
-  private constructor(pile: Pile<M>, cursor: LetterCursor) {
-    this.#binding = pile.binding;
-    this.#pile = pile;
+  private constructor(queue: ScannableQueue<M>, cursor: LetterCursor) {
+    this.#binding = queue.binding;
+    this.#queue = queue;
     this.#cursor = cursor;
-    this.#unregister = pile.binding.runtime.beforeClose(() => this.close());
+    this.#unregister = queue.binding.runtime.beforeClose(() => this.close());
   }
 
   get partial(): string | undefined {
@@ -66,7 +70,7 @@ export class Scan<M extends FailedMessage> {
     this.#unremoved = new Set(stored);
     this.#page = new Map();
     for (const each of stored) {
-      const letter = this.#pile.read(each);
+      const letter = this.#queue.read(each);
       if (letter) this.#page.set(letter, each);
     }
     return stored.length > 0 ? [...this.#page.keys()] : undefined;

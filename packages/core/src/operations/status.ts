@@ -1,6 +1,6 @@
 import type { Broker } from '../broker.ts';
 import type { Counts } from '../contract/topology.ts';
-import { LetterPile } from '../dead-letters/pile.ts';
+import { DeadLetterQueue } from '../dead-letters/queue.ts';
 import { summarise } from '../dead-letters/summary.ts';
 import { type Binding, bind } from '../topology/plan.ts';
 import { ask, type CallOptions, countsOf, signalOf } from '../topology/provision.ts';
@@ -37,7 +37,7 @@ export async function status(broker: Broker, subscription: Subscription, options
   const figures = { ...counts, oldestAgeMs: undefined, consumers, approximate, partial: { ...counts.partial } };
   if (counts.deadLetters === 0 && !approximate && !counts.partial?.deadLetters) return figures;
 
-  const letters = listing(new LetterPile(binding), '', { limit: MOST_LETTERS_READ, signal });
+  const letters = listing(new DeadLetterQueue(binding), '', { limit: MOST_LETTERS_READ, signal });
   const read = await summarise(letters, binding.runtime.clock.now()).catch((error: Error) => {
     signal?.throwIfAborted();
     return { total: 0, oldestAgeMs: undefined, undated: 0, partial: error.message };

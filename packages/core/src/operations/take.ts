@@ -1,14 +1,14 @@
 import { chunks } from '../chunks.ts';
 import type { Result } from '../contract/result.ts';
-import type { Tally } from '../dead-letters/tally.ts';
 import type { FailedMessage } from './message.ts';
-import { PAGE, type Pile, Scan, withScan } from './scan.ts';
+import type { MoveTracker } from './move-tracker.ts';
+import { PAGE, Scan, type ScannableQueue, withScan } from './scan.ts';
 import type { Selection } from './where.ts';
 
 /** Stores copies of messages somewhere else. */
 export type Store<M> = (messages: M[]) => Promise<Result[]>;
 
-/** How a pass over a pile ended. */
+/** How a pass over a queue ended. */
 export interface Taken {
   /** It read to the end, and left nothing that matches for the sake of the limit. */
   readonly reachedEnd: boolean;
@@ -18,43 +18,43 @@ export interface Taken {
   readonly partial?: string | undefined;
 }
 
-/** Takes the selected messages out of a pile, each only after `store` has confirmed its copy. Call it within `tally.alone`. */
+/** Takes the selected messages out of a queue, each only after `store` has confirmed its copy. Call it within `tracker.alone`. */
 export function take<M extends FailedMessage>(
-  pile: Pile<M>,
+  queue: ScannableQueue<M>,
   { matches, limit, signal }: Selection<M>,
-  tally: Tally,
+  tracker: MoveTracker,
   store?: Store<M>,
 ): Promise<Taken> {
-  const { runtime } = pile.binding;
+  const { runtime } = queue.binding;
   const move = async (scan: Scan<M>, messages: M[]): Promise<number> => {
-    if (tally.dryRun) return messages.length;
+    if (tracker.dryRun) return messages.length;
     const stored = await store?.(messages);
-    const safe = stored ? messages.filter(({ id }, at) => tally.check(runtime, id, stored[at] as Result)) : messages;
+    const safe = stored ? messages.filter(({ id }, at) => tracker.check(runtime, id, stored[at] as Result)) : messages;
     const removed = await scan.remove(safe);
     const check = stored ? 'checkRemoval' : 'check';
-    return safe.filter(({ id }, at) => tally[check](runtime, id, removed[at] as Result)).length;
+    return safe.filter(({ id }, at) => tracker[check](runtime, id, removed[at] as Result)).length;
   };
 
-  return withScan(Scan.open(pile, tally.dryRun ? 'read' : 'remove', signal), async (scan) => {
+  return withScan(Scan.open(queue, tracker.dryRun ? 'read' : 'remove', signal), async (scan) => {
     let selected = 0;
-    while (!tally.stopped) {
+    while (!tracker.stopped) {
       // A page is held while it is worked on, so at a low rate it is kept to a few seconds' worth.
       const scannedBefore = scan.scanned;
-      const page = await scan.next(Math.min(PAGE, tally.step * 100));
+      const page = await scan.next(Math.min(PAGE, tracker.step * 100));
       if (!page) return { reachedEnd: true, selected, partial: scan.partial };
-      tally.scanned += scan.scanned - scannedBefore;
+      tracker.scanned += scan.scanned - scannedBefore;
       const matching = page.filter(matches);
       const room = limit - selected;
-      for (const messages of chunks(matching.slice(0, room), { count: tally.step, bytes: 0, sizeOf: () => 0 })) {
-        await tally.pace(messages.length);
-        if (tally.stopped) return { reachedEnd: false, selected };
+      for (const messages of chunks(matching.slice(0, room), { count: tracker.step, bytes: 0, sizeOf: () => 0 })) {
+        await tracker.pace(messages.length);
+        if (tracker.stopped) return { reachedEnd: false, selected };
         selected += messages.length;
         const moved = await move(scan, messages);
-        tally.moved += moved;
-        tally.report();
+        tracker.moved += moved;
+        tracker.report();
       }
       if (matching.length > room) break;
-      if (matching.length === 0) tally.report();
+      if (matching.length === 0) tracker.report();
     }
     return { reachedEnd: false, selected };
   });

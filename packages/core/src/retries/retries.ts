@@ -2,16 +2,16 @@ import type { Broker } from '../broker.ts';
 import type { Result } from '../contract/result.ts';
 import { DeadLetter } from '../dead-letters/letter.ts';
 import { sendFirstThatFits, sendToDeadLetters } from '../dead-letters/store.ts';
-import { MOVE_KEYS, type Moved, type MoveOptions, Tally } from '../dead-letters/tally.ts';
 import { pack } from '../envelope/pack.ts';
 import { type Listing, listing } from '../operations/listing.ts';
+import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
 import { consumersOf } from '../operations/status.ts';
 import { type Store, take } from '../operations/take.ts';
 import { type SelectOptions, toSelection, toStrictSelection } from '../operations/where.ts';
 import { invalid, refuseExtra } from '../options.ts';
 import { type Binding, bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
-import { RetryPile, WaitingRetry } from './pile.ts';
+import { RetryQueue, WaitingRetry } from './queue.ts';
 
 export type RetryOptions = SelectOptions<WaitingRetry>;
 
@@ -36,8 +36,8 @@ export interface Retries {
 }
 
 /** Follows one pass, and says afterwards which retries it may have missed. */
-class Blindspots {
-  readonly pile: RetryPile;
+class RetrySelection {
+  readonly queue: RetryQueue;
   readonly matches: (retry: WaitingRetry) => boolean;
   #undecided = 0;
 
@@ -46,7 +46,7 @@ class Blindspots {
     if (reason !== undefined) invalid('where.reason', 'left out, since only a dead letter has a reason', reason);
     const needsFailure = [name, code, message, text, since, until].some((field) => field !== undefined);
     const mayMatch = toSelection('', { where: rest }, 0).matches;
-    this.pile = new RetryPile(binding);
+    this.queue = new RetryQueue(binding);
     this.matches = (retry) => {
       if (matches(retry)) return true;
       if (needsFailure && retry.failure.failedAt === undefined && mayMatch(retry)) this.#undecided++;
@@ -55,7 +55,7 @@ class Blindspots {
   }
 
   async explain(signal: AbortSignal | undefined): Promise<string[]> {
-    const { binding, unreachable } = this.pile;
+    const { binding, unreachable } = this.queue;
     const inMemory = binding.plan.ordered && (await consumersOf(binding, signal)) !== 0;
     return [
       unreachable > 0 &&
@@ -68,20 +68,20 @@ class Blindspots {
 
 function list(binding: Binding, options: RetryOptions): RetryListing {
   const { matches, limit, signal } = toSelection('list()', options, binding.runtime.clock.now());
-  const blindspots = new Blindspots(binding, options, matches);
+  const selected = new RetrySelection(binding, options, matches);
   const result = {
     partial: undefined as string | undefined,
     unreachable: 0,
     async *[Symbol.asyncIterator](): AsyncGenerator<WaitingRetry> {
-      const retries = listing(blindspots.pile, 'list()', { ...options, where: blindspots.matches });
+      const retries = listing(selected.queue, 'list()', { ...options, where: selected.matches });
       let found = 0;
       for await (const retry of retries) {
         found++;
         yield retry;
       }
       if (found === limit) return;
-      result.unreachable = blindspots.pile.unreachable;
-      result.partial = [retries.partial ?? [], await blindspots.explain(signal)].flat().join(' ') || undefined;
+      result.unreachable = selected.queue.unreachable;
+      result.partial = [retries.partial ?? [], await selected.explain(signal)].flat().join(' ') || undefined;
     },
   };
   return result;
@@ -94,14 +94,14 @@ async function move(
   store: Store<WaitingRetry>,
 ): Promise<RetriesResult> {
   const selection = toStrictSelection(owner, options, binding.runtime.clock.now(), MOVE_KEYS);
-  const blindspots = new Blindspots(binding, options, selection.matches);
-  const tally = new Tally(options);
-  const reachedEnd = await tally.alone(binding, async () => {
-    const taken = await take(blindspots.pile, { ...selection, matches: blindspots.matches }, tally, store);
-    for (const why of [taken.partial, ...(await blindspots.explain(selection.signal))]) tally.doubt(why);
+  const selected = new RetrySelection(binding, options, selection.matches);
+  const tracker = new MoveTracker(options);
+  const reachedEnd = await tracker.alone(binding, async () => {
+    const taken = await take(selected.queue, { ...selection, matches: selected.matches }, tracker, store);
+    for (const why of [taken.partial, ...(await selected.explain(selection.signal))]) tracker.doubt(why);
     return taken.reachedEnd;
   });
-  return { ...tally.result(reachedEnd), unreachable: blindspots.pile.unreachable };
+  return { ...tracker.result(reachedEnd), unreachable: selected.queue.unreachable };
 }
 
 function sendDueNow(binding: Binding, waiting: readonly WaitingRetry[]): Promise<Result[]> {

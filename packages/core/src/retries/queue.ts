@@ -4,7 +4,7 @@ import { type Failure, toFailure } from '../dead-letters/failure.ts';
 import { type State, usableTime } from '../envelope/envelope.ts';
 import { ownState, unpack } from '../envelope/unpack.ts';
 import { FailedMessage } from '../operations/message.ts';
-import type { Pile, Purpose } from '../operations/scan.ts';
+import type { Purpose, ScannableQueue } from '../operations/scan.ts';
 import type { Binding } from '../topology/plan.ts';
 
 /** A message that has failed and will run again. Its `failure` is of its last run, with a short form of the error. */
@@ -27,7 +27,7 @@ export class WaitingRetry extends FailedMessage<Omit<Failure, 'reason'>> {
 }
 
 /** A subscription's waiting retries, as far as its broker shows them. */
-export class RetryPile implements Pile<WaitingRetry> {
+export class RetryQueue implements ScannableQueue<WaitingRetry> {
   readonly binding: Binding;
   #cursor: RetryCursor | undefined;
   /** Messages that wait with no state of ours, as another library's retries do. */

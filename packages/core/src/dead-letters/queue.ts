@@ -2,7 +2,7 @@ import type { LetterCursor, StoredLetter } from '../contract/letters.ts';
 import { isCount, usableTime } from '../envelope/envelope.ts';
 import { bounded } from '../envelope/error-info.ts';
 import { ownState, unpack } from '../envelope/unpack.ts';
-import type { Pile, Purpose } from '../operations/scan.ts';
+import type { Purpose, ScannableQueue } from '../operations/scan.ts';
 import type { Binding } from '../topology/plan.ts';
 import { toFailure } from './failure.ts';
 import { frameworkFailure } from './frameworks.ts';
@@ -10,7 +10,7 @@ import { DeadLetter } from './letter.ts';
 import { ownerByBroker, ownerByFramework } from './owner.ts';
 
 /** A subscription's letters in its dead-letter queue, which may hold other subscriptions' too. */
-export class LetterPile implements Pile<DeadLetter> {
+export class DeadLetterQueue implements ScannableQueue<DeadLetter> {
   readonly binding: Binding;
   readonly mayBeShared: boolean;
   readonly #adopted: boolean;

@@ -2,13 +2,13 @@ import type { BrokerRuntime } from '../broker.ts';
 import { sleep, systemClock } from '../clock.ts';
 import type { Result } from '../contract/result.ts';
 import type { RedeliverError } from '../errors.ts';
-import { acquire, type HeldLock, LOCK_WAIT_MS } from '../operations/lock.ts';
-import { PAGE } from '../operations/scan.ts';
-import type { MoveProgress } from '../operations/where.ts';
 import { checkFunction, type Duration, oneOf, toMs, toRate, toSignal } from '../options.ts';
 import { Pace } from '../pace.ts';
 import { publicError } from '../secrets.ts';
 import type { Binding } from '../topology/plan.ts';
+import { acquire, type HeldLock, LOCK_WAIT_MS } from './lock.ts';
+import { PAGE } from './scan.ts';
+import type { MoveProgress } from './where.ts';
 
 export interface MoveOptions {
   /** The most messages a second. */
@@ -46,7 +46,7 @@ export interface Moved {
 const MAX_FAILURES = 1000;
 
 /** Counts and paces one move. */
-export class Tally {
+export class MoveTracker {
   scanned = 0;
   moved = 0;
   failed = 0;
