@@ -281,3 +281,34 @@ it('finds a message across subscriptions, runs and cancels retries, and reports 
     'cancel-retries done on-call order-8',
   ]);
 });
+
+it.each([1, 30])('calls a canary that hangs inconclusive, among %i letters', async (count) => {
+  const { broker, letters, store } = await serve(numbered(count));
+  const consumer = await consume(broker, { ...billing, handle: () => new Promise(() => {}) });
+  const page = await open(letters);
+  await press(page, 'Redrive all');
+  await page.getByLabel('Canary').fill('1');
+  await page.getByLabel(/^Wait/).fill('1');
+  await page.getByRole('button', { name: /^Redrive \d+ letter/ }).click();
+  await page.locator('.notice.warn', { hasText: /Inconclusive.*within 1s/ }).waitFor();
+  expect(await store.count()).toBe(count - 1);
+  await consumer.stop({ drain: 0 });
+});
+
+it('catches up when letters that it is to export or edit have been taken', async () => {
+  const { letters, store } = await serve(numbered(3));
+  const page = await open(letters);
+  await press(page, 'Export');
+  await page.getByRole('dialog', { name: 'Export 3 letters?' }).waitFor();
+  await store.purge({ where: { ids: 'm0' } });
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Export 3 letters')]);
+  expect(file.suggestedFilename()).toBe('orders-billing.jsonl.partial');
+  await page.getByRole('heading', { name: '2 letters' }).waitFor();
+
+  await follow(page.getByRole('listitem'), 'm1');
+  await press(page, 'Edit and redrive');
+  await store.purge({ where: { ids: 'm1' } });
+  await press(page, 'Redrive edited letter');
+  await see(page, 'The broker no longer has the other 1.');
+  await page.getByRole('heading', { name: '1 letter' }).waitFor();
+});

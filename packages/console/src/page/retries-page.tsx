@@ -136,7 +136,15 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
           go(here({ search: String(new FormData(event.currentTarget).get('search')) }));
         }}
       >
-        <input key={search} name="search" type="search" aria-label="Search" maxLength={500} defaultValue={search} />
+        <input
+          key={search}
+          name="search"
+          type="search"
+          aria-label="Search"
+          placeholder="Search ids, keys, errors, headers and bodies"
+          maxLength={500}
+          defaultValue={search}
+        />
         <button type="submit">Search</button>
       </form>
       {rows.length === 0 ? (
