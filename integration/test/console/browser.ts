@@ -25,7 +25,7 @@ export function useBrowser() {
   return async (link, options = {}, atEnd = onTestFinished) => {
     const page = await browser.newPage(options);
     const faults = [];
-    page.setDefaultTimeout(Number(process.env.OPS_T ?? 120_000));
+    page.setDefaultTimeout(120_000);
     page
       .on('pageerror', (error) => faults.push(error.message))
       .on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()))

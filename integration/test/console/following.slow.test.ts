@@ -2,6 +2,7 @@ import { brokerNames } from '@redeliver/brokers';
 import { startProxy } from '@redeliver/conformance/proxy';
 import { serveConsole } from '@redeliver/console';
 import { consume, deadLetters, provision } from '@redeliver/core';
+import { rocketmq } from '@redeliver/rocketmq';
 import { inject, it } from 'vitest';
 import { letter } from '../../../packages/console/test/rig.ts';
 import { until } from '../fixture.ts';
@@ -11,13 +12,21 @@ import { follow, press, see, useBrowser } from './browser.ts';
 const open = useBrowser();
 const TIMEOUT_MS = 480_000;
 
+/** On RocketMQ the console sends no message until it redrives, and reads through the name server. */
+async function connectViaProxy({ network }) {
+  const nameServer = /namesrv=[^:]+:(\d+)/.exec(network.url);
+  const proxy = await startProxy(Number(nameServer?.[1] ?? network.port));
+  if (!nameServer) return [proxy, network.connectVia(proxy.port)];
+  return [proxy, rocketmq(network.url.replace(nameServer[0], `namesrv=127.0.0.1:${proxy.port}`))];
+}
+
 it.concurrent.for(brokerNames)(
   'follows %s through changes, an outage and a second console',
   { timeout: TIMEOUT_MS },
   async (name, { expect, onTestFinished }) => {
     const harness = await harnessFor(name, inject('brokers')[name]);
-    const proxy = await startProxy(harness.network.port);
-    const [direct, other, proxied] = [harness.connect(), harness.connect(), harness.network.connectVia(proxy.port)];
+    const [proxy, proxied] = await connectViaProxy(harness);
+    const [direct, other] = [harness.connect(), harness.connect()];
     onTestFinished(async () => {
       for (const each of [direct, other, proxied, proxy, harness]) await each.close();
     });

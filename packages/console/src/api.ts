@@ -105,7 +105,10 @@ export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, 
       return c.json(viewOf(c).status);
     })
     .post('/count', async (c) => {
-      const rows = viewOf(c).choose(await bodyOf(c, requests.choiceSchema));
+      const choice = await bodyOf(c, requests.choiceSchema);
+      // A refresh that ended later would change the view under the dialog.
+      await viewOf(c).jobs.makeWay();
+      const rows = viewOf(c).choose(choice);
       return c.json({ count: rows.length, unowned: rows.filter((row) => row.unowned).length } satisfies Chosen);
     })
     .post('/retries', async (c) => {

@@ -131,9 +131,14 @@ export class SubscriptionView {
         if (kind === 'scan') this.snapshot = snapshot;
         if (++job.done % LETTERS_PER_TURN === 0) await setImmediate();
       }
-      if (kind === 'refresh') snapshot.takeOver(this.snapshot);
-      this.snapshot = snapshot;
       job.partial ??= listing.partial;
+      if (kind === 'refresh') {
+        signal.throwIfAborted();
+        // Another reader is hiding letters for a moment, which is no reason to drop them from the view.
+        if (job.partial && snapshot.rows.length < this.snapshot.rows.length && !this.status.behind) return;
+        snapshot.takeOver(this.snapshot);
+      }
+      this.snapshot = snapshot;
     });
     if (kind === 'scan') this.#scan = started.job;
     void started.ended.then(() => {

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { Letters, Listed } from '../api.ts';
 import type { Job } from '../jobs.ts';
 import type { RetryRows } from '../retries.ts';
+import { SearchForm } from './parts.tsx';
 import { go, Link, type Place, usePlace } from './place.tsx';
 import { isRunning } from './progress.tsx';
 import { call, queries, type ServerError } from './server.ts';
@@ -73,27 +74,13 @@ function Finding({
 export function Finder({ subscriptions }: { subscriptions: readonly Listed[] }) {
   const { search = '' } = usePlace();
   return (
-    <search>
-      <form
-        className="finder"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const text = String(new FormData(event.currentTarget).get('search')).trim();
-          if (text === search) void queries.refetchQueries({ queryKey: ['find'] });
-          else go({ search: text });
-        }}
-      >
-        <input
-          key={search}
-          name="search"
-          type="search"
-          aria-label="Search all subscriptions"
-          placeholder="Find a message by its id, key, body, headers or error"
-          maxLength={500}
-          defaultValue={search}
-        />
-        <button type="submit">Find</button>
-      </form>
+    <search className="finder">
+      <SearchForm
+        label="Search all subscriptions"
+        button="Find"
+        value={search}
+        onSearch={(text) => (text === search ? queries.refetchQueries({ queryKey: ['find'] }) : go({ search: text }))}
+      />
       {search && (
         <ul className="finds" aria-label="Found">
           {subscriptions.map(({ id, broker, source, group }) => (

@@ -82,3 +82,34 @@ export function Dialog({ title, drawer, keep, onClose, children }: DialogProps) 
     </dialog>
   );
 }
+
+interface SearchFormProps {
+  label: string;
+  button: string;
+  value: string;
+  onSearch: (text: string) => void;
+}
+
+/** For a search that reads a broker, and so waits for Enter. */
+export function SearchForm({ label, button, value, onSearch }: SearchFormProps) {
+  return (
+    <form
+      className="filters"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSearch(String(new FormData(event.currentTarget).get('search')).trim());
+      }}
+    >
+      <input
+        key={value}
+        name="search"
+        type="search"
+        aria-label={label}
+        placeholder="An id, a key, or text in a body, header or error"
+        maxLength={500}
+        defaultValue={value}
+      />
+      <button type="submit">{button}</button>
+    </form>
+  );
+}

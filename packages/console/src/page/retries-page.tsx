@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Listed } from '../api.ts';
 import type { RetryRow, RetryRows } from '../retries.ts';
 import { Heading } from './heading.tsx';
-import { Blank, Dialog, Failed, Notice, Text } from './parts.tsx';
+import { Blank, Dialog, Failed, Notice, SearchForm, Text } from './parts.tsx';
 import { go, here, usePlace } from './place.tsx';
 import { isRunning, Progress } from './progress.tsx';
 import { call, useCommand, useFollow, useStatus } from './server.ts';
@@ -129,24 +129,7 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
       <Failed error={error} />
       {partial && <Notice tone="warn">Retries may be missing from this view. {partial}</Notice>}
       {action && <Progress key={action.id} subscription={subscription} job={action} />}
-      <form
-        className="filters"
-        onSubmit={(event) => {
-          event.preventDefault();
-          go(here({ search: String(new FormData(event.currentTarget).get('search')) }));
-        }}
-      >
-        <input
-          key={search}
-          name="search"
-          type="search"
-          aria-label="Search"
-          placeholder="Search ids, keys, errors, headers and bodies"
-          maxLength={500}
-          defaultValue={search}
-        />
-        <button type="submit">Search</button>
-      </form>
+      <SearchForm label="Search" button="Search" value={search} onSearch={(text) => go(here({ search: text }))} />
       {rows.length === 0 ? (
         nothing()
       ) : (
