@@ -17,7 +17,8 @@ export interface Brief {
 }
 
 /** Without half a character at its end. It is a copy, since a slice keeps the whole of its string in memory. */
-const startOf = (bytes: Buffer, length: number): string => new StringDecoder().write(bytes.subarray(0, length));
+const startOf = (bytes: Buffer, length: number): string =>
+  bytes.length > length ? new StringDecoder().write(bytes.subarray(0, length)) : bytes.toString();
 const cut = (text: string, length: number): string =>
   text.length > length ? `${startOf(Buffer.from(text), length)}…` : text;
 
@@ -37,5 +38,7 @@ export const toNeedle = (text = ''): string => text.trim().toLowerCase();
 
 /** All that a search looks at: what `where.text` does, and the id, key and subject. */
 export function searchableText(message: Message): string {
-  return [message.id, message.key, message.subject, ...textsOf(message)].join('\n').toLowerCase();
+  return [message.id, message.key, message.subject, ...textsOf(message).map((part) => part.toString())]
+    .join('\n')
+    .toLowerCase();
 }

@@ -80,17 +80,18 @@ function toText(name: string, value: unknown): string | undefined {
 const errorsOf = ({ failure: { error } }: FailedMessage): CauseInfo[] =>
   error ? [error, ...(error.causes ?? [])] : [];
 
-function textsIn(value: HeaderValue | undefined): (string | Buffer)[] {
-  if (value === undefined || value === null) return [];
-  if (value instanceof Uint8Array) return [asBuffer(value)];
-  if (typeof value !== 'object') return [String(value)];
-  return (Array.isArray(value) ? value : Object.entries(value).flat()).flatMap(textsIn);
-}
-
 /** What `where.text` searches: the body, the headers, and the name, code and message of the error and its causes. */
 export function textsOf(message: FailedMessage): (string | Buffer)[] {
-  const errors = errorsOf(message).flatMap(({ name, code, message }) => [name, code, message]);
-  return [message.body, message.headers, ...errors].flatMap(textsIn);
+  const texts: (string | Buffer)[] = [message.body];
+  const add = (value: HeaderValue | undefined): void => {
+    if (value instanceof Uint8Array) texts.push(asBuffer(value));
+    else if (Array.isArray(value)) value.forEach(add);
+    else if (typeof value === 'object') Object.entries(value ?? {}).forEach(add);
+    else if (value !== undefined) texts.push(String(value));
+  };
+  add(message.headers);
+  for (const error of errorsOf(message)) [error.name, error.code, error.message].forEach(add);
+  return texts;
 }
 
 function toMatcher<M extends FailedMessage>(
