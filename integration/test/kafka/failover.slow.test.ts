@@ -2,41 +2,41 @@ import { startBroker } from '@redeliver/brokers';
 import { counts, provision, publish } from '@redeliver/core';
 import { kafka } from '@redeliver/kafka';
 import { expect, it } from 'vitest';
-import { listed, numbered, until } from '../fixture.ts';
-import { unique, watch } from './fixture.ts';
+import { kafka as profile } from '../faults/clusters/kafka.ts';
+import { numbered, until } from '../fixture.ts';
+import { bodies, tapped, unique, watch } from './fixture.ts';
+import { startJava } from './java.ts';
 
-it('follows its partitions and its group as their leaders change', { timeout: 300_000 }, async () => {
-  const replicated = { 'offsets.topic.replication.factor': 2, 'offsets.topic.num.partitions': 2 };
-  await using first = await startBroker('kafka', { settings: replicated });
-  await using second = await startBroker('kafka', {
-    settings: ({ bind, ports }) => ({
-      ...replicated,
-      'process.roles': 'broker',
-      'node.id': 2,
-      'controller.quorum.voters': `1@127.0.0.1:${first.ports.controller}`,
-      listeners: `PLAINTEXT://${bind}:${ports.plaintext}`,
-    }),
+const JOIN_GROUP = 11;
+
+it('publishes and joins, as Java does, while the coordinator is frozen in a join', { timeout: 300_000 }, async () => {
+  await using cluster = await startBroker('kafka', { nodes: 3 });
+  await using java = await startJava(cluster.url);
+  await using broker = kafka({ url: cluster.url, partitions: 6 });
+  const subscription = unique();
+  const { source, group } = subscription;
+  await provision(broker, subscription);
+  const theirs = java.consume(`java-${group}`, source);
+  await publish(broker, source, bodies(numbered(6)));
+  await until(() => theirs.texts().length === 6);
+
+  // It leads two of the source's partitions too.
+  const coordinator = await profile.roles.coordinator(cluster, subscription);
+  let frozen: Promise<void> | undefined;
+  await using joining = tapped(cluster.url, {
+    request(bytes) {
+      if (bytes.readInt16BE(4) === JOIN_GROUP) frozen ??= coordinator.freeze();
+    },
   });
-  await using broker = kafka({ url: second.url, partitions: 4, replicationFactor: 2 });
-  // These two ids hash to different partitions of the offsets topic, so each broker coordinates one of them.
-  const { source, policy } = unique();
-  const subscriptions = ['a', 'b'].map((group) => ({ source, group, policy }));
-  for (const subscription of subscriptions) await provision(broker, subscription);
-  const watchers = await Promise.all(subscriptions.map((subscription) => watch(broker, subscription)));
+  const ours = await watch(joining, subscription);
+  await until(() => frozen !== undefined);
+  await frozen;
 
-  const send = async (round: string) => {
-    const messages = [...numbered(40), 'bad'].map((text) => ({ body: `${text} ${round}`, key: text }));
-    await publish(broker, source, messages);
-    await until(() => watchers.every(({ texts }) => messages.every(({ body }) => texts().includes(body))));
-  };
-  await send('before');
-  await Promise.all([second.stop(), send('during')]);
-  await send('after');
-  for (const subscription of subscriptions) {
-    await until(async () => (await counts(broker, subscription)).backlog === 0);
-    const letters = await listed(broker, subscription);
-    expect(new Set(letters.map(({ body }) => String(Buffer.from(body))))).toEqual(
-      new Set(['bad before', 'bad during', 'bad after']),
-    );
-  }
+  const during = numbered(60).map((text) => `during ${text}`);
+  await publish(broker, source, bodies(during));
+  await until(() => [ours, theirs].every(({ texts }) => during.every((text) => texts().includes(text))));
+  await until(async () => (await counts(broker, subscription)).backlog === 0);
+  await ours.consumer.stop();
+  expect(ours.texts().sort()).toEqual([...numbered(6), ...during].sort());
+  expect(new Set(theirs.texts())).toEqual(new Set(ours.texts()));
 });

@@ -16,7 +16,7 @@ const broker = kafka(url);
 const bare = await Bare.connect(url);
 afterAll(() => Promise.all([broker.close(), bare.close()]));
 
-const [PRODUCE, FETCH, METADATA, OFFSET_FETCH, JOIN_GROUP] = [0, 1, 3, 9, 11];
+const [PRODUCE, FETCH, METADATA, OFFSET_FETCH, JOIN_GROUP, INIT_PRODUCER_ID] = [0, 1, 3, 9, 11, 22];
 const apiOf = (request: Buffer) => request.readInt16BE(4);
 const codes = (errors: { code: string }[]) => errors.map(({ code }) => code);
 
@@ -226,11 +226,12 @@ describe.concurrent('a connection that stalls', () => {
       url,
       {
         request: (bytes) => {
-          writing = apiOf(bytes) === PRODUCE;
+          writing ||= apiOf(bytes) === PRODUCE;
         },
         answer(bytes) {
           if (!writing || lost === 2) return;
           lost++;
+          writing = false;
           // An answer to no request, and then the timeout.
           bytes.writeInt32BE(-1, 4);
         },
@@ -241,6 +242,22 @@ describe.concurrent('a connection that stalls', () => {
     await publish(flaky, source, { body: 'last' });
     expect(lost).toBe(2);
     expect(await bare.read(source)).toHaveLength(101);
+  });
+
+  it('waits in silence for a broker that has no producer id to give yet', async () => {
+    const subscription = await on();
+    let [asked, refusals] = [false, 2];
+    await using starting = tapped(url, {
+      request(bytes) {
+        if (apiOf(bytes) === INIT_PRODUCER_ID) asked = true;
+      },
+      // COORDINATOR_LOAD_IN_PROGRESS, in the only answer of that length.
+      answer: (bytes) => asked && bytes.length === 24 && refusals-- > 0 && bytes.writeInt16BE(14, 12),
+    });
+    const { errors, stopAfter } = await watch(starting, subscription);
+    await bare.send(subscription.source, values(['bad']));
+    await stopAfter(2);
+    expect([errors, refusals < 0]).toEqual([[], true]);
   });
 
   it('during a join is reported, and the consumer joins once it is back', async () => {

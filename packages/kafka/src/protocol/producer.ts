@@ -1,9 +1,10 @@
 import { DONE, type Result, resultOf } from '@redeliver/core/driver';
 import type { Connection } from '../connection.ts';
-import { check, errorFor, topicNamed, typeOfCode } from '../errors.ts';
+import { check, errorFor, topicNamed, typeOf, typeOfCode } from '../errors.ts';
 import { writeBatch } from './batches.ts';
 import type { NewRecord } from './records.ts';
 import { nameOf, type TopicPartition } from './requests.ts';
+import { retrying } from './retrying.ts';
 
 /** Records for one partition, which Kafka stores or refuses together. */
 export interface Batch<R extends NewRecord = NewRecord> extends TopicPartition {
@@ -30,6 +31,9 @@ const FORGOTTEN = /^(OUT_OF_ORDER_SEQUENCE_NUMBER|UNKNOWN_PRODUCER_ID|INVALID_PR
 const MOST_SEQUENCES = 10_000;
 const ASK_AGAIN_MS = 60_000;
 
+/** A broker that has just started has no producer ids to give for a moment. */
+const isFetchingIds = (error: unknown): boolean => typeOf(error) === 'GROUP_LOAD_IN_PROGRESS';
+
 /**
  * Writes batches idempotently: one that is written again after a failure is stored once.
  *
@@ -52,7 +56,8 @@ export class Producer {
 
   async #write(leader: Connection, batches: readonly Batch[], signal: AbortSignal): Promise<Result[]> {
     const fresh = batches.filter(({ bytes }) => !bytes);
-    const identity = fresh.length > 0 ? (this.#idle.pop() ?? (await this.#newIdentity(leader))) : undefined;
+    const ask = () => retrying(() => this.#newIdentity(leader), signal, isFetchingIds);
+    const identity = fresh.length > 0 ? (this.#idle.pop() ?? (await ask())) : undefined;
     const sequenceOf = (batch: Batch): number => identity?.sequences.get(nameOf(batch)) ?? 0;
     const errorCodes = await produce(leader, batches, (batch) => {
       signal.throwIfAborted();

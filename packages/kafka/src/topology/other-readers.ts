@@ -5,6 +5,7 @@ import { check, groupNamed, typeOfCode } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
 import { readCommits } from '../protocol/commits.ts';
 import { decodeSubscription } from '../protocol/groups.ts';
+import { retrying } from '../protocol/retrying.ts';
 import { topicsOf } from './names.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -60,7 +61,8 @@ export async function checkOtherReaders(cluster: Cluster, route: Route, own: rea
     return (await Promise.all(brokers.map((each) => readersAt(cluster.shared(each), [source, ...own])))).flat();
   };
   try {
-    return (await withDeadline(TIMEOUT_MS, undefined, look)).flatMap(([groupId, topics]): Finding[] => {
+    const readers = await withDeadline(TIMEOUT_MS, undefined, (signal) => retrying(look, signal));
+    return readers.flatMap(([groupId, topics]): Finding[] => {
       const ours = topics.filter((topic) => topic !== source);
       // To read only the dead letters is a choice, as for an alert.
       if (groupId === route.group || ours.length === 0 || String(topics) === deadLetters) return [];
