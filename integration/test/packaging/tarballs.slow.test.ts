@@ -84,11 +84,13 @@ describe('an ES module project', () => {
       firstExample('rabbitmq', urls.rabbitmq).replaceAll('orders', uniqueName('orders')),
     );
     const registry = (await project.succeed('npm', 'config', 'get', 'registry')).trim();
-    // Yarn does not read npm's settings, and the first add must be free to write a lockfile.
+    // Yarn 4 does not read npm's settings.
     const yarn = {
       YARN_NPM_REGISTRY_SERVER: registry,
       YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
       YARN_ENABLE_TELEMETRY: 'false',
+      // Yarn 1 would install an earlier tarball of the same name from its cache.
+      YARN_CACHE_FOLDER: join(project.dir, 'cache'),
     };
     await project.shell(installCommand(manager).replace(/^\w+/, program), yarn);
     expect(await project.shell(`${node.replace('yarn', program)} first.mjs`, yarn)).toBe(FIRST_OUTPUT);
