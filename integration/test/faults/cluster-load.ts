@@ -54,7 +54,9 @@ export async function clusterLoad(cluster, { seed, messages, faults, ordering, k
   const route = { source: uniqueName('cluster'), group: uniqueName('cluster'), ordering };
   const subscription = { ...route, policy: POLICY };
   await using broker = cluster.connect();
-  await provision(broker, subscription);
+  const { notes } = await provision(broker, subscription);
+  // Where the plan says that a failover can reorder a key, all else is still checked.
+  const keepsOrder = !notes.some((note) => /broker goes down.*can overtake/.test(note));
   await using fleet = await startFleet({ name, url, subscription: route, leaseMs: LEASE_MS, seed });
   const send = (some) => publishAll(broker, route.source, some);
 
@@ -94,6 +96,6 @@ export async function clusterLoad(cluster, { seed, messages, faults, ordering, k
   }
 
   const story = `seed ${seed}: ${schedule.join(', ')}`;
-  const books = await expectCleanBooks({ name, url: cluster.bareUrl, subscription, orders, fleet, story });
+  const books = await expectCleanBooks({ name, url: cluster.bareUrl, subscription, orders, fleet, story, keepsOrder });
   return { ...books, recoveries };
 }

@@ -104,6 +104,9 @@ async function provisioning(broker, _, fault) {
   const ids = numbered(20);
   const check = async (subscription) => {
     const problems = async () => (await doctor(broker, subscription)).filter(({ severity }) => severity === 'error');
+    // A RocketMQ broker that was away has missed an ordered group. `doctor` then says to provision again.
+    const missed = subscription.ordering === 'key' && broker.name === 'rocketmq' && (await problems()).length > 0;
+    if (missed) await vi.waitFor(() => provision(broker, subscription), PATIENCE);
     await vi.waitFor(async () => expect(await problems()).toEqual([]), { ...PATIENCE, timeout: STALL_MS / 2 });
     const handle = () => Promise.reject(new RetryableError('no good'));
     await using _ = await consume(broker, { ...subscription, concurrency: 20, handle });

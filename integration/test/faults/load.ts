@@ -36,7 +36,7 @@ export async function publishAll(broker, source, orders) {
 }
 
 /** Waits until the fleet has nothing more to do, then compares its runs and the broker's dead letters with the orders. */
-export async function expectCleanBooks({ name, url, subscription, orders, fleet, story }) {
+export async function expectCleanBooks({ name, url, subscription, orders, fleet, story, keepsOrder = true }) {
   const harness = await harnessFor(name, url);
   // A FIFO queue hides the letters behind one that has been read, so there they are taken out.
   const taken = [];
@@ -57,7 +57,12 @@ export async function expectCleanBooks({ name, url, subscription, orders, fleet,
         continue;
       }
       const deadLetters = (await readLetters()).map(({ body }) => JSON.parse(Buffer.from(body).toString()).n);
-      result = audit({ orders, runs: await fleet.runs(), ordered: subscription.ordering === 'key', deadLetters });
+      result = audit({
+        orders,
+        runs: await fleet.runs(),
+        ordered: keepsOrder && subscription.ordering === 'key',
+        deadLetters,
+      });
       stranded = await harness.bare.unsettled(subscription);
     } while ((result?.violations.lost.length !== 0 || stranded > 0) && performance.now() - progress.at < STALL_MS);
   } finally {
