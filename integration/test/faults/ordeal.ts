@@ -66,5 +66,13 @@ export async function ordeal({ name, url, server, seed, messages, faults, orderi
     await Promise.all([publishShare(index + 1), underWay(index + 1).then(kinds[kind])]);
   }
 
-  return expectCleanBooks({ name, url, subscription, orders, fleet, story: `seed ${seed}: ${schedule.join(', ')}` });
+  // Awaited here, while the fleet is still running.
+  return await expectCleanBooks({
+    name,
+    url,
+    subscription,
+    orders,
+    fleet,
+    story: `seed ${seed}: ${schedule.join(', ')}`,
+  });
 }

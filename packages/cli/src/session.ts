@@ -49,7 +49,10 @@ export class Session {
     this.endAs(endingOf(code), `error: ${about}${inFlags(message)}${typeof code === 'string' ? ` (${code})` : ''}`);
   }
 
-  readonly warn = ({ problem, fix, code }: Finding): void => this.terminal.say(`warning: ${problem} ${fix} (${code})`);
+  /** An optional check that is not set up is left to `doctor`. */
+  readonly warn = ({ problem, fix, code, notConfigured }: Finding): void => {
+    if (!notConfigured) this.terminal.say(`warning: ${problem} ${fix} (${code})`);
+  };
 
   notePartial(why: string | undefined): void {
     if (why !== undefined) this.endAs('incomplete', `The listing is partial. ${why}`);
