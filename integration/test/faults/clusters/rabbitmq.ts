@@ -41,6 +41,8 @@ export const rabbitmq: ClusterProfile = {
       'management.tcp.ip': bind,
       'management.tcp.port': ports.management,
       collect_statistics_interval: 1000,
+      // Until this has passed, a queue goes on giving messages to the consumers of a frozen node. The default is 60.
+      net_ticktime: 16,
     }),
   },
   roles: {

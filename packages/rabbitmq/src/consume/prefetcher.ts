@@ -10,6 +10,8 @@ const HEADROOM = 1.5;
 const SLOW_MS = 2000;
 /** A message that stays buffered for this long would be better off with another process. */
 const HOARDED_MS = 5000;
+/** See `#replaceIfSilent`. */
+const SILENT_MS = 20_000;
 
 export interface PrefetchOptions {
   /** The backlog's queue comes last. The others hold retries, which go ahead of it. */
@@ -83,6 +85,7 @@ export class Prefetcher {
     if (this.#wanted > 0) for (const queue of queues) this.#grow(queue, this.#wanted);
 
     const now = performance.now();
+    for (const queue of queues) this.#replaceIfSilent(queue, now);
     const hoarded = this.#extract(
       ({ arrivedAt, consumer }) =>
         now - arrivedAt > HOARDED_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent),
@@ -121,6 +124,18 @@ export class Prefetcher {
     current?.retire('replaced');
     // After a halt it starts with no more than is asked for, which may be one message to probe with.
     this.#consume(queue, needed > concurrency ? Math.ceil(needed * HEADROOM) : current ? concurrency : needed);
+  }
+
+  /**
+   * A quorum queue counts a delivery as ours even if it was lost as the leader changed. The channel finds the gap only
+   * with the next delivery, and none comes if the lost ones fill the prefetch. Closing the channel returns them.
+   */
+  #replaceIfSilent(queue: string, now: number): void {
+    const current = this.#current(queue);
+    if (!current || now - current.heardAt < SILENT_MS || current.withCore + current.buffered > 0) return;
+    // The new one first, so that the queue is never without a consumer.
+    const retire = (): void => current.retire('replaced');
+    this.#consume(queue, current.prefetch).started.then(retire, () => {});
   }
 
   #consume(queue: string, prefetch: number): QueueConsumer {

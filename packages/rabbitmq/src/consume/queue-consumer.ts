@@ -27,6 +27,8 @@ export class QueueConsumer {
   readonly prefetch: number;
   /** Its deliveries that core has not received yet. */
   buffered = 0;
+  /** Its start, or its last delivery. Monotonic time. */
+  heardAt = performance.now();
   readonly started: Promise<void>;
   readonly #connection: Connection;
   readonly #owner: ConsumerOwner;
@@ -98,6 +100,7 @@ export class QueueConsumer {
     this.#reader = new QueueReader(channel, this.queue, {
       delivered: (message) => {
         this.buffered++;
+        this.heardAt = performance.now();
         this.#owner.buffer(new RabbitDelivery(message, this));
         // One that crossed the cancel on its way must not stay with a cancelled consumer.
         if (this.#state === 'cancelling') this.#owner.giveBackBuffered(this);
