@@ -1,6 +1,7 @@
 import { accessDenied, RedeliverError } from '@redeliver/core/driver';
 import { brokerClosed, hasCode, pollUntil } from '@redeliver/core/internal';
 import { type Address, type Config, showAddress } from '../options.ts';
+import { REQUEST } from './codes.ts';
 import { type Fields, Remoting, type Reply } from './remoting.ts';
 
 const BUSY = 2;
@@ -46,7 +47,9 @@ export class AdminPorts {
     // A busy broker turns away requests that have queued for long, without doing them, so they are safe to repeat.
     await pollUntil(async () => {
       reply = await this.#socketTo(address).request(code, fields, Buffer.from(body), signal);
-      return reply.code !== BUSY;
+      // In its first second a broker has no statistics yet, and fails when it is asked for its state.
+      const starting = code === REQUEST.brokerState && reply.remark?.includes('NoSuchElementException');
+      return reply.code !== BUSY && !starting;
     }, signal);
     if (reply.code === 0 || expected.includes(reply.code)) return reply;
     const broker = `RocketMQ at ${showAddress(address)}`;
