@@ -1,4 +1,4 @@
-import { deadLetters, doctor, migrate, provision, status } from '@redeliver/core';
+import { counts, deadLetters, doctor, migrate, provision, status } from '@redeliver/core';
 import { expect } from 'vitest';
 import { storeLetters } from '../letters.ts';
 import { numbered } from '../messages.ts';
@@ -31,6 +31,9 @@ export const reportsAreTrue: Scenarios = {
   async 'a reading beside another reader is whole, or says that it is not'(trial) {
     const group = await trial.subscribe();
     await storeLetters(group, numbered('a', 12));
+    // Where counts lag, nothing can show a letter that has just arrived and that another reader holds.
+    const counted = async () => (await counts(trial.broker, group.subscription)).deadLetters >= 12;
+    await group.onBroker('the broker counts the letters', counted);
     const reader = group.deadLetters.list()[Symbol.asyncIterator]();
     await reader.next();
     const other = deadLetters(trial.connect(), group.subscription);
@@ -71,7 +74,17 @@ export const reportsAreTrue: Scenarios = {
   async 'renewed letters keep their failures and their order'(trial) {
     const group = await trial.subscribe({}, { ordering: 'key' });
     await storeLetters(group, numbered('a', 5));
-    const listed = async () => (await group.list()).map(({ id, failure }) => ({ id, failure }));
+    // A poll may bring only some of a key's letters, and the listing then says that it is partial.
+    const listed = async () => {
+      let letters: unknown[] = [];
+      await group.onBroker('a listing is whole', async () => {
+        const listing = group.deadLetters.list();
+        letters = [];
+        for await (const { id, failure } of listing) letters.push({ id, failure });
+        return listing.partial === undefined;
+      });
+      return letters;
+    };
     const before = await listed();
     const expires = Number.isFinite(group.plan.limits.retentionMs);
     const { moved, complete } = await group.deadLetters.renew();
