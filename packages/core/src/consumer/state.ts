@@ -1,5 +1,5 @@
 import type { ReceiverLimits } from '../contract/receiver.ts';
-import { GIVE_BACK, PARK, type Settlement, type Verdict } from './settle/verdict.ts';
+import { GIVE_BACK, HANDLED, PARK, type Settlement, type Verdict } from './settle/verdict.ts';
 
 /** Where one delivery stands in this process. docs/architecture.md has the diagram. */
 export type DeliveryState =
@@ -56,7 +56,9 @@ const ENDED: DeliveryState = { is: 'ended' };
 export const REVIEW: DeliveryEvent = { type: 'review' };
 export const START: DeliveryEvent = { type: 'start' };
 
-const settling = (verdict: Verdict, revoked = false): DeliveryState => ({ is: 'settling', verdict, revoked });
+const ACKING: DeliveryState = { is: 'settling', verdict: HANDLED, revoked: false };
+const settling = (verdict: Verdict, revoked = false): DeliveryState =>
+  verdict === HANDLED && !revoked ? ACKING : { is: 'settling', verdict, revoked };
 
 /** The next state. Pure. An event that does not concern a state returns that same state. */
 export function transition(state: DeliveryState, event: DeliveryEvent, situation: Situation): DeliveryState {

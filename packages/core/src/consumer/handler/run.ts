@@ -1,4 +1,4 @@
-import { AsyncResource } from 'node:async_hooks';
+import type { AsyncResource } from 'node:async_hooks';
 import type { Clock } from '../../clock.ts';
 import type { ErrorInfo } from '../../envelope/error-info.ts';
 import type { Linked, LinkedQueue } from '../../kit/linked-queue.ts';
@@ -55,7 +55,7 @@ class RunContext implements Context {
   }
 }
 
-const NO_DESTROY_HOOK = { requireManualDestroy: true };
+const RESOLVED = Promise.resolve();
 
 /** One call of the handler. It ends exactly once, whatever the handler does. */
 export class Run implements Linked<Run> {
@@ -93,16 +93,10 @@ export class Run implements Linked<Run> {
         this.#cutShort({ error }, error);
       });
     }
-    let returned: Promise<unknown>;
-    try {
-      // `AsyncLocalStorage.enterWith` changes the current scope for all that follows in it. So each run gets a new one,
-      // made from the consumer's, and our own work goes on outside it.
-      returned = handler.scope.runInAsyncScope(this.#callInOwnScope, this, handler);
-    } catch (error) {
-      // Not a rejected promise, which Node would first record as unhandled.
-      void Promise.resolve().then(() => this.#end({ error }));
-      return;
-    }
+    // `AsyncLocalStorage.enterWith` changes the current scope for all that follows in it. A promise's callback is a scope
+    // of its own, here made from the consumer's, and our own work goes on outside it. Its stack is also short, which
+    // makes the handler's errors much cheaper to create.
+    const returned = handler.scope.runInAsyncScope(() => RESOLVED.then(() => this.ended || this.#call(handler)));
     const fail = (error: unknown): void => this.#end({ error });
     returned.then((value) => {
       const outcomes = typeof value === 'object' || typeof value === 'function' ? BatchOutcomes.in(value) : 'succeeded';
@@ -111,15 +105,11 @@ export class Run implements Linked<Run> {
     }, fail);
   }
 
-  #callInOwnScope(handler: Handler): Promise<unknown> {
-    return new AsyncResource('RedeliverRun', NO_DESTROY_HOOK).runInAsyncScope(this.#call, this, handler);
-  }
-
-  #call(handler: Handler): Promise<unknown> {
+  #call(handler: Handler): unknown {
     const messages = this.jobs.map((job) => handler.messageOf(job));
     const context = new RunContext(this, (messages[0] as JobMessage).attempt);
     const { runtime, route } = (this.jobs[0] as Job).owner.open;
-    if (!runtime.observer) return Promise.resolve(handler.invoke(messages, context, this));
+    if (!runtime.observer) return handler.invoke(messages, context, this);
 
     let returned: Promise<unknown> | undefined;
     const finish = runtime.observer.process(route, messages, () => {
@@ -129,7 +119,7 @@ export class Run implements Linked<Run> {
       const failed = [outcomes].flat().find((each) => typeof each === 'object');
       finish(failed && handler.describe(failed.error, runtime.scrub, true));
     };
-    return returned as Promise<unknown>;
+    return returned;
   }
 
   interrupt(reason: unknown): void {
