@@ -40,7 +40,9 @@ describe.concurrent('the prefetch', () => {
     const subscription = await provisioned();
     const queue = queueOf(subscription);
     await fill(queue, numbered(4000));
-    const { consumer, started, open } = await gated(subscription, (text) => Number(text) >= 2000);
+    // By count, since two consumers overlap while the prefetch grows, and their messages may interleave.
+    let runs = 0;
+    const { consumer, started, open } = await gated(subscription, () => ++runs > 2000);
     await until(async () => started.length >= 2004 && (await readyIn(queue)) >= 2000 - 20);
     open();
     await until(() => started.length >= 4000);

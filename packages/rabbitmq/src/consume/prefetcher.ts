@@ -86,14 +86,14 @@ export class Prefetcher {
 
     const now = performance.now();
     for (const queue of queues) this.#replaceIfSilent(queue, now);
-    const hoarded = this.#extract(
-      ({ arrivedAt, consumer }) =>
-        now - arrivedAt > HOARDED_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent),
-    );
+    const isHoarded = ({ arrivedAt, consumer }: ConsumedDelivery): boolean =>
+      now - arrivedAt > HOARDED_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent);
+    const hoarded = this.#extract(isHoarded);
     const oversized = new Set(hoarded.map(({ consumer }) => consumer));
     for (const consumer of oversized) consumer.retire('oversized');
-    const goesBack = ({ arrivedAt, consumer }: ConsumedDelivery): boolean =>
-      now - arrivedAt > maxWaitMs || oversized.has(consumer);
+    // Core may have read ahead all that a consumer has, so that none of it is in the mailbox.
+    const goesBack = (delivery: ConsumedDelivery): boolean =>
+      now - delivery.arrivedAt > maxWaitMs || oversized.has(delivery.consumer) || isHoarded(delivery);
     host.giveBack(hoarded.concat(this.#extract(goesBack)), goesBack);
   }
 
