@@ -1,5 +1,8 @@
 import { figure, type Row } from './report.ts';
-import { WORKLOADS } from './workloads.ts';
+import { WORKLOADS, type Workload } from './workloads.ts';
+
+/** `noop100B` runs on one broker only. */
+const COLUMNS: Workload[] = WORKLOADS.filter((workload) => workload !== 'noop100B');
 
 const SERIES = [
   { key: 'ours', label: 'Redeliver', colour: '#1f6feb' },
@@ -21,7 +24,7 @@ export function chart(rows: Row[]): string {
   const left = (column: number): number => MARGIN.left + column * CELL.width;
   const top = (line: number): number => MARGIN.top + line * CELL.height;
   const cell = (row: Row): string[] => {
-    const [x, y] = [left(WORKLOADS.indexOf(row.workload)), top(brokers.indexOf(row.broker))];
+    const [x, y] = [left(COLUMNS.indexOf(row.workload)), top(brokers.indexOf(row.broker))];
     const most = Math.max(...SERIES.map(({ key }) => row[key]?.rate ?? 0));
     return SERIES.map(({ key, colour }, index) => {
       const [length, at] = [(BAR.length * (row[key]?.rate ?? 0)) / most, y + index * BAR.height];
@@ -31,7 +34,7 @@ export function chart(rows: Row[]): string {
       );
     });
   };
-  const [width, height, bold] = [left(WORKLOADS.length), top(brokers.length), ' font-weight="bold"'];
+  const [width, height, bold] = [left(COLUMNS.length), top(brokers.length), ' font-weight="bold"'];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13" fill="#1f2328">`,
     '<title>Messages a second, by broker and workload</title>',
@@ -40,9 +43,9 @@ export function chart(rows: Row[]): string {
     ...SERIES.map(
       ({ label, colour }, index) => bar(left(index + 2), 14, 12, colour) + text(left(index + 2) + 18, 24, label),
     ),
-    ...WORKLOADS.map((workload, column) => text(left(column), MARGIN.top - 12, workload, bold)),
+    ...COLUMNS.map((workload, column) => text(left(column), MARGIN.top - 12, workload, bold)),
     ...brokers.map((broker, line) => text(10, top(line) + 24, broker, bold)),
-    ...rows.flatMap(cell),
+    ...rows.filter((row) => row.workload !== 'noop100B').flatMap(cell),
     '</svg>\n',
   ].join('\n');
 }

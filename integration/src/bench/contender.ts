@@ -33,8 +33,8 @@ export interface Contender {
 }
 
 export interface Suite {
-  /** Messages in one run. */
-  readonly sizes: Record<Workload, number>;
+  /** Messages in one run. `publish1` defaults to the size of `publish`. Any other workload without a size does not run. */
+  readonly sizes: Partial<Record<Workload, number>>;
   readonly contenders: readonly Contender[];
   /** Parameters for the URL that provisions and fills the source. */
   readonly loading?: string;

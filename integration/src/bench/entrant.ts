@@ -4,21 +4,31 @@ import type { Contender } from './contender.ts';
 import { Distance } from './distance.ts';
 import type { Order, Reply } from './worker.ts';
 
+const SQS_ROUND_TRIP_MS = 10;
+
+/** An SQS URL whose endpoint is behind `distance`. */
+async function throughDistance(url: string, distance: Distance): Promise<string> {
+  const { port } = new URL(new URL(url).searchParams.get('endpoint') as string);
+  return url.replace(`:${port}`, `:${await distance.before(Number(port))}`);
+}
+
 /** A contender as the runner sees it: a process that takes orders. One that dies is started again. */
 export class Entrant {
   readonly contender: Contender;
   /** On SQS. */
   readonly distance: Distance | undefined;
   readonly #broker: string;
+  readonly #node: string;
   readonly #url: Promise<string>;
   #child: ChildProcess | undefined;
   #busy: Promise<unknown>;
 
-  constructor(broker: string, url: string, contender: Contender) {
+  constructor(broker: string, url: string, contender: Contender, node: string) {
     this.contender = contender;
-    this.distance = broker === 'sqs' ? new Distance() : undefined;
+    this.distance = broker === 'sqs' ? new Distance(SQS_ROUND_TRIP_MS) : undefined;
     this.#broker = broker;
-    this.#url = this.distance?.before(url) ?? Promise.resolve(url);
+    this.#node = node;
+    this.#url = this.distance ? throughDistance(url, this.distance) : Promise.resolve(url);
     this.#busy = this.#start();
   }
 
@@ -58,6 +68,7 @@ export class Entrant {
     const stdio = ['ignore', 'ignore', 'inherit', 'ipc'] as const;
     this.#child = fork(new URL('worker.js', import.meta.url), [this.#broker, this.contender.name], {
       env,
+      execPath: this.#node,
       stdio: [...stdio],
     });
     return this.#reply();

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Broker, counts, provision, publish, type Subscription } from '@redeliver/core';
 import { slices, times } from './by-hand.ts';
-import { connect, type Suite, subscriptionFor, toMessage, withParameters } from './contender.ts';
+import { type Contender, connect, type Suite, subscriptionFor, toMessage, withParameters } from './contender.ts';
 import { Entrant } from './entrant.ts';
 import type { Measured } from './worker.ts';
-import { bodiesOf, type Workload } from './workloads.ts';
+import { bodiesOf, bytesOf, PUBLISHING, type Workload } from './workloads.ts';
 
 export interface Options {
   readonly workloads: readonly Workload[];
@@ -14,6 +14,8 @@ export interface Options {
   readonly scale: number;
   /** Only the contenders whose name matches. */
   readonly contenders: RegExp;
+  /** The program that runs the contenders. */
+  readonly node: string;
 }
 
 export interface Run extends Partial<Measured> {
@@ -45,6 +47,7 @@ interface Heat {
 
 /** A stop that takes longer is only waiting, and does not disturb the next run. */
 const STOP_MS = 150;
+const WARM_UP_SHARE = 0.5;
 const TRICKLE = { count: 400, atOnce: 5, everyMs: 25 };
 const IDLE_MS = 2500;
 
@@ -55,14 +58,14 @@ export async function race(name: string, url: string, options: Options): Promise
   const { suite } = (await import(`./contenders/${name}.js`)) as { suite: Suite };
   await using broker = await connect(name, withParameters(url, suite.loading));
   const contenders = suite.contenders.filter((each) => options.contenders.test(each.name));
-  const entrants = contenders.map((contender) => new Entrant(name, url, contender));
+  const entrants = contenders.map((contender) => new Entrant(name, url, contender, options.node));
   try {
     const result: Race = { broker: name, runs: [] };
     for (const workload of options.workloads) {
       const startedAt = Date.now();
       const heats = heatsOf(suite, entrants, workload, options);
       await runHeats(broker, heats);
-      result.runs.push(...heats.map(({ run }) => run));
+      result.runs.push(...heats.filter(({ round }) => round > 0).map(({ run }) => run));
       console.error(`${name} ${workload}: ${heats.length} runs in ${Math.round((Date.now() - startedAt) / 1000)} s`);
     }
     const ours = entrants.find(({ contender }) => contender.role === 'ours');
@@ -72,18 +75,23 @@ export async function race(name: string, url: string, options: Options): Promise
   }
 }
 
-/** Interleaved: each round has every contender once, and another goes first. */
+function sizeOf({ sizes }: Pick<Contender, 'sizes'>, workload: Workload): number | undefined {
+  return sizes?.[workload] ?? (workload === 'publish1' ? sizes?.publish : undefined);
+}
+
+/** Interleaved: each round has every contender once, and another goes first. Round 0 only warms them and the broker up. */
 function heatsOf(suite: Suite, entrants: Entrant[], workload: Workload, options: Options): Heat[] {
   const prefix = uniqueName();
-  const rounds = times(options.repetitions, (round) =>
+  const rounds = times(options.repetitions + 1, (round) =>
     entrants.flatMap((_, turn): Heat[] => {
       const index = (turn + round) % entrants.length;
       const entrant = entrants[index] as Entrant;
-      const { name, role, sizes, publisher } = entrant.contender;
-      const count = Math.round((sizes?.[workload] ?? suite.sizes[workload]) * options.scale);
-      if (count === 0 || (workload === 'publish' && !publisher)) return [];
+      const { name, role, publisher } = entrant.contender;
+      const size = sizeOf(suite, workload) && (sizeOf(entrant.contender, workload) ?? sizeOf(suite, workload));
+      if (!size || (PUBLISHING[workload] && !publisher)) return [];
+      const count = Math.round(size * options.scale * (round === 0 ? WARM_UP_SHARE : 1));
       const base = suite.awaitsAcks ? `${prefix}-${round}` : prefix;
-      const source = `${base}-${suite.isLog && workload !== 'publish' ? `x${count}` : index}`;
+      const source = `${base}-${suite.isLog && !PUBLISHING[workload] ? `x${size}` : index}`;
       const subscription = subscriptionFor(entrant.contender, source, `${base}-g${index}`);
       return [{ entrant, round, subscription, run: { workload, contender: name, role, count } }];
     }),
@@ -101,11 +109,11 @@ async function runHeats(broker: Broker, heats: Heat[]): Promise<void> {
   for (const { entrant, round, subscription, run } of heats) {
     const { source, group } = subscription;
     const { workload, count } = run;
-    if (workload !== 'publish' && !loaded.has(`${source} ${round}`)) {
+    if (!PUBLISHING[workload] && !loaded.has(`${source} ${round}`)) {
       // A consumer of this source that has yet to stop would start on the new messages.
       const readers = heats.filter((heat) => heat.round < round && heat.subscription.source === source);
       await Promise.all(readers.map((heat) => heat.entrant.idle));
-      await load(broker, source, bodiesOf(round, count));
+      await load(broker, source, bodiesOf(round, count, bytesOf(workload)));
       loaded.add(`${source} ${round}`);
     }
     await entrant.idle;
@@ -129,7 +137,7 @@ export async function load(broker: Broker, source: string, bodies: string[]): Pr
 /** The broker must hold all that was published and nothing that was consumed. */
 async function audit(broker: Broker, heats: Heat[]): Promise<void> {
   const { backlog, deadLetters } = await counts(broker, (heats[0] as Heat).subscription);
-  const expected = heats.reduce((sum, { run }) => sum + (run.workload === 'publish' ? run.count : 0), 0);
+  const expected = heats.reduce((sum, { run }) => sum + (PUBLISHING[run.workload] ? run.count : 0), 0);
   if (backlog === expected && !deadLetters) return;
   for (const { run } of heats)
     run.fault ??= `the broker holds ${backlog}, not ${expected}, and ${deadLetters} dead letters`;

@@ -42,10 +42,8 @@ export function rowsOf({ broker, runs }: Race): Row[] {
     const scores = names.map((name) => scoreOf(its.filter((run) => run.contender === name)));
     const best = (role: string) =>
       scores.filter((each) => each.role === role && each.rate > 0).sort((a, b) => b.rate - a.rate)[0];
-    const handTuned = best('hand-tuned');
-    // Kafka's peer publishes with the bare client.
-    const bestPeer = broker === 'kafka' && workload === 'publish' ? handTuned : best('peer');
-    return scores.length > 0 ? [{ broker, workload, ours: best('ours'), bestPeer, handTuned, scores }] : [];
+    const row = { broker, workload, ours: best('ours'), bestPeer: best('peer'), handTuned: best('hand-tuned'), scores };
+    return scores.length > 0 ? [row] : [];
   });
 }
 
@@ -77,7 +75,7 @@ function mainTable(rows: Row[]): string {
     broker,
     workload,
     shown(ours),
-    `${shown(bestPeer)} ${bestPeer === handTuned ? '' : (bestPeer?.name ?? '')}`,
+    `${shown(bestPeer)} ${bestPeer?.name ?? ''}`,
     shown(handTuned),
     `${figure(Number(ours?.rate) / Number(bestPeer?.rate), 2)}x`,
     `${figure((100 * Number(ours?.rate)) / Number(handTuned?.rate))}%`,
@@ -117,7 +115,7 @@ function easeTable(races: Race[]): string {
   return table(head, races.map(cells));
 }
 
-export function report(races: Race[], coreUs: number): string {
+export function report(races: Race[]): string {
   const rows = races.flatMap(rowsOf);
   const faults = rows.flatMap(({ broker, workload, scores }) =>
     scores.flatMap(({ name, faults }) =>
@@ -134,7 +132,6 @@ export function report(races: Race[], coreUs: number): string {
         ({ calls }) => calls > 0,
       )}`,
     easeTable(races),
-    `Core alone, on the memory driver: ${figure(coreUs, 2)} µs a message.`,
     faults.join('\n'),
   ]
     .filter(Boolean)

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { slices, times } from './by-hand.ts';
 import type { Contender, Stop, Suite, Target } from './contender.ts';
-import { bodiesOf, cpuUsSince, Ledger, percentile, type Workload } from './workloads.ts';
+import { bodiesOf, cpuUsSince, Ledger, PUBLISHING, percentile, type Workload } from './workloads.ts';
 
 export interface Order extends Target {
   readonly workload: Workload;
@@ -22,11 +22,9 @@ export interface Measured {
 /** Answers an `Order`, and then a `'stop'`. */
 export type Reply = { readonly measured?: Measured; readonly fault?: string | undefined };
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 40_000;
 /** For the slow messages that are still running when a run has been measured. */
 const TAIL_MS = 3000;
-/** A publisher is given this many messages at a time, by this many callers. */
-const PUBLISHING = { size: 500, callers: 2 };
 
 const [broker, name] = process.argv.slice(2);
 const { suite } = (await import(`./contenders/${broker}.js`)) as { suite: Suite };
@@ -34,8 +32,8 @@ const contender = suite.contenders.find((each) => each.name === name) as Require
 let stop: Stop | undefined;
 let ledger: Ledger | undefined;
 
-async function publishing(order: Order): Promise<Measured> {
-  const [first = [], ...rest] = slices(bodiesOf(order.round, order.count), PUBLISHING.size);
+async function publishing(order: Order, { callers, size }: { callers: number; size: number }): Promise<Measured> {
+  const [first = [], ...rest] = slices(bodiesOf(order.round, order.count), size);
   const publisher = await contender.publisher(order);
   stop = publisher.stop;
   // Some connect only on first use.
@@ -43,7 +41,7 @@ async function publishing(order: Order): Promise<Measured> {
   const count = order.count - first.length;
   const [startedAt, cpu, batches] = [performance.now(), process.cpuUsage(), rest.values()];
   await Promise.all(
-    times(PUBLISHING.callers, async () => {
+    times(callers, async () => {
       for (const batch of batches) await publisher.send(batch);
     }),
   );
@@ -66,7 +64,10 @@ async function consuming(order: Order): Promise<Measured> {
 }
 
 async function obey(order: Order | 'stop'): Promise<Reply> {
-  if (order !== 'stop') return { measured: await (order.workload === 'publish' ? publishing : consuming)(order) };
+  if (order !== 'stop') {
+    const shape = PUBLISHING[order.workload];
+    return { measured: await (shape ? publishing(order, shape) : consuming(order)) };
+  }
   const finished = await Promise.race([ledger?.finished, sleep(TAIL_MS, false)]);
   // Where every ack is confirmed already, a stop only waits for open polls, and the next run need not wait with it.
   await Promise.race([stop?.(), ...(suite.awaitsAcks ? [sleep(100)] : [])]);

@@ -1,8 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RetryableError } from '@redeliver/core';
 
-export const WORKLOADS = ['publish', 'noop', 'variable', 'fail10', 'fail100'] as const;
+export const WORKLOADS = ['publish', 'publish1', 'noop', 'noop100B', 'variable', 'fail10', 'fail100'] as const;
 export type Workload = (typeof WORKLOADS)[number];
+
+/** For each workload that publishes: how many callers there are, and how many messages each awaits at a time. */
+export const PUBLISHING: Partial<Record<Workload, { readonly callers: number; readonly size: number }>> = {
+  publish: { callers: 2, size: 500 },
+  publish1: { callers: 200, size: 1 },
+};
+
+export const bytesOf = (workload: Workload): number => (workload === 'noop100B' ? 100 : 1024);
 
 export const CONCURRENCY = 50;
 /** The first wait of the default policy. Every other contender is given the same. */
