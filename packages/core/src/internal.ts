@@ -1,6 +1,7 @@
 // Shared by Redeliver's own packages. It may change in any release.
 export { batched } from './batcher.ts';
 export { observe, runtimeOf } from './broker.ts';
+export { type BrokerOptionsShape, missingUrl, readBrokerOptions } from './broker-options.ts';
 export { asBuffer, textOrBytes } from './bytes.ts';
 export { type ChunkLimits, chunks } from './chunks.ts';
 export { nextTurn, reconnectDelayMs } from './clock.ts';
@@ -30,4 +31,4 @@ export { bind } from './topology/plan.ts';
 export { assertSafe, inspect } from './topology/provision.ts';
 export { isPattern } from './topology/subject-filter.ts';
 export { ladderUpTo, SHORTEST_TIER_MS } from './topology/tiers.ts';
-export { type BrokerUrl, parseBrokerUrl, schemeOf, serverAt, type UrlShape } from './url.ts';
+export { type BrokerUrl, parseBrokerUrl, parseHost, schemeOf, serverAt, type UrlShape } from './url.ts';

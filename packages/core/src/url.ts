@@ -33,7 +33,7 @@ export function parseBrokerUrl(text: string, shape: UrlShape): BrokerUrl {
 
   const [first = '', ...others] = authority.split(',').map((host) => host.trim());
   for (const host of [first, ...others]) {
-    if (!host || !URL.canParse(`any://${host}`)) refuse('has a missing or malformed host or port');
+    if (!parseHost(host) || !URL.canParse(`any://${host}`)) refuse('has a missing or malformed host or port');
   }
   const url = new URL(`any://${userinfo}${first}${rest}`);
   const params = Object.fromEntries(url.searchParams);
@@ -53,11 +53,15 @@ export function schemeOf(url: string): string | undefined {
   return /^([a-z][a-z\d+]*):(\/\/|$)/i.exec(url.trim())?.[1]?.toLowerCase();
 }
 
-/** The first host of a URL, or of a list of `host:port`. */
+/** Reads `host`, `host:port` or `[ipv6]:port`. Anything else, such as a URL, gives `undefined`. */
+export function parseHost(text: string): Server | undefined {
+  const [, ipv6, name, digits] = /^(?:\[([\da-f:.]+)\]|([^\s:/?#@,[\]]+))(?::(\d*))?$/i.exec(text) ?? [];
+  const host = ipv6 ?? name;
+  const port = Number(digits) || undefined;
+  return host && (port ?? 0) <= 65_535 ? { host, port } : undefined;
+}
+
+/** The first host of a URL without credentials, or of a list of `host:port`. */
 export function serverAt(address: string): Server | undefined {
-  const first = `any://${address.replace(/^.*:\/\//, '').split(',')[0]}`;
-  const url = URL.canParse(first) ? new URL(first) : undefined;
-  return url?.hostname
-    ? { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port) || undefined }
-    : undefined;
+  return parseHost(address.replace(/^\w+:\/\//, '').replace(/[,/?#].*/, ''));
 }

@@ -1,19 +1,27 @@
 import { RedeliverError } from '@redeliver/core/driver';
-import { checkKeys, invalid, oneOf, parseBrokerUrl, toInteger } from '@redeliver/core/internal';
+import {
+  type BrokerOptionsShape,
+  type BrokerUrl,
+  invalid,
+  oneOf,
+  parseHost,
+  readBrokerOptions,
+  toInteger,
+} from '@redeliver/core/internal';
 import type { KafkaConfig, SASLOptions } from 'kafkajs';
 import type { Address } from './protocol/internals.ts';
 
-const CLIENT_OPTIONS = [
-  'ssl',
-  'sasl',
-  'clientId',
-  'socketFactory',
-  'connectionTimeout',
-  'requestTimeout',
-  'reauthenticationThreshold',
-] as const;
+const CLIENT_OPTIONS = {
+  ssl: 'any',
+  sasl: 'any',
+  clientId: 'string',
+  socketFactory: 'function',
+  connectionTimeout: 'number',
+  requestTimeout: 'number',
+  reauthenticationThreshold: 'number',
+} as const;
 
-type ClientOptions = Pick<KafkaConfig, (typeof CLIENT_OPTIONS)[number]>;
+type ClientOptions = Pick<KafkaConfig, keyof typeof CLIENT_OPTIONS>;
 
 /** kafkajs's own options for connections, and how `provision` makes topics. They override what the URL says. */
 export interface KafkaOptions extends ClientOptions {
@@ -40,23 +48,31 @@ export interface Settings {
   readonly secrets: readonly string[];
 }
 
-const EXAMPLE = 'kafka://localhost:9092';
+const SHAPE: BrokerOptionsShape<KafkaOptions> = {
+  factory: 'kafka()',
+  example: 'kafka://localhost:9092',
+  schemes: ['kafka', 'kafka+ssl'],
+  params: ['mechanism', 'clientId', 'partitions', 'replicationFactor', 'topicPrefix'],
+  options: {
+    brokers: 'any',
+    partitions: 'number',
+    replicationFactor: 'number',
+    topicPrefix: 'string',
+    ...CLIENT_OPTIONS,
+  },
+};
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
-export function settingsOf(input: string | KafkaOptions): Settings {
-  const given = typeof input === 'string' ? { url: input } : input;
+export function settingsOf(given: string | KafkaOptions): Settings {
   if ('client' in Object(given)) {
     const message =
       'kafka() takes no client, since kafkajs keeps its settings private. Pass its brokers, ssl and sasl.';
     throw new RedeliverError('UNKNOWN_OPTION', message);
   }
-  checkKeys('kafka()', given, ['url', 'brokers', 'partitions', 'replicationFactor', 'topicPrefix', ...CLIENT_OPTIONS]);
-  const { url, ...defined } = Object.fromEntries(
-    Object.entries(given).filter(([, value]) => value !== undefined),
-  ) as KafkaOptions;
-  const inUrl = url === undefined ? {} : fromUrl(url);
-  const { brokers, partitions, replicationFactor, topicPrefix = '', ...client } = { ...inUrl, ...defined };
-  if (typeof topicPrefix !== 'string' || !/^[\w.-]*$/.test(topicPrefix)) {
+  const { options, url } = readBrokerOptions(given, SHAPE);
+  const inUrl = url ? connectionIn(url) : {};
+  const { brokers, partitions, replicationFactor, topicPrefix = '', ...client } = { ...inUrl, ...options };
+  if (!/^[\w.-]*$/.test(topicPrefix)) {
     invalid('topicPrefix', 'letters, digits, ".", "_" and "-"', topicPrefix);
   }
   return {
@@ -76,23 +92,13 @@ export function settingsOf(input: string | KafkaOptions): Settings {
   };
 }
 
-function fromUrl(text: string): KafkaOptions {
-  if (typeof text !== 'string') invalid('url', `text such as ${EXAMPLE}`, typeof text);
-  const { scheme, hosts, username, password, path, params } = parseBrokerUrl(text, {
-    schemes: ['kafka', 'kafka+ssl'],
-    params: ['mechanism', 'clientId', 'partitions', 'replicationFactor', 'topicPrefix'],
-    example: EXAMPLE,
-  });
+function connectionIn({ scheme, hosts, username, password, path, params }: BrokerUrl): KafkaOptions {
   if (path) invalid('The path of a Kafka URL', 'empty', path, 'INVALID_URL');
   const mechanism = oneOf('mechanism', params.mechanism?.toLowerCase() ?? 'plain', MECHANISMS);
   return {
     brokers: [...hosts],
     ssl: scheme === 'kafka+ssl',
     ...(username && { sasl: { mechanism, username, password: password ?? '' } as SASLOptions }),
-    ...(params.clientId && { clientId: params.clientId }),
-    ...(params.topicPrefix && { topicPrefix: params.topicPrefix }),
-    ...(params.partitions && { partitions: Number(params.partitions) }),
-    ...(params.replicationFactor && { replicationFactor: Number(params.replicationFactor) }),
   };
 }
 
@@ -105,11 +111,10 @@ function addressesOf(brokers: unknown): Address[] {
     );
   }
   return brokers.map((broker, index) => {
-    const [, inBrackets, name, port = 9092] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i.exec(broker) ?? [];
-    const host = inBrackets ?? name;
+    const { host, port = 9092 } = parseHost(broker) ?? {};
     // The value is not quoted: a URL passed by mistake may hold a password.
-    if (!host || Number(port) > 65_535) invalid(`brokers[${index}]`, 'host:port', 'something else');
-    return { host, port: Number(port) };
+    if (!host) invalid(`brokers[${index}]`, 'host:port', 'something else');
+    return { host, port };
   });
 }
 

@@ -1,5 +1,12 @@
 import { RedeliverError } from '@redeliver/core/driver';
-import { checkKeys, invalid, oneOf, parseBrokerUrl } from '@redeliver/core/internal';
+import {
+  type BrokerOptionsShape,
+  checkKeys,
+  invalid,
+  missingUrl,
+  oneOf,
+  readBrokerOptions,
+} from '@redeliver/core/internal';
 import type { Client, ClientConfig, ConsumerConfig, ProducerConfig } from 'pulsar-client';
 
 const CONFIG_KEYS = [
@@ -70,50 +77,50 @@ export interface Settings extends Omit<PulsarOptions, 'url' | 'mode' | 'admin'> 
   readonly native: boolean;
 }
 
-const OPTION_KEYS = ['url', 'client', 'admin', 'token', 'adminHeaders', 'mode', 'config', 'producer', 'consumer'];
-const URL_SHAPE = {
+const SHAPE: BrokerOptionsShape<PulsarOptions> = {
+  factory: 'pulsar()',
   schemes: ['pulsar', 'pulsar+ssl'],
   params: ['admin', 'token', 'mode'],
   example: 'pulsar://localhost:6650?admin=http://localhost:8080',
+  options: {
+    client: 'object',
+    admin: 'any',
+    token: 'string',
+    adminHeaders: 'function',
+    mode: 'string',
+    config: 'object',
+    producer: 'object',
+    consumer: 'object',
+  },
 };
 
-export function toSettings(input: string | PulsarOptions): Settings {
-  const options = typeof input === 'string' ? { url: input } : input;
-  checkKeys('pulsar()', options, OPTION_KEYS);
+export function toSettings(given: string | PulsarOptions): Settings {
+  const { options, url } = readBrokerOptions(given, SHAPE);
   checkKeys('config', options.config ?? {}, CONFIG_KEYS);
   checkKeys('producer', options.producer ?? {}, PRODUCER_KEYS);
   checkKeys('consumer', options.consumer ?? {}, CONSUMER_KEYS);
-  if (options.client && (options.url !== undefined || options.config)) {
+  if (options.client && (url || options.config)) {
     throw new RedeliverError('INVALID_OPTION', 'pulsar() got a client and also a url or config. Pass only one.');
   }
-  // Types are quoted in place of values that may be secret.
   if (options.client && typeof options.client.subscribe !== 'function') {
     invalid('client', 'a Pulsar.Client', typeof options.client);
   }
-  if (!options.client && typeof options.url !== 'string') {
-    invalid('url', `text such as ${URL_SHAPE.example}`, typeof options.url);
-  }
-  if (options.adminHeaders && typeof options.adminHeaders !== 'function') {
-    invalid('adminHeaders', 'a function', typeof options.adminHeaders);
-  }
-  const url = options.url === undefined ? undefined : parseBrokerUrl(options.url, URL_SHAPE);
+  if (!options.client && !url) missingUrl(SHAPE);
   if (url?.hosts.some((host) => host.startsWith('['))) {
     const message =
       'The broker URL has an IPv6 address, which pulsar-client cannot read. Use a host name that resolves to it.';
     throw new RedeliverError('INVALID_URL', message);
   }
-  const token = options.token ?? url?.params.token;
-  if (token !== undefined && typeof token !== 'string') invalid('token', 'text', typeof token);
 
   return {
     ...options,
     scheme: url?.scheme ?? 'pulsar',
     hosts: url?.hosts ?? [],
-    admin: toAdminUrls(options.admin ?? url?.params.admin),
+    admin: toAdminUrls(options.admin),
     // A token that was read from a file ends in a newline.
-    token: token?.trim(),
+    token: options.token?.trim(),
     basic: url?.username ? { username: url.username, password: url.password ?? '' } : undefined,
-    native: oneOf('mode', options.mode ?? url?.params.mode ?? 'default', ['default', 'native']) === 'native',
+    native: oneOf('mode', options.mode ?? 'default', ['default', 'native']) === 'native',
   };
 }
 

@@ -1,6 +1,16 @@
-import { unescape as percentDecode } from 'node:querystring';
 import type { ConnectionOptions } from 'node:tls';
-import { checkKeys, type Duration, invalid, parseBrokerUrl, toInteger, toMs } from '@redeliver/core/internal';
+import type { Server } from '@redeliver/core/driver';
+import {
+  type BrokerOptionsShape,
+  type Duration,
+  invalid,
+  missingUrl,
+  parseBrokerUrl,
+  parseHost,
+  readBrokerOptions,
+  toInteger,
+  toMs,
+} from '@redeliver/core/internal';
 
 export interface SocketOptions extends ConnectionOptions {
   /** For SASL mechanisms other than PLAIN, such as `{ mechanism: 'EXTERNAL', response: () => Buffer.from('') }`. */
@@ -40,37 +50,28 @@ export interface Config {
   readonly secrets: readonly string[];
 }
 
-const KEYS = ['url', 'username', 'password', 'socket', 'management', 'consumerTimeout'];
-const AMQP_URL = {
+const SHAPE: BrokerOptionsShape<RabbitMqOptions> = {
+  factory: 'rabbitmq()',
   schemes: ['amqp', 'amqps'],
   params: ['heartbeat', 'channelMax', 'management'],
   example: 'amqp://user:password@localhost:5672/vhost',
+  options: { username: 'string', password: 'string', socket: 'object', management: 'string', consumerTimeout: 'any' },
 };
 const MANAGEMENT_URL = { schemes: ['http', 'https'], params: [], example: 'http://localhost:15672' };
 
 export function readOptions(given: string | RabbitMqOptions): Config {
-  const options = typeof given === 'string' ? { url: given } : given;
-  checkKeys('rabbitmq()', options, KEYS);
-  // Only the type is quoted, since the value may be a secret.
-  for (const name of ['url', 'username', 'password', 'management'] as const) {
-    const type = typeof options[name];
-    if (type !== 'string' && (type !== 'undefined' || name === 'url')) invalid(`The type of ${name}`, 'string', type);
-  }
+  const { options, url = missingUrl(SHAPE) } = readBrokerOptions(given, SHAPE);
   const { socket = {} } = options;
-  if (typeof socket !== 'object' || socket === null) invalid('The type of socket', 'object', typeof socket);
   if ('recovery' in socket) invalid('socket.recovery', 'left out, since Redeliver reconnects', socket.recovery);
-
-  const url = parseBrokerUrl(options.url, AMQP_URL);
   if (url.scheme === 'amqp' && (socket.ca ?? socket.cert ?? socket.pfx ?? socket.secureContext)) {
     invalid('With TLS options, the scheme of the URL', 'amqps', url.scheme, 'INVALID_URL');
   }
   const username = options.username ?? url.username ?? 'guest';
   const password = options.password ?? url.password ?? (username === 'guest' ? 'guest' : '');
   const vhost = url.path || '/';
-  const { management: inUrl, ...params } = url.params;
+  const { management: _, ...params } = url.params;
   const numbers = Object.entries(params).map(([name, text]) => [name, toInteger(name, Number(text), 0)]);
-  const managementUrl = options.management ?? inUrl;
-  const management = managementUrl === undefined ? undefined : parseBrokerUrl(managementUrl, MANAGEMENT_URL);
+  const management = options.management === undefined ? undefined : parseBrokerUrl(options.management, MANAGEMENT_URL);
   const basic = Buffer.from(`${management?.username ?? username}:${management?.password ?? password}`).toString(
     'base64',
   );
@@ -78,11 +79,11 @@ export function readOptions(given: string | RabbitMqOptions): Config {
   return {
     label: `RabbitMQ at ${url.hosts.join(',')}`,
     nodes: url.hosts.map((host) => {
-      const { hostname, port } = new URL(`any://${host}`);
+      const { host: hostname, port } = parseHost(host) as Server;
       return {
         protocol: url.scheme,
-        hostname: percentDecode(hostname).replace(/^\[|\]$/g, ''),
-        port: Number(port) || undefined,
+        hostname,
+        port,
         username,
         password,
         vhost: encodeURIComponent(vhost),

@@ -1,7 +1,15 @@
 import { type ConnectionOptions, createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { ChannelOptions } from '@grpc/grpc-js';
 import { RedeliverError } from '@redeliver/core/driver';
-import { checkKeys, invalid, parseBrokerUrl, toInteger } from '@redeliver/core/internal';
+import {
+  type BrokerOptionsShape,
+  checkKeys,
+  invalid,
+  missingUrl,
+  parseHost,
+  readBrokerOptions,
+  toInteger,
+} from '@redeliver/core/internal';
 
 export interface Credentials {
   readonly accessKey: string;
@@ -36,19 +44,19 @@ export interface Config extends Omit<RocketMqOptions, 'url'> {
   readonly brokers: readonly string[] | undefined;
 }
 
-const URL_SHAPE = {
+const SHAPE: BrokerOptionsShape<RocketMqOptions> = {
+  factory: 'rocketmq()',
   schemes: ['rocketmq', 'rocketmq+ssl'],
   params: ['namesrv', 'namespace', 'brokers'],
   example: 'rocketmq://localhost:8081?namesrv=localhost:9876',
+  options: { credentials: 'object', tls: 'object', queues: 'number', channelOptions: 'object' },
 };
 
 const LIST_ITEM = /[^,;\s]+/g;
 
 export function parseAddress(text: string, defaultPort?: number): Address {
-  const url = URL.canParse(`any://${text}`) ? new URL(`any://${text}`) : undefined;
-  const port = Number(url?.port) || defaultPort;
-  if (url?.hostname && port && !url.pathname) return { host: url.hostname.replace(/^\[|\]$/g, ''), port };
-  return invalid('A RocketMQ address', 'host:port', text, 'INVALID_URL');
+  const { host, port = defaultPort } = parseHost(text) ?? {};
+  return host && port ? { host, port } : invalid('A RocketMQ address', 'host:port', text, 'INVALID_URL');
 }
 
 export function showAddress({ host, port }: Address): string {
@@ -77,15 +85,8 @@ function checkTls(tls: Tls): void {
 }
 
 export function readOptions(given: string | RocketMqOptions): Config {
-  const options = typeof given === 'string' ? { url: given } : given;
-  checkKeys('rocketmq()', options, ['url', 'credentials', 'tls', 'queues', 'channelOptions']);
-  if (typeof options.url !== 'string') invalid('url', `text such as ${URL_SHAPE.example}`, typeof options.url);
-  for (const name of ['credentials', 'tls', 'channelOptions'] as const) {
-    // The value is not quoted, since it may be a secret.
-    const type = typeof (options[name] ?? {});
-    if (type !== 'object') invalid(name, 'an object', type);
-  }
-  const { scheme, hosts, username = '', password = '', path, params } = parseBrokerUrl(options.url, URL_SHAPE);
+  const { options, url = missingUrl(SHAPE) } = readBrokerOptions(given, SHAPE);
+  const { scheme, hosts, username = '', password = '', path, params } = url;
   if (path) invalid('The path of a RocketMQ URL', 'empty (a namespace goes in ?namespace=)', path, 'INVALID_URL');
   const { namesrv = '', namespace = '' } = params;
   if (!/^[!-~]*$/.test(namespace)) invalid('namespace', 'ASCII without spaces', namespace, 'INVALID_URL');

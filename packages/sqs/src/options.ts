@@ -1,6 +1,14 @@
 import type { SQSClient, SQSClientConfig } from '@aws-sdk/client-sqs';
 import { RedeliverError } from '@redeliver/core/driver';
-import { checkKeys, type Duration, invalid, oneOf, parseBrokerUrl, toMs } from '@redeliver/core/internal';
+import {
+  type BrokerOptionsShape,
+  type BrokerUrl,
+  type Duration,
+  invalid,
+  oneOf,
+  readBrokerOptions,
+  toMs,
+} from '@redeliver/core/internal';
 
 export interface SqsOptions {
   /** `sqs://[key:secret@]region?endpoint=…&mode=…&longPoll=…`. The other options win over it. */
@@ -29,17 +37,32 @@ export interface Settings {
   readonly secrets: readonly string[];
 }
 
-const CONNECTING = ['url', 'region', 'endpoint', 'credentials', 'clientConfig'] as const;
+const SHAPE: BrokerOptionsShape<SqsOptions> = {
+  factory: 'sqs()',
+  example: 'sqs://eu-west-1 or sqs://key:secret@us-east-1?endpoint=http://localhost:9324',
+  schemes: ['sqs'],
+  params: ['endpoint', 'mode', 'longPoll'],
+  options: {
+    region: 'any',
+    endpoint: 'any',
+    credentials: 'any',
+    clientConfig: 'object',
+    client: 'object',
+    mode: 'string',
+    longPoll: 'any',
+  },
+};
 
 export function settingsOf(given: string | SqsOptions): Settings {
-  const options = typeof given === 'string' ? { url: given } : given;
-  checkKeys('sqs()', options, [...CONNECTING, 'client', 'mode', 'longPoll']);
-  if (options.client !== undefined) checkClient(options);
-  const url = options.url === undefined ? {} : readUrl(options.url);
+  const { options, url } = readBrokerOptions(given, SHAPE);
+  if (options.client) checkClient(given as SqsOptions);
+  if (url) checkUrl(url);
+  const inUrl: SqsOptions['credentials'] =
+    url?.username && url.password ? { accessKeyId: url.username, secretAccessKey: url.password } : undefined;
 
-  const region = options.region ?? url.region ?? options.clientConfig?.region;
-  const endpoint = options.endpoint ?? url.endpoint ?? options.clientConfig?.endpoint;
-  const credentials = options.credentials ?? url.credentials ?? options.clientConfig?.credentials;
+  const region = options.region ?? url?.hosts[0] ?? options.clientConfig?.region;
+  const endpoint = options.endpoint ?? options.clientConfig?.endpoint;
+  const credentials = options.credentials ?? inUrl ?? options.clientConfig?.credentials;
   if (typeof region === 'string' && !/^[a-z][a-z0-9-]*$/.test(region)) {
     invalid('The region', `a name such as 'eu-west-1' (an address goes in "endpoint")`, region);
   }
@@ -48,7 +71,7 @@ export function settingsOf(given: string | SqsOptions): Settings {
     throw new RedeliverError('INVALID_URL', message);
   }
 
-  const longPoll = options.longPoll ?? url.longPoll ?? '4s';
+  const longPoll = options.longPoll ?? '4s';
   const longPollSeconds = Math.floor(toMs('longPoll', longPoll) / 1000);
   if (longPollSeconds < 1 || longPollSeconds > 20) invalid('longPoll', 'from 1s to 20s', longPoll);
 
@@ -63,7 +86,7 @@ export function settingsOf(given: string | SqsOptions): Settings {
   return {
     client: options.client,
     config: { ...options.clientConfig, region, endpoint, credentials },
-    native: oneOf('mode', options.mode ?? url.mode ?? 'copy', ['copy', 'native']) === 'native',
+    native: oneOf('mode', options.mode ?? 'copy', ['copy', 'native']) === 'native',
     longPollSeconds,
     secrets: [fixed?.secretAccessKey, fixed?.sessionToken].filter((secret) => secret !== undefined),
   };
@@ -71,19 +94,14 @@ export function settingsOf(given: string | SqsOptions): Settings {
 
 function checkClient(options: SqsOptions): void {
   if (typeof options.client?.send !== 'function') invalid('client', 'an SQSClient', typeof options.client);
-  const unused = CONNECTING.find((name) => options[name] !== undefined);
+  const unused = (['url', 'region', 'endpoint', 'credentials', 'clientConfig'] as const).find(
+    (name) => options[name] !== undefined,
+  );
   if (unused) throw new RedeliverError('INVALID_OPTION', `"${unused}" has no effect beside "client". Remove one.`);
 }
 
-function readUrl(text: string): Omit<SqsOptions, 'mode'> & { readonly mode?: string } {
-  const example = 'sqs://eu-west-1 or sqs://key:secret@us-east-1?endpoint=http://localhost:9324';
-  if (typeof text !== 'string') invalid('url', `text such as ${example}`, typeof text);
-  const url = parseBrokerUrl(text, { schemes: ['sqs'], params: ['endpoint', 'mode', 'longPoll'], example });
-  const { username: accessKeyId, password: secretAccessKey } = url;
-  if (url.path || url.hosts.length > 1 || !accessKeyId !== !secretAccessKey) {
-    const message = `The broker URL takes one region, no path, and a key only with its secret. It should look like ${example}.`;
-    throw new RedeliverError('INVALID_URL', message);
-  }
-  const credentials = accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey } : undefined;
-  return { ...url.params, region: url.hosts[0], credentials };
+function checkUrl({ hosts, path, username, password }: BrokerUrl): void {
+  if (!path && hosts.length === 1 && !username === !password) return;
+  const message = `The broker URL takes one region, no path, and a key only with its secret. It should look like ${SHAPE.example}.`;
+  throw new RedeliverError('INVALID_URL', message);
 }
