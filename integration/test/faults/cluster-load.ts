@@ -54,9 +54,8 @@ export async function clusterLoad(cluster, { seed, messages, faults, ordering, k
   const route = { source: uniqueName('cluster'), group: uniqueName('cluster'), ordering };
   const subscription = { ...route, policy: POLICY };
   await using broker = cluster.connect();
-  const { notes } = await provision(broker, subscription);
-  // Where the plan says that a failover can reorder a key, all else is still checked.
-  const keepsOrder = !notes.some((note) => /broker goes down.*can overtake/.test(note));
+  await provision(broker, subscription);
+  const keepsOrder = !cluster.profile.reordersOnFailover;
   await using fleet = await startFleet({ name, url, subscription: route, leaseMs: LEASE_MS, seed });
   const send = (some) => publishAll(broker, route.source, some);
 

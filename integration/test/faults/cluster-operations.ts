@@ -78,7 +78,7 @@ const migration = (direction) => async (broker, subscription, fault) => {
 };
 
 /** Provisions one subscription after another. Each must then work on every node, whether or not it had to be repeated. */
-async function provisioning(broker, _, fault) {
+async function provisioning(broker, _, fault, { missesOrderedProvisioning }) {
   const made = [];
   let faulty = true;
   let looping: Promise<void>;
@@ -104,8 +104,8 @@ async function provisioning(broker, _, fault) {
   const ids = numbered(20);
   const check = async (subscription) => {
     const problems = async () => (await doctor(broker, subscription)).filter(({ severity }) => severity === 'error');
-    // A RocketMQ broker that was away has missed an ordered group. `doctor` then says to provision again.
-    const missed = subscription.ordering === 'key' && broker.name === 'rocketmq' && (await problems()).length > 0;
+    // `doctor` says when to provision again.
+    const missed = subscription.ordering === 'key' && missesOrderedProvisioning && (await problems()).length > 0;
     if (missed) await vi.waitFor(() => provision(broker, subscription), PATIENCE);
     await vi.waitFor(async () => expect(await problems()).toEqual([]), { ...PATIENCE, timeout: STALL_MS / 2 });
     const handle = () => Promise.reject(new RetryableError('no good'));
@@ -130,5 +130,5 @@ export async function operateThrough(cluster, operation, kind) {
   const subscription = newSubscription();
   await using broker = cluster.connect();
   await vi.waitFor(() => provision(broker, subscription), PATIENCE);
-  await OPERATIONS[operation](broker, subscription, cluster.faults(subscription)[kind]);
+  await OPERATIONS[operation](broker, subscription, cluster.faults(subscription)[kind], cluster.profile);
 }

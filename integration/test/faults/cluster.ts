@@ -71,6 +71,7 @@ export async function startCluster(name) {
   return {
     name,
     url,
+    profile,
     /** For the bare client, which reads the cluster only while it is whole. */
     bareUrl: server.nodes[0].url,
     connect: () => driver(url),

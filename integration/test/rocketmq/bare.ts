@@ -63,6 +63,8 @@ function remoting(address: string) {
     frame.writeUInt32BE(header.length, 4);
     socket.write(frame);
     const reply = await new Promise<Reply>((resolve) => waiting.set(count, resolve));
+    // The name server fails like this if a broker joins or leaves while it writes its answer.
+    if (reply.remark?.includes('ConcurrentModificationException')) return ask(code, fields, body);
     if (reply.code === 1) throw new Error(`Request ${code} failed: ${reply.remark}`);
     return reply;
   }

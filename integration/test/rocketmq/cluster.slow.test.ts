@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startBroker } from '@redeliver/brokers';
 import { counts, deadLetters, doctor, plan, provision, publish, type Subscription } from '@redeliver/core';
 import { rocketmq } from '@redeliver/rocketmq';
-import { afterAll, expect, it } from 'vitest';
+import { afterAll, afterEach, expect, it } from 'vitest';
 import { listed, numbered, until } from '../fixture.ts';
 import { bareRocketMq, reconnecting } from './bare.ts';
 import { nameOf, unique, watch } from './fixture.ts';
@@ -23,6 +23,8 @@ afterAll(async () => {
 const isListed = async ({ name }) => (await nameServer.ask(106, {})).body.toString().includes(name);
 const kill = (node) => node.kill().then(() => until(async () => !(await isListed(node))));
 const start = (node) => node.start().then(() => until(() => isListed(node)));
+// A test that fails must not leave a broker down for the next.
+afterEach(() => Promise.all(cluster.nodes.map(start)), 180_000);
 const brokerDown = { code: 'BROKER_UNREACHABLE', message: expect.stringMatching(/down/) };
 
 /** 50 letters on each broker, of which the first broker's first 20 and the second's first 20 are purged. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.broker.BrokerStartup;
+import org.apache.rocketmq.client.exception.MQBrokerException;
 import org.apache.rocketmq.namesrv.NamesrvController;
 import org.apache.rocketmq.namesrv.NamesrvStartup;
 import org.apache.rocketmq.proxy.ProxyMode;
@@ -62,7 +63,8 @@ public class RocketMQ {
     try {
       String name = broker.getBrokerConfig().getBrokerName();
       return broker.getBrokerOuterAPI().getBrokerClusterInfo().getBrokerAddrTable().containsKey(name);
-    } catch (RemotingException unanswered) {
+    } catch (RemotingException | MQBrokerException unanswered) {
+      // The name server fails this request if another broker joins or leaves while it writes the answer.
       return false;
     }
   }

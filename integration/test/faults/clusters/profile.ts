@@ -8,6 +8,10 @@ export interface ClusterProfile {
   readonly options: object;
   /** Added to the cluster's URL for the driver. */
   readonly query?: string;
+  /** Set if a key's messages can overtake each other when a node fails, as the broker's plan says. */
+  readonly reordersOnFailover?: boolean;
+  /** Set if a node that was away while an ordered subscription was provisioned needs it to be provisioned again. */
+  readonly missesOrderedProvisioning?: boolean;
   /** The parts that a node can play for a subscription. Each finds the node that plays it now, in a healthy cluster. */
   readonly roles: Record<
     string,

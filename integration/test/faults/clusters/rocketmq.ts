@@ -10,6 +10,10 @@ const ADD_WRITE_PERMISSION = 327;
 export const rocketmq: ClusterProfile = {
   driver,
   options: { nodes: 2 },
+  // The proxy spreads keys over the queues of the brokers that are up.
+  reordersOnFailover: true,
+  // Each broker has its own copy of a group's settings, and none is copied to one that returns.
+  missesOrderedProvisioning: true,
   // Every topic has queues on both, and neither leads.
   roles: { leader: async ({ nodes }) => nodes[0], 'second broker': async ({ nodes }) => nodes[1] },
   // Nothing is elected, so the other broker can take messages from the first moment.

@@ -1,11 +1,8 @@
-import { accessDenied, RedeliverError } from '@redeliver/core/driver';
+import { accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
 import { brokerClosed, hasCode, pollUntil } from '@redeliver/core/internal';
 import { type Address, type Config, showAddress } from '../options.ts';
-import { REQUEST } from './codes.ts';
+import { REPLY, REQUEST } from './codes.ts';
 import { type Fields, Remoting, type Reply } from './remoting.ts';
-
-const BUSY = 2;
-const DENIED = 16;
 
 export interface Request {
   readonly code: number;
@@ -13,6 +10,21 @@ export interface Request {
   readonly body?: string | Buffer;
   /** Reply codes that are answers and not failures, besides 0. */
   readonly expected?: readonly number[];
+}
+
+const failedWith = ({ code, remark }: Reply, text: string): boolean =>
+  code === REPLY.failed && remark !== undefined && remark.includes(text);
+
+/** Whether the server turned the request away for a reason that passes in a moment. */
+function shouldRepeat({ code }: Request, reply: Reply): boolean {
+  return (
+    // A busy broker drops requests that have queued for long, without running them.
+    reply.code === REPLY.busy ||
+    // A server writes its tables without a lock, and fails if one changes meanwhile, as when a broker leaves.
+    failedWith(reply, 'ConcurrentModificationException') ||
+    // In its first second a broker has no statistics yet.
+    (code === REQUEST.brokerState && failedWith(reply, 'NoSuchElementException'))
+  );
 }
 
 /** The connections to name servers and brokers. Each opens on first use, and again after it has closed. */
@@ -44,17 +56,16 @@ export class AdminPorts {
     signal.throwIfAborted();
     const { code, fields = {}, body = '', expected = [] } = request;
     let reply!: Reply;
-    // A busy broker turns away requests that have queued for long, without doing them, so they are safe to repeat.
     await pollUntil(async () => {
       reply = await this.#socketTo(address).request(code, fields, Buffer.from(body), signal);
-      // In its first second a broker has no statistics yet, and fails when it is asked for its state.
-      const starting = code === REQUEST.brokerState && reply.remark?.includes('NoSuchElementException');
-      return reply.code !== BUSY && !starting;
+      return !shouldRepeat(request, reply);
     }, signal);
     if (reply.code === 0 || expected.includes(reply.code)) return reply;
     const broker = `RocketMQ at ${showAddress(address)}`;
     const cause = new Error(`${reply.code}: ${reply.remark}`);
-    if (reply.code === DENIED) throw accessDenied(broker, cause);
+    if (reply.code === REPLY.denied) throw accessDenied(broker, cause);
+    // With needWaitForService, a name server that has just started says this until the brokers have registered.
+    if (failedWith(reply, 'name server not ready')) throw unreachable(broker, cause);
     throw new RedeliverError('BROKER_ERROR', `${broker} failed request ${code} (${cause.message}).`, { cause });
   }
 

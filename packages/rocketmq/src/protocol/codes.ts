@@ -26,9 +26,11 @@ export const REQUEST = {
 
 export const REPLY = {
   failed: 1,
+  busy: 2,
   notFlushed: 10,
   noReplica: 11,
   notReplicated: 12,
+  denied: 16,
   noTopic: 17,
   atEnd: 19,
   noMatch: 20,
