@@ -27,6 +27,7 @@ export const STANDARD_RULES: WireRules = {
   maxHeaders: MAX_ATTRIBUTES,
   // A hundred requests, which leaves a slow link or a busy process room within one deadline.
   maxPerSend: 1000,
+  publishing: { size: 100, concurrent: 2 },
   unordered: true,
   holdsBody: (body) => body !== null && isUtf8(body) && isText(asBuffer(body).toString()),
   holdsId: () => false,
@@ -45,6 +46,7 @@ export const STANDARD_RULES: WireRules = {
 export const FIFO_RULES: WireRules = {
   ...STANDARD_RULES,
   maxPerSend: 250,
+  publishing: { size: 1, concurrent: 1 },
   unordered: false,
   // Order needs a group, so a key that cannot be one gets its hash.
   key: (key) => (isGroup(key) ? key : createHash('sha256').update(key).digest('hex')),

@@ -1,3 +1,5 @@
+import type { Batching } from './result.ts';
+
 /** What a header can hold. An array is a repeated header, or the broker's own list type. */
 export type HeaderValue = string | number | boolean | null | Uint8Array | readonly HeaderValue[] | Headers;
 
@@ -49,7 +51,13 @@ export interface WireRules {
   readonly maxHeaders: number;
   /** For a destination where each message may need a round trip: the most that fit the deadline of one `send`. */
   readonly maxPerSend?: number;
-  /** It keeps no order, so core lets publishers' sends overlap. */
+  /**
+   * For a source: `publish` keeps up to `concurrent` sends open, and splits a burst of calls into sends of at least `size`
+   * messages. Unless the source is `unordered`, open sends never share a key, and while none fails the driver must store
+   * them in the order in which it was called. Default: one send at a time.
+   */
+  readonly publishing?: Batching;
+  /** It keeps no order, so neither does core. */
   readonly unordered?: boolean;
   /** If not, core stores a short, non-empty ASCII form. */
   holdsBody(body: Uint8Array | null): boolean;

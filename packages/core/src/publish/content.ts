@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from '../clock.ts';
 import type { Content, Headers, Key } from '../contract/wire.ts';
 import { NOT_BEFORE, type Properties, toStoredProperties } from '../envelope/properties.ts';
+import { entriesOf } from '../envelope/values.ts';
 import { checkKeys, type Duration, invalid, isPlain } from '../options.ts';
 import { dueTimeOf } from './due-time.ts';
 
@@ -22,6 +23,7 @@ export interface NewMessage {
 }
 
 const KEYS = ['body', 'key', 'subject', 'headers', 'id', 'properties', 'delay', 'at'];
+const NO_HEADERS: Headers = Object.freeze({});
 const MAX_DEPTH = 16;
 const CODE = 'INVALID_MESSAGE';
 
@@ -32,9 +34,18 @@ function isHeaderValue(value: unknown, depth: number): boolean {
   return Object.values(value).every((inner) => isHeaderValue(inner, depth + 1));
 }
 
+function checkHeaders(headers: Headers): void {
+  if (!isPlain(headers)) invalid('headers', 'a plain object', headers, CODE);
+  for (const [name, value] of entriesOf(headers)) {
+    if (isHeaderValue(value, 0)) continue;
+    const allowed = 'text, a number, a boolean, bytes, null, or a list or table of those';
+    invalid(`The header ${JSON.stringify(name)}`, allowed, value, CODE);
+  }
+}
+
 export function toContent(message: NewMessage, clock: Clock = systemClock): Content {
   checkKeys('a message', message, KEYS);
-  const { body, key, subject, headers = {}, id } = message;
+  const { body, key, subject, headers = NO_HEADERS, id } = message;
   if (typeof body !== 'string' && body !== null && !(body instanceof Uint8Array)) {
     invalid('body', 'text or bytes (use JSON.stringify for an object)', body, CODE);
   }
@@ -44,16 +55,7 @@ export function toContent(message: NewMessage, clock: Clock = systemClock): Cont
   if (id !== undefined && (typeof id !== 'string' || !id || id.length > 1024)) {
     invalid('id', 'text of 1 to 1,024 characters', id, CODE);
   }
-  if (!isPlain(headers)) invalid('headers', 'a plain object', headers, CODE);
-  for (const [name, value] of Object.entries(headers)) {
-    if (isHeaderValue(value, 0)) continue;
-    invalid(
-      `The header ${JSON.stringify(name)}`,
-      'text, a number, a boolean, bytes, null, or a list or table of those',
-      value,
-      CODE,
-    );
-  }
+  if (headers !== NO_HEADERS) checkHeaders(headers);
   let properties = message.properties === undefined ? undefined : toStoredProperties(message.properties);
   const dueAt = dueTimeOf(message, clock);
   if (dueAt !== undefined) properties = { ...properties, [NOT_BEFORE]: dueAt };
