@@ -4,7 +4,7 @@ import { destination } from './attributes.ts';
 
 /** Finding the oldest letter means reading some, which hides them for a moment on some brokers and costs money on one. */
 const REREAD_MS = 5 * 60_000;
-/** The oldest of this many stands for the oldest. That is exact where the queue has an order. */
+/** Only this many letters are read. The age is exact where the queue is oldest first. */
 const SAMPLE = 1000;
 
 /** Returns the function that removes the gauges. */
@@ -42,7 +42,7 @@ export function addGauges(broker: Broker, subscription: Subscription, meter: Met
       result.observe(backlog, now.backlog, attributes);
       result.observe(waiting, now.waiting, attributes);
       result.observe(partial, now.partial?.backlog || now.partial?.waiting ? 1 : 0, attributes);
-      // A gap in a graph is true, where a drop to zero would end an alert.
+      // A partial count is not reported: it could drop to zero, and end an alert.
       if (now.partial?.deadLetters) return;
       result.observe(dead, now.deadLetters, attributes);
       const ageMs = await oldestAgeMs(now.deadLetters);

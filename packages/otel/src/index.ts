@@ -1,6 +1,6 @@
 import { type MeterProvider, metrics, type TracerProvider, trace } from '@opentelemetry/api';
-import type { Broker, Subscription } from '@redeliver/core';
-import { checkKeys, invalid, observe, refuseExtra } from '@redeliver/core/internal';
+import { type Broker, plan, type Subscription } from '@redeliver/core';
+import { checkKeys, invalid, observe, refuseExtra, runtimeOf } from '@redeliver/core/internal';
 import { SCOPE } from './attributes.ts';
 import { addGauges } from './gauges.ts';
 import { createObserver } from './observer.ts';
@@ -23,10 +23,14 @@ export function instrument(broker: Broker, options: InstrumentOptions = {}, ...e
   if (typeof tracerProvider?.getTracer !== 'function') invalid('tracerProvider', 'a TracerProvider', tracerProvider);
   if (typeof meterProvider?.getMeter !== 'function') invalid('meterProvider', 'a MeterProvider', meterProvider);
   const meter = meterProvider.getMeter(SCOPE);
-  observe(broker, createObserver(broker, tracerProvider.getTracer(SCOPE), meter));
+  // A subscription that is refused must leave nothing behind, so all are checked first.
+  for (const subscription of gauges) plan(broker, subscription);
+  const observer = createObserver(broker, tracerProvider.getTracer(SCOPE), meter);
+  observe(broker, observer);
   const removals = gauges.map((subscription) => addGauges(broker, subscription, meter));
   return () => {
-    observe(broker, undefined);
+    // A later call may have replaced it.
+    if (runtimeOf(broker).observer === observer) observe(broker, undefined);
     for (const remove of removals) remove();
   };
 }

@@ -11,7 +11,7 @@ import {
 import type { Broker, ErrorInfo, RedeliverError } from '@redeliver/core';
 import type { Observer } from '@redeliver/core/internal';
 import { destination, operation, spanDestination } from './attributes.ts';
-import { contextOf, headersOf } from './propagation.ts';
+import { contextOf, headersOf, withContext } from './propagation.ts';
 
 const SECONDS = {
   unit: 's',
@@ -49,8 +49,7 @@ export function createObserver(broker: Broker, tracer: Tracer, meter: Meter): Ob
       const traced = headersOf(trace.setSpan(context.active(), span));
       const startedAt = performance.now();
       try {
-        // A context that the message already has is the one that it was created in, and stays.
-        await send(messages.map((message) => ({ ...message, headers: { ...traced, ...message.headers } })));
+        await send(messages.map((message) => ({ ...message, headers: withContext(message.headers, traced) })));
       } catch (error) {
         Object.assign(attributes, markFailed(span, (error as RedeliverError).code, error as RedeliverError));
         throw error;

@@ -1,4 +1,4 @@
-import { trace } from '@opentelemetry/api';
+import { context, propagation, trace } from '@opentelemetry/api';
 import { MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics';
 import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-node';
 import { consume, deadLetters, provision, publish, RetryableError } from '@redeliver/core';
@@ -108,4 +108,27 @@ it('refuses what it would ignore', async () => {
   expect(() => instrument(broker, {}, { gauges: [billing] })).toThrow('does not take');
   expect(() => instrument(broker, { gauges: billing })).toThrow('a list of subscriptions');
   expect(() => instrument(broker, { meterProvider: {} })).toThrow('a MeterProvider');
+});
+
+it("adds nothing of the publisher's context to a message that has its own", async () => {
+  const { broker } = await instrumented();
+  const headers = { traceparent: `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01` };
+  const seen = [];
+  await using _ = await consume(broker, { ...billing, handle: (message) => void seen.push(message.headers) });
+  const relaying = propagation.setBaggage(context.active(), propagation.createBaggage({ user: { value: 'relay' } }));
+  await context.with(relaying, () => publish(broker, 'orders', { body: 'a', headers }));
+  await broker.advance();
+  expect(seen).toEqual([headers]);
+});
+
+it('stops only its own call, and leaves nothing on after a call that it refuses', async () => {
+  const { broker, stop } = await instrumented();
+  const stopSecond = instrument(broker);
+  stop();
+  await publish(broker, 'orders', { body: 'traced' });
+  expect(exporter.getFinishedSpans()).toHaveLength(1);
+  stopSecond();
+  expect(() => instrument(broker, { gauges: [{ source: 'orders' }] })).toThrow(/group/);
+  await publish(broker, 'orders', { body: 'not traced' });
+  expect(exporter.getFinishedSpans()).toHaveLength(1);
 });
