@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { BrokerError } from './broker-error.ts';
 import { type BrokerName, describeBroker } from './catalog.ts';
 import { type Cluster, type Description, resolveSettings } from './description.ts';
-import { type BrokerNode, type Controls, Steps, type Supervised, shutdownGraceMs, supervise } from './node.ts';
+import { type BrokerNode, type Controls, SerialQueue, type Supervised, shutdownGraceMs, supervise } from './node.ts';
 import type { BrokerOptions } from './options.ts';
 import { accepts, type Reservation, reservePorts } from './ports.ts';
-import type { BrokerHandle, Order, Runner } from './runner.ts';
+import type { BrokerHandle, InstanceSpec, Runner } from './runner.ts';
 
 /** A real broker, of one node or several. Its controls act on all of them at once. */
 export interface Broker<Name extends BrokerName = BrokerName, Port extends string = string>
@@ -31,7 +31,7 @@ export async function bringUp(runner: Runner, name: BrokerName, options: BrokerO
   const reservations: Reservation[] = [];
   const nodes: Supervised[] = [];
   let shared: Supervised | undefined;
-  const steps = new Steps(name);
+  const steps = new SerialQueue(name);
 
   const parts = () => (shared ? [...nodes, shared] : nodes);
   const onAll = (step: (part: Supervised) => Promise<void>) => Promise.all(parts().map(step));
@@ -54,7 +54,7 @@ export async function bringUp(runner: Runner, name: BrokerName, options: BrokerO
     );
 
   async function create(cluster: Cluster, node: number, launch: Description['launch'], label: string) {
-    const order: Order = {
+    const spec: InstanceSpec = {
       name,
       image,
       detached,
@@ -65,7 +65,7 @@ export async function bringUp(runner: Runner, name: BrokerName, options: BrokerO
         return { ...own, files: { ...own.files, ...options.files } };
       },
     };
-    return supervise(label, await runner.create(order), startTimeoutMs);
+    return supervise(label, await runner.create(spec), startTimeoutMs);
   }
 
   try {

@@ -21,7 +21,7 @@ export async function cached(name: string, recipe: unknown, fill: (dir: string) 
     if (!filling.has(path))
       filling.set(
         path,
-        publish(path, fill).finally(() => filling.delete(path)),
+        fillAndLink(path, fill).finally(() => filling.delete(path)),
       );
     await filling.get(path);
   }
@@ -30,9 +30,9 @@ export async function cached(name: string, recipe: unknown, fill: (dir: string) 
 
 // Each attempt has its own folder, and the first to finish is published by a link, which is atomic. So there is
 // no lock to go stale, and nothing half made is ever seen. A rename would not do: conda writes its path into files.
-async function publish(path: string, fill: (dir: string) => Promise<unknown>): Promise<void> {
+async function fillAndLink(path: string, fill: (dir: string) => Promise<unknown>): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await sweep(path);
+  await removeAbandoned(path);
   const dir = await mkdtemp(`${path}.`);
   try {
     await fill(dir);
@@ -44,7 +44,7 @@ async function publish(path: string, fill: (dir: string) => Promise<unknown>): P
 }
 
 /** Removes what killed attempts left behind, and a link whose folder someone has deleted. */
-async function sweep(path: string): Promise<void> {
+async function removeAbandoned(path: string): Promise<void> {
   for (const name of await readdir(dirname(path))) {
     if (!name.startsWith(basename(path))) continue;
     const entry = join(dirname(path), name);

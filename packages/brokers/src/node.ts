@@ -30,7 +30,7 @@ export interface BrokerNode<Port extends string = string> extends Controls {
 }
 
 /** Runs steps one after another, and refuses any after the last. */
-export class Steps {
+export class SerialQueue {
   #previous: Promise<unknown> = Promise.resolve();
   #last: Promise<void> | undefined;
   readonly #name: string;
@@ -65,7 +65,7 @@ export interface Supervised {
 
 /** Puts the calls to one process or container in order, and waits for each start. */
 export function supervise(label: string, instance: Instance, startTimeoutMs: number): Supervised {
-  const steps = new Steps(label);
+  const steps = new SerialQueue(label);
   let removing = false;
 
   async function until(test: Launch['ready']): Promise<void> {

@@ -9,7 +9,8 @@ export type BrokerHandle =
   | { readonly runner: 'container'; readonly id: string }
   | { readonly runner: 'cluster'; readonly parts: readonly BrokerHandle[] };
 
-export interface Order {
+/** What a runner is asked to create. */
+export interface InstanceSpec {
   readonly name: BrokerName;
   /** The ports to open to this machine, or the instance that has opened them and whose loopback this one shares. */
   readonly network: { readonly ports: readonly number[] } | { readonly of: Instance };
@@ -31,7 +32,7 @@ export interface Instance {
   halt(graceMs: number): Promise<void>;
   /** Suspends or resumes it, if it runs. */
   signal(signal: 'SIGSTOP' | 'SIGCONT'): Promise<void>;
-  /** Lets a broker that was ordered as `detached` outlive this process from now on. */
+  /** Lets a broker that was created as `detached` outlive this process from now on. */
   detach(): void;
   /** Kills the broker and deletes its data. */
   remove(): Promise<void>;
@@ -42,5 +43,5 @@ export interface Runner {
   /** Throws one error that names all that this machine lacks for these brokers. */
   check(names: readonly BrokerName[]): Promise<void>;
   /** Fetches the broker if need be and writes its files. */
-  create(order: Order): Promise<Instance>;
+  create(spec: InstanceSpec): Promise<Instance>;
 }

@@ -57,7 +57,7 @@ export class Group {
   readonly runs: Run[] = [];
   readonly events = Object.fromEntries(EVENTS.map((name) => [name, []])) as unknown as Events;
   /** Errors that consumers have reported, for the message of a scenario that fails. */
-  readonly remarks = new Set<string>();
+  readonly reported = new Set<string>();
   readonly #trial: GroupHost;
   #over = false;
 
@@ -96,8 +96,8 @@ export class Group {
       },
     });
     for (const name of EVENTS) consumer.on(name, (event) => this.events[name].push(event as never));
-    consumer.on('warning', ({ problem }) => this.remarks.add(problem));
-    consumer.on('error', ({ code, message }) => this.remarks.add(`${code}: ${message}`));
+    consumer.on('warning', ({ problem }) => this.reported.add(problem));
+    consumer.on('error', ({ code, message }) => this.reported.add(`${code}: ${message}`));
     return consumer;
   }
 
@@ -201,6 +201,6 @@ export class Group {
     const counts = EVENTS.map((name) => `${this.events[name].length} ${name}`).join(', ');
     const last = this.runs.slice(-12).map(({ name, attempt }) => `${name}#${attempt}`);
     const summary = `${group} on ${source}: ${this.runs.length} runs, lastly ${last.join(' ')}; ${counts}`;
-    return [summary, ...[...this.remarks].slice(0, 5)].join('\n  ');
+    return [summary, ...[...this.reported].slice(0, 5)].join('\n  ');
   }
 }

@@ -21,7 +21,7 @@ export interface TcpProxy extends Faults, AsyncDisposable {
   close(): Promise<void>;
 }
 
-interface Leg {
+interface Direction {
   readonly from: Socket;
   readonly to: Socket;
   readonly answers: boolean;
@@ -29,33 +29,33 @@ interface Leg {
 
 /** Starts a TCP proxy on a free loopback port, in front of another loopback port. */
 export async function startProxy(targetPort: number): Promise<TcpProxy> {
-  const legs = new Set<Leg>();
+  const directions = new Set<Direction>();
   let state: 'open' | 'refusing' | 'everything' | 'answers' = 'open';
   let connections = 0;
 
-  function regulate({ from, to, answers }: Leg): void {
+  function regulate({ from, to, answers }: Direction): void {
     if (state === 'everything' || (state === 'answers' && answers) || to.writableNeedDrain) from.pause();
     else from.resume();
   }
 
-  function carry(leg: Leg): void {
-    const { from, to } = leg;
-    legs.add(leg);
+  function carry(direction: Direction): void {
+    const { from, to } = direction;
+    directions.add(direction);
     from.on('data', (chunk) => to.write(chunk) || from.pause());
-    to.on('drain', () => regulate(leg));
+    to.on('drain', () => regulate(direction));
     from.on('end', () => to.end());
     from.on('error', () => to.destroy());
-    from.on('close', () => legs.delete(leg));
-    regulate(leg);
+    from.on('close', () => directions.delete(direction));
+    regulate(direction);
   }
 
   function enter(next: typeof state): void {
     state = next;
-    legs.forEach(regulate);
+    directions.forEach(regulate);
   }
 
   function sever(next: typeof state): void {
-    for (const { from } of legs) from.destroy();
+    for (const { from } of directions) from.destroy();
     state = next;
   }
 

@@ -23,22 +23,22 @@ export function isPlain(value: unknown): value is object {
 }
 
 /** Refuses anything but an object whose keys are all known, so that a misspelt option is never ignored. */
-export function checkKeys(owner: string, options: unknown, known: readonly string[]): void {
-  if (!isPlain(options)) invalid(owner, 'a plain object', options);
+export function checkKeys(caller: string, options: unknown, known: readonly string[]): void {
+  if (!isPlain(options)) invalid(caller, 'a plain object', options);
   for (const key of Object.keys(options)) {
     if (known.includes(key)) continue;
     const guess = closest(key, known) ?? '';
     const hint = distance(key, guess) <= 3 ? `Did you mean "${guess}"?` : `Known: ${known.join(', ') || 'none'}.`;
-    throw new RedeliverError('UNKNOWN_OPTION', `${show(key)} is not an option of ${owner}. ${hint}`);
+    throw new RedeliverError('UNKNOWN_OPTION', `${show(key)} is not an option of ${caller}. ${hint}`);
   }
 }
 
 /** Refuses arguments past a function's last, which JavaScript would ignore. `fix` says where such options belong. */
-export function refuseExtra(owner: string, extra: readonly unknown[], fix: string): void {
+export function refuseExtra(caller: string, extra: readonly unknown[], fix: string): void {
   const given = extra.find((argument) => argument !== undefined);
   if (given === undefined) return;
   const what = isPlain(given) ? `{ ${Object.keys(given).join(', ')} }` : `of the type ${typeof given}`;
-  throw new RedeliverError('UNKNOWN_OPTION', `${owner} got an argument that it does not take, ${what}. ${fix}`);
+  throw new RedeliverError('UNKNOWN_OPTION', `${caller} got an argument that it does not take, ${what}. ${fix}`);
 }
 
 export function toMs(name: string, value: unknown, code?: ErrorCode): number {

@@ -94,16 +94,16 @@ export class VirtualClock implements Clock {
 
   /** Resolves to the number of handlers that it gave up waiting for. */
   async #settle(hung: number): Promise<number> {
-    let given = hung;
+    let abandoned = hung;
     let activeAt = performance.now();
     for (let quiet = 0, seen = this.activity; quiet < QUIET_TURNS; seen = this.activity) {
       const running = Math.max(0, handlersRunning(this) - this.#sleepers);
-      given = performance.now() - activeAt > HANDLER_PATIENCE_MS ? running : Math.min(given, running);
-      await pause(running > given && quiet < 0);
+      abandoned = performance.now() - activeAt > HANDLER_PATIENCE_MS ? running : Math.min(abandoned, running);
+      await pause(running > abandoned && quiet < 0);
       if (this.activity !== seen) activeAt = performance.now();
-      quiet = this.activity !== seen ? 0 : running > given ? -1 : quiet + 1;
+      quiet = this.activity !== seen ? 0 : running > abandoned ? -1 : quiet + 1;
     }
-    return given;
+    return abandoned;
   }
 
   #moveTo(time: number): void {

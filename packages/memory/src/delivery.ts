@@ -1,8 +1,8 @@
 import type { Delivery, Headers, Key } from '@redeliver/core/driver';
-import type { Slot } from './group.ts';
+import type { Queued } from './group.ts';
 
 export class MemoryDelivery implements Delivery {
-  readonly slot: Slot;
+  readonly queued: Queued;
   readonly count: number;
   readonly id: string | undefined;
   readonly body: Uint8Array | null;
@@ -15,10 +15,10 @@ export class MemoryDelivery implements Delivery {
   /** Until it is settled or taken back. */
   held = true;
 
-  constructor(slot: Slot) {
-    const { entry } = slot;
-    this.slot = slot;
-    this.count = ++slot.count;
+  constructor(queued: Queued) {
+    const { entry } = queued;
+    this.queued = queued;
+    this.count = ++queued.count;
     this.id = entry.id;
     this.body = entry.body;
     this.key = entry.key;

@@ -22,7 +22,7 @@ import {
   tooLarge,
   type WireRules,
 } from '@redeliver/core/driver';
-import { Line } from './faults.ts';
+import { Connection } from './faults.ts';
 import { lock, openLetters, openRetries, repliesOf } from './operations.ts';
 import { planFor } from './plan.ts';
 import { MemoryReceiver } from './receiver.ts';
@@ -48,7 +48,7 @@ export class MemoryDriver implements Driver {
   readonly name = 'memory';
   readonly secrets: readonly string[] = [];
   readonly clock: Clock;
-  readonly line: Line;
+  readonly connection: Connection;
   readonly replies: Replies;
   readonly #disconnect: () => void;
   readonly #store: MemoryStore;
@@ -56,9 +56,9 @@ export class MemoryDriver implements Driver {
 
   constructor(store: MemoryStore, settings: DriverSettings) {
     this.clock = store.clock;
-    this.line = new Line(() => store.clock.activity++);
+    this.connection = new Connection(() => store.clock.activity++);
     this.#disconnect = store.clock.connect();
-    this.replies = repliesOf(store, this.line);
+    this.replies = repliesOf(store, this.connection);
     this.#store = store;
     this.#settings = settings;
   }
@@ -68,11 +68,11 @@ export class MemoryDriver implements Driver {
   }
 
   provision(route: Route, signal: AbortSignal): Promise<void> {
-    return this.line.call('admin', signal, () => this.#store.provision(route));
+    return this.connection.call('admin', signal, () => this.#store.provision(route));
   }
 
   inspect(route: Route, signal: AbortSignal): Promise<Finding[]> {
-    return this.line.call('admin', signal, () => {
+    return this.connection.call('admin', signal, () => {
       const group = this.#store.find(route);
       if (!group) return [missing(`Group "${route.group}" of "${route.source}"`)];
       return group.deadLetters ? [] : [missing(`The dead-letter queue of "${route.group}"`)];
@@ -80,7 +80,7 @@ export class MemoryDriver implements Driver {
   }
 
   count(route: Route, signal: AbortSignal): Promise<Counts> {
-    return this.line.call('admin', signal, () => {
+    return this.connection.call('admin', signal, () => {
       const { ready, inFlight, waiting, deadLetters } = this.#store.get(route);
       return {
         backlog: ready + inFlight,
@@ -98,7 +98,7 @@ export class MemoryDriver implements Driver {
     const { maxMessageBytes } = this.#settings;
     const fits = ({ body, envelope }: Outgoing): boolean =>
       (body?.length ?? 0) + (envelope?.length ?? 0) <= maxMessageBytes;
-    return this.line.call('send', signal, () => {
+    return this.connection.call('send', signal, () => {
       this.#store.store(to, messages.filter(fits));
       return messages.map((message) =>
         fits(message) ? DONE : resultOf(tooLarge(`a limit of ${maxMessageBytes} bytes`)),
@@ -107,24 +107,31 @@ export class MemoryDriver implements Driver {
   }
 
   async open(route: Route, options: ReceiveOptions, host: ReceiverHost, signal: AbortSignal): Promise<Receiver> {
-    const group = await this.line.call('open', signal, () => this.#store.get(route));
-    return new MemoryReceiver({ group, line: this.line, inPlace: this.#settings.inPlace }, route, options, host);
+    const group = await this.connection.call('open', signal, () => this.#store.get(route));
+    return new MemoryReceiver(
+      { group, connection: this.connection, inPlace: this.#settings.inPlace },
+      route,
+      options,
+      host,
+    );
   }
 
   openDeadLetters(route: Route, _: unknown, signal: AbortSignal): Promise<LetterCursor> {
-    return this.line.call('dead-letters', signal, () => openLetters(this.#store.deadLettersOf(route), this.line));
+    return this.connection.call('dead-letters', signal, () =>
+      openLetters(this.#store.deadLettersOf(route), this.connection),
+    );
   }
 
   openRetries(route: Route, _: unknown, signal: AbortSignal): Promise<RetryCursor> {
-    return this.line.call('retries', signal, () => openRetries(this.#store.get(route), this.line));
+    return this.connection.call('retries', signal, () => openRetries(this.#store.get(route), this.connection));
   }
 
   lock(route: Route, signal: AbortSignal): Promise<Lock | undefined> {
-    return this.line.call('lock', signal, () => lock(this.#store.get(route), this.line));
+    return this.connection.call('lock', signal, () => lock(this.#store.get(route), this.connection));
   }
 
   consumers(route: Route, signal: AbortSignal): Promise<number> {
-    return this.line.call('admin', signal, () => this.#store.get(route).receivers.size);
+    return this.connection.call('admin', signal, () => this.#store.get(route).receivers.size);
   }
 
   async expiry(): Promise<Expiry | undefined> {

@@ -29,7 +29,7 @@ export interface Faults {
   intercept(interceptor: Interceptor | undefined): void;
 }
 
-export class Line implements Faults {
+export class Connection implements Faults {
   /** Each is told when the connection drops, and whether the process is still there to hear of it. */
   readonly onDrop = new Set<(cause: Error | undefined) => void>();
   readonly #onCall: () => void;

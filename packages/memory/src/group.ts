@@ -8,7 +8,7 @@ export interface Entry extends Wire {
 }
 
 /** An entry in one group's queue. */
-export interface Slot {
+export interface Queued {
   readonly entry: Entry;
   /** Deliveries so far. */
   count: number;
@@ -22,22 +22,22 @@ export class Group {
   locked = false;
   /** The open reply boxes, by address. */
   readonly replies = new Map<string, string[]>();
-  readonly marks = new Map<string, number>();
+  readonly crashMarkers = new Map<string, number>();
   readonly changes = new Condition();
   /** With ordering, only the first of these receives. */
   readonly receivers = new Set<object>();
   inFlight = 0;
   readonly #clock: Clock;
-  readonly #backlog = new Queue<Slot>();
-  readonly #ahead = new Queue<Slot>();
-  readonly #waiting = new Map<Slot, () => void>();
+  readonly #backlog = new Queue<Queued>();
+  readonly #due = new Queue<Queued>();
+  readonly #waiting = new Map<Queued, () => void>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
   get ready(): number {
-    return this.#backlog.size + this.#ahead.size;
+    return this.#backlog.size + this.#due.size;
   }
 
   get waiting(): number {
@@ -49,33 +49,33 @@ export class Group {
   }
 
   /** After the wait it goes ahead of the backlog. */
-  park(slot: Slot, waitMs: number): void {
+  park(queued: Queued, waitMs: number): void {
     const due = (): void => {
-      this.#waiting.delete(slot);
-      this.#ahead.push(slot);
+      this.#waiting.delete(queued);
+      this.#due.push(queued);
       this.changes.notify();
     };
-    if (waitMs > 0) this.#waiting.set(slot, this.#clock.after(waitMs, due));
+    if (waitMs > 0) this.#waiting.set(queued, this.#clock.after(waitMs, due));
     else due();
   }
 
   /** Puts unsettled deliveries back at the front, in their first order. */
-  restore(slots: Slot[]): void {
-    const all = [...slots, ...this.#ahead.take(this.#ahead.size)].sort((a, b) => a.entry.sequence - b.entry.sequence);
-    for (const slot of all) this.#ahead.push(slot);
+  restore(messages: Queued[]): void {
+    const all = [...messages, ...this.#due.take(this.#due.size)].sort((a, b) => a.entry.sequence - b.entry.sequence);
+    for (const queued of all) this.#due.push(queued);
     this.changes.notify();
   }
 
   /** Copies can be taken before they are due. A retry in place has no due time of its own, so it stays hidden. */
   get waitingCopies(): boolean {
-    for (const slot of this.#waiting.keys()) if (slot.count === 0) return true;
+    for (const queued of this.#waiting.keys()) if (queued.count === 0) return true;
     return false;
   }
 
   /** Retries that wait as copies, or are due and not yet delivered. */
-  get retryCopies(): Slot[] {
-    const due = this.#ahead.take(this.#ahead.size);
-    for (const slot of due) this.#ahead.push(slot);
+  get retryCopies(): Queued[] {
+    const due = this.#due.take(this.#due.size);
+    for (const queued of due) this.#due.push(queued);
     return [...due, ...this.#waiting.keys()].filter(({ count, entry }) => count === 0 && entry.envelope !== undefined);
   }
 
@@ -84,25 +84,25 @@ export class Group {
   }
 
   /** Deletes those that have not been delivered, and returns them. */
-  withdraw(slots: readonly Slot[]): Set<Slot> {
-    const withdrawn = new Set(slots.filter(({ count }) => count === 0));
-    for (const slot of withdrawn) {
-      this.#waiting.get(slot)?.();
-      this.#waiting.delete(slot);
+  withdraw(messages: readonly Queued[]): Set<Queued> {
+    const withdrawn = new Set(messages.filter(({ count }) => count === 0));
+    for (const queued of withdrawn) {
+      this.#waiting.get(queued)?.();
+      this.#waiting.delete(queued);
     }
-    for (const slot of this.#ahead.take(this.#ahead.size)) if (!withdrawn.has(slot)) this.#ahead.push(slot);
+    for (const queued of this.#due.take(this.#due.size)) if (!withdrawn.has(queued)) this.#due.push(queued);
     return withdrawn;
   }
 
-  take(max: number, waitingToo: boolean): Slot[] {
-    const slots = this.#ahead.take(max);
-    for (const [slot, cancel] of waitingToo ? this.#waiting : []) {
-      if (slots.length === max) break;
-      if (slot.count > 0) continue;
+  take(max: number, waitingToo: boolean): Queued[] {
+    const messages = this.#due.take(max);
+    for (const [queued, cancel] of waitingToo ? this.#waiting : []) {
+      if (messages.length === max) break;
+      if (queued.count > 0) continue;
       cancel();
-      this.#waiting.delete(slot);
-      slots.push(slot);
+      this.#waiting.delete(queued);
+      messages.push(queued);
     }
-    return slots.concat(this.#backlog.take(max - slots.length));
+    return messages.concat(this.#backlog.take(max - messages.length));
   }
 }

@@ -37,7 +37,7 @@ function connect(store: MemoryStore, settings: DriverSettings): MemoryBroker {
     advance: async (duration: Duration = 0) => store.clock.advance(toMs('The duration', duration)),
     sleep: async (duration: Duration) => store.clock.sleep(toMs('The duration', duration)),
     connect: () => connect(store, settings),
-    faults: driver.line,
+    faults: driver.connection,
     internals: () => ({ store, driver }),
   });
 }

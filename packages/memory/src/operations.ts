@@ -8,17 +8,17 @@ import {
   type Replies,
   type RetryCursor,
 } from '@redeliver/core/driver';
-import type { Call, Line } from './faults.ts';
-import type { Entry, Group, Slot } from './group.ts';
+import type { Call, Connection } from './faults.ts';
+import type { Entry, Group, Queued } from './group.ts';
 import type { MemoryStore } from './store.ts';
 
 /** The part of a cursor that reads a snapshot, leaving out what has gone since. */
-function reader<T>(snapshot: readonly T[], isThere: (item: T) => boolean, line: Line, call: Call) {
+function reader<T>(snapshot: readonly T[], isThere: (item: T) => boolean, connection: Connection, call: Call) {
   let position = 0;
   return {
     partial: undefined,
     next: (max: number, signal: AbortSignal): Promise<T[]> =>
-      line.call(call, signal, () => {
+      connection.call(call, signal, () => {
         const page: T[] = [];
         while (page.length < max && position < snapshot.length) {
           const item = snapshot[position++] as T;
@@ -31,56 +31,59 @@ function reader<T>(snapshot: readonly T[], isThere: (item: T) => boolean, line: 
   };
 }
 
-export function openLetters(letters: Set<Entry>, line: Line): LetterCursor<Entry> {
+export function openLetters(letters: Set<Entry>, connection: Connection): LetterCursor<Entry> {
   return {
-    ...reader([...letters], (entry) => letters.has(entry), line, 'dead-letters'),
+    ...reader([...letters], (entry) => letters.has(entry), connection, 'dead-letters'),
     remove: (entries, signal) =>
-      line.call('dead-letters', signal, () => {
+      connection.call('dead-letters', signal, () => {
         for (const entry of entries) letters.delete(entry);
         return allEnd(entries, DONE);
       }),
   };
 }
 
-export function openRetries(group: Group, line: Line): RetryCursor<Entry & { readonly slot: Slot }> {
-  const snapshot = group.retryCopies.map((slot) => ({ ...slot.entry, slot }));
+export function openRetries(group: Group, connection: Connection): RetryCursor<Entry & { readonly queued: Queued }> {
+  const snapshot = group.retryCopies.map((queued) => ({ ...queued.entry, queued }));
   return {
-    ...reader(snapshot, ({ slot }) => slot.count === 0, line, 'retries'),
+    ...reader(snapshot, ({ queued }) => queued.count === 0, connection, 'retries'),
     hidden: group.waitingInPlace,
     remove: (retries, signal) =>
-      line.call('retries', signal, () => {
-        const withdrawn = group.withdraw(retries.map(({ slot }) => slot));
-        return retries.map(({ slot }) => (withdrawn.has(slot) ? DONE : LOST));
+      connection.call('retries', signal, () => {
+        const withdrawn = group.withdraw(retries.map(({ queued }) => queued));
+        return retries.map(({ queued }) => (withdrawn.has(queued) ? DONE : LOST));
       }),
   };
 }
 
 /** It lasts as long as its connection. */
-export function lock(group: Group, line: Line): Lock | undefined {
+export function lock(group: Group, connection: Connection): Lock | undefined {
   if (group.locked) return undefined;
   const free = (): void => {
-    if (line.onDrop.delete(free)) group.locked = false;
+    if (connection.onDrop.delete(free)) group.locked = false;
   };
   group.locked = true;
-  line.onDrop.add(free);
-  return { renew: (signal) => line.call('lock', signal, () => line.onDrop.has(free)), release: async () => free() };
+  connection.onDrop.add(free);
+  return {
+    renew: (signal) => connection.call('lock', signal, () => connection.onDrop.has(free)),
+    release: async () => free(),
+  };
 }
 
-export function repliesOf(store: MemoryStore, line: Line): Replies {
+export function repliesOf(store: MemoryStore, connection: Connection): Replies {
   return {
     open: (route, signal) =>
-      line.call('reply', signal, () => {
+      connection.call('reply', signal, () => {
         const { replies } = store.get(route);
         const address = randomUUID();
         const box: string[] = [];
         replies.set(address, box);
         return {
           address,
-          read: (signal) => line.call('reply', signal, () => box.splice(0)),
+          read: (signal) => connection.call('reply', signal, () => box.splice(0)),
           close: async () => void replies.delete(address),
         };
       }),
     send: (route, address, text, signal) =>
-      line.call('reply', signal, () => void store.get(route).replies.get(address)?.push(text)),
+      connection.call('reply', signal, () => void store.get(route).replies.get(address)?.push(text)),
   };
 }

@@ -1,6 +1,10 @@
 import { type BrokerPlan, RedeliverError, type Resource, type Route } from '@redeliver/core/driver';
 
-export function planFor({ source, group, names }: Route, messageBytes: number, retentionMs: number): BrokerPlan {
+export function planFor(
+  { source, group, names, ordering }: Route,
+  messageBytes: number,
+  retentionMs: number,
+): BrokerPlan {
   if (Object.values(names).some((name) => name !== undefined)) {
     throw new RedeliverError('UNSUPPORTED', 'The memory broker has no queues to adopt. Leave out "names".');
   }
@@ -11,6 +15,7 @@ export function planFor({ source, group, names }: Route, messageBytes: number, r
     adopted: false,
     settings: {},
   });
+  const ordered = ordering === 'key';
   const never = Number.POSITIVE_INFINITY;
   return {
     resources: [
@@ -19,11 +24,18 @@ export function planFor({ source, group, names }: Route, messageBytes: number, r
       resource('queue', `${source}/${group}/dead-letters`, 'dead-letters'),
     ],
     permissions: { consume: [], provision: [] },
-    retry: { support: 'native', how: `back to the group's queue` },
-    backoff: { support: 'native', how: 'a timer' },
+    retry: {
+      support: ordered ? 'emulated' : 'native',
+      how: ordered ? 'the consumer keeps the message' : `back to the group's queue`,
+    },
+    backoff: { support: ordered ? 'emulated' : 'native', how: ordered ? 'a timer in the consumer' : 'a timer' },
     deadLetters: { support: 'native', how: 'a list for each group' },
-    ordering: { support: 'native', how: 'one active consumer', blocks: 'only its own key' },
-    crashIsolation: { support: 'native', how: 'a delivery count and marks' },
+    ordering: {
+      support: 'native',
+      how: 'one active consumer',
+      blocks: 'its own key, and every key of its consumer once 1,000 messages wait behind others',
+    },
+    crashIsolation: { support: 'native', how: 'a delivery count and crash markers' },
     latenessMs: 20,
     limits: { waitMs: never, holdMs: never, retentionMs, messageBytes, headers: never },
     notes: [

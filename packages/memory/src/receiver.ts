@@ -10,12 +10,12 @@ import {
   type Route,
 } from '@redeliver/core/driver';
 import { MemoryDelivery } from './delivery.ts';
-import type { Line } from './faults.ts';
-import type { Group, Slot } from './group.ts';
+import type { Connection } from './faults.ts';
+import type { Group, Queued } from './group.ts';
 
 export interface ReceiverParts {
   readonly group: Group;
-  readonly line: Line;
+  readonly connection: Connection;
   readonly inPlace: boolean;
 }
 
@@ -34,7 +34,7 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   readonly lease: Receiver<MemoryDelivery>['lease'];
   readonly marks: Marks;
   readonly #group: Group;
-  readonly #line: Line;
+  readonly #connection: Connection;
   readonly #ordered: boolean;
   readonly #sweep: boolean;
   readonly #host: ReceiverHost;
@@ -43,36 +43,42 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   #held = 0;
   #closed = false;
 
-  constructor({ group, line, inPlace }: ReceiverParts, route: Route, options: ReceiveOptions, host: ReceiverHost) {
+  constructor(
+    { group, connection, inPlace }: ReceiverParts,
+    route: Route,
+    options: ReceiveOptions,
+    host: ReceiverHost,
+  ) {
     this.#group = group;
-    this.#line = line;
+    this.#connection = connection;
     this.#ordered = route.ordering === 'key';
     this.limits = this.#ordered ? { ...LIMITS, giveBack: 'close' } : LIMITS;
     this.#sweep = options.sweep;
     this.#host = host;
     group.receivers.add(this);
-    line.onDrop.add(this.#drop);
+    connection.onDrop.add(this.#drop);
     this.marks = {
       add: (_, fingerprint, signal) =>
-        line.call('mark', signal, () => {
-          const earlier = group.marks.get(fingerprint) ?? 0;
-          group.marks.set(fingerprint, earlier + 1);
+        connection.call('mark', signal, () => {
+          const earlier = group.crashMarkers.get(fingerprint) ?? 0;
+          group.crashMarkers.set(fingerprint, earlier + 1);
           return earlier;
         }),
-      clear: (_, fingerprint, signal) => line.call('mark', signal, () => void group.marks.delete(fingerprint)),
+      clear: (_, fingerprint, signal) =>
+        connection.call('mark', signal, () => void group.crashMarkers.delete(fingerprint)),
     };
     if (!inPlace || this.#ordered) return;
     this.defer = (items, signal) =>
-      line.call('defer', signal, () =>
+      connection.call('defer', signal, () =>
         items.map(({ delivery, waitMs }) => {
-          if (delivery.held) group.park(delivery.slot, waitMs);
+          if (delivery.held) group.park(delivery.queued, waitMs);
           return this.#settle(delivery);
         }),
       );
     this.lease = {
       durationMs: options.leaseMs,
       renew: (deliveries, signal) =>
-        line.call('renew', signal, () => deliveries.map(({ held }) => (held ? DONE : LOST))),
+        connection.call('renew', signal, () => deliveries.map(({ held }) => (held ? DONE : LOST))),
     };
   }
 
@@ -88,8 +94,8 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
     if (this.#deliveries.length > 2 * this.#held) this.#deliveries = this.#deliveries.filter(({ held }) => held);
     let taken: MemoryDelivery[] = [];
     try {
-      return await this.#line.call('receive', signal, () => {
-        if (this.#hasWork()) taken = this.#group.take(max, this.#sweep).map((slot) => this.#deliver(slot));
+      return await this.#connection.call('receive', signal, () => {
+        if (this.#hasWork()) taken = this.#group.take(max, this.#sweep).map((queued) => this.#deliver(queued));
         return taken;
       });
     } catch (cause) {
@@ -102,14 +108,14 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   #takeBack(deliveries: readonly MemoryDelivery[]): void {
     const unsettled = deliveries.filter(({ held }) => held);
     for (const delivery of unsettled) this.#settle(delivery);
-    const slots = unsettled.map(({ slot }) => slot);
+    const messages = unsettled.map(({ queued }) => queued);
     // A broker with leases cannot see that a consumer has gone, and waits for them to run out.
-    if (this.lease) for (const slot of slots) this.#group.park(slot, this.lease.durationMs);
-    else this.#group.restore(slots);
+    if (this.lease) for (const queued of messages) this.#group.park(queued, this.lease.durationMs);
+    else this.#group.restore(messages);
   }
 
-  #deliver(slot: Slot): MemoryDelivery {
-    const delivery = new MemoryDelivery(slot);
+  #deliver(queued: Queued): MemoryDelivery {
+    const delivery = new MemoryDelivery(queued);
     this.#deliveries.push(delivery);
     this.#held++;
     this.#group.inFlight++;
@@ -117,14 +123,14 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
   }
 
   ack(deliveries: readonly MemoryDelivery[], signal: AbortSignal): Promise<Result[]> {
-    return this.#line.call('ack', signal, () => deliveries.map((delivery) => this.#settle(delivery)));
+    return this.#connection.call('ack', signal, () => deliveries.map((delivery) => this.#settle(delivery)));
   }
 
   release(deliveries: readonly MemoryDelivery[], signal: AbortSignal): Promise<Result[]> {
-    return this.#line.call('release', signal, () => {
-      const slots = deliveries.filter(({ held }) => held).map(({ slot }) => slot);
-      for (const slot of slots) slot.count--;
-      this.#group.restore(slots);
+    return this.#connection.call('release', signal, () => {
+      const messages = deliveries.filter(({ held }) => held).map(({ queued }) => queued);
+      for (const queued of messages) queued.count--;
+      this.#group.restore(messages);
       return deliveries.map((delivery) => this.#settle(delivery));
     });
   }
@@ -139,14 +145,14 @@ export class MemoryReceiver implements Receiver<MemoryDelivery> {
 
   readonly #drop = (cause: Error | undefined): void => {
     this.#closed = true;
-    this.#line.onDrop.delete(this.#drop);
+    this.#connection.onDrop.delete(this.#drop);
     this.#group.receivers.delete(this);
     this.#takeBack(this.#deliveries.splice(0));
     if (cause) this.#host.broken(cause);
   };
 
   async close(): Promise<void> {
-    for (const { held, slot } of this.#ordered ? this.#deliveries : []) if (held) slot.count--;
+    for (const { held, queued } of this.#ordered ? this.#deliveries : []) if (held) queued.count--;
     this.#drop(undefined);
   }
 }

@@ -20,6 +20,7 @@ it.each([
   ['a promise for the options', ({ letters }) => letters.purge(Promise.resolve({ limit: 1 }))],
   ['null for a time', ({ letters }) => letters.purge({ where: { since: null } })],
   ['an age in milliseconds', ({ letters }) => letters.purge({ where: { since: 3_600_000 } })],
+  ['a day that does not exist', ({ letters }) => letters.purge({ where: { until: '2999-02-30' } })],
   ['epoch seconds', ({ letters }) => letters.purge({ where: { since: 1_900_000_000 } })],
   ['an object for a rate', ({ letters }) => letters.redrive({ rate: { limit: 1, per: '1s' } })],
   ['a controller as the signal of a reading', ({ letters }) => letters.count({ signal })],

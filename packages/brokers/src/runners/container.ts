@@ -33,20 +33,20 @@ export const containerRunner: Runner = {
     });
   },
 
-  async create(order) {
-    const { name: official, jars = '', user } = describeBroker(order.name).image;
-    const image = order.image ?? official;
-    const launch = order.launch({ dir, bind: '0.0.0.0' });
+  async create(spec) {
+    const { name: official, jars = '', user } = describeBroker(spec.name).image;
+    const image = spec.image ?? official;
+    const launch = spec.launch({ dir, bind: '0.0.0.0' });
     const files = Object.entries({ ...launch.files, 'start.sh': launch.script });
     await pull(image);
 
     const { LoopbackContainer } = await import('./loopback-container.ts');
-    const { network } = order;
+    const { network } = spec;
     const definition = new LoopbackContainer(image, 'ports' in network ? network.ports : [])
       .withEntrypoint(['sh', '-c'])
       .withCommand([boot])
       .withEnvironment({ JARS: jars })
-      .withAutoCleanup(!order.detached)
+      .withAutoCleanup(!spec.detached)
       .withCopyContentToContainer(
         files.map(([name, content]) => ({ content: Buffer.from(content), target: `${staging}/${name}`, mode: 0o644 })),
       );

@@ -10,7 +10,7 @@ import { promisify } from 'node:util';
 import { describeBroker } from '../catalog.ts';
 import { download, downloaders } from '../downloads.ts';
 import { requirePrograms } from '../programs.ts';
-import type { Instance, Order, Runner } from '../runner.ts';
+import type { Instance, InstanceSpec, Runner } from '../runner.ts';
 
 /** Runs each broker as a process group of its own, in a temporary folder. */
 export const processRunner: Runner = {
@@ -26,11 +26,11 @@ export const processRunner: Runner = {
     );
   },
 
-  async create(order) {
-    const home = await download(order.name, describeBroker(order.name).download);
-    const dir = await realpath(await mkdtemp(join(tmpdir(), `redeliver-${order.name}-`)));
+  async create(spec) {
+    const home = await download(spec.name, describeBroker(spec.name).download);
+    const dir = await realpath(await mkdtemp(join(tmpdir(), `redeliver-${spec.name}-`)));
     try {
-      return await createIn(dir, home, order);
+      return await createIn(dir, home, spec);
     } catch (error) {
       await removeDir(dir);
       throw error;
@@ -38,8 +38,8 @@ export const processRunner: Runner = {
   },
 };
 
-async function createIn(dir: string, home: string, order: Order): Promise<Instance> {
-  const launch = order.launch({ dir, bind: '127.0.0.1' });
+async function createIn(dir: string, home: string, spec: InstanceSpec): Promise<Instance> {
+  const launch = spec.launch({ dir, bind: '127.0.0.1' });
   for (const [name, content] of Object.entries({ ...launch.files, 'start.sh': launch.script })) {
     await mkdir(dirname(join(dir, name)), { recursive: true });
     await writeFile(join(dir, name), content);

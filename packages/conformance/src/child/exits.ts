@@ -3,22 +3,22 @@ import { expect } from 'vitest';
 import type { Harness } from '../harness.ts';
 import { startProxy } from '../proxy.ts';
 import type { Trial } from '../trial.ts';
-import { JOB_POLICY, jobFor, type Report } from './job.ts';
 import { spawnWorker } from './process.ts';
+import { type Report, taskFor, WORKER_POLICY } from './task.ts';
 
-async function detour(trial: Trial, network: NonNullable<Harness['network']>) {
+async function redirect(trial: Trial, network: NonNullable<Harness['network']>) {
   const proxy = trial.own(await startProxy(network.port));
   const { port } = proxy;
   return { proxy, port, url: (await network.urlVia?.(port)) ?? network.url.replace(`:${network.port}`, `:${port}`) };
 }
 
-/** Has a process use every kind of connection, close its broker, and then end with nothing else to make it. */
+/** Has a process use every kind of connection, close its broker, and then exit without `process.exit`. */
 export async function exitsByItself(trial: Trial, state: 'up' | 'down'): Promise<void> {
   const { harness } = trial;
-  const via = state === 'down' && harness.network ? await detour(trial, harness.network) : undefined;
-  const job = jobFor(trial.describe(JOB_POLICY), { leaseMs: trial.leaseMs(30_000), tour: true });
+  const via = state === 'down' && harness.network ? await redirect(trial, harness.network) : undefined;
+  const task = taskFor(trial.describe(WORKER_POLICY), { leaseMs: trial.leaseMs(30_000), openEverything: true });
   const reports: Report[] = [];
-  const worker = spawnWorker(harness, job, (report) => reports.push(report), via);
+  const worker = spawnWorker(harness, task, (report) => reports.push(report), via);
   trial.own({ close: worker.kill });
   let end: unknown;
   const record = (how: unknown) => (end = how);
@@ -32,7 +32,7 @@ export async function exitsByItself(trial: Trial, state: 'up' | 'down'): Promise
     // By then the client is in the middle of connecting again.
     await delay(1500);
   }
-  worker.dismiss();
+  worker.stop();
   await trial.until(`the process has exited, with the broker ${state}`, () => end);
   expect(end).toBe('exited');
 }

@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
 import type { Harness } from '../harness.ts';
-import { type Job, type Report, runJob } from './job.ts';
+import { type Report, runTask, type WorkerTask } from './task.ts';
 
 /** The build, also when this file runs from the source. */
 const MAIN = fileURLToPath(new URL('../../dist/child/main.js', import.meta.url));
@@ -17,34 +17,34 @@ export interface Launch {
   readonly name: string;
   readonly url: string | undefined;
   /** Sends to a proxy what the client addresses to the broker's port. */
-  readonly detour: { readonly from: number; readonly to: number } | undefined;
-  readonly job: Job;
+  readonly redirect: { readonly from: number; readonly to: number } | undefined;
+  readonly task: WorkerTask;
 }
 
-/** A job at work, in a process or in what stands for one. */
+/** A running task, in a child process or in a simulated one. */
 export interface Worker {
   /** Resolves to `'killed'` or `'exited'`. Any other end rejects, with what the process printed. */
   readonly ended: Promise<'killed' | 'exited'>;
   /** Has it close its broker. */
-  dismiss(): void;
+  stop(): void;
   kill(): void;
 }
 
 export function spawnWorker(
   harness: Harness,
-  job: Job,
+  task: WorkerTask,
   listen: (report: Report) => void,
   via?: { port: number; url: string },
 ): Worker {
   const { name, network, module = `@redeliver/${name}` } = harness;
-  const detour = network && via ? { from: network.port, to: via.port } : undefined;
+  const redirect = network && via ? { from: network.port, to: via.port } : undefined;
   const path = createRequire(String(expect.getState().testPath)).resolve(module);
-  const launch: Launch = { module: pathToFileURL(path).href, name, url: via?.url ?? network?.url, detour, job };
+  const launch: Launch = { module: pathToFileURL(path).href, name, url: via?.url ?? network?.url, redirect, task };
 
   const child = spawn(process.execPath, [MAIN, JSON.stringify(launch)], { stdio: ['pipe', 'ignore', 'pipe', 'pipe'] });
   let printed = '';
   child.stderr?.on('data', (chunk) => (printed += chunk));
-  // Dismissing a process that has just died is no fault.
+  // Stopping a process that has just died is no fault.
   child.stdin?.on('error', () => {});
   createInterface(child.stdio[3] as Readable).on('line', (line) => listen(JSON.parse(line)));
   return {
@@ -53,7 +53,7 @@ export function spawnWorker(
       if (code === 0) return 'exited';
       throw new Error(`A consumer process ended with ${signal ?? `code ${code}`}.\n${printed.slice(-4000)}`);
     }),
-    dismiss: () => child.stdin?.end(),
+    stop: () => child.stdin?.end(),
     kill: () => child.kill('SIGKILL'),
   };
 }
@@ -61,7 +61,7 @@ export function spawnWorker(
 /** For a broker that no other process can reach. */
 export function simulateWorker(
   simulation: NonNullable<Harness['simulation']>,
-  job: Job,
+  task: WorkerTask,
   listen: (report: Report) => void,
 ): Worker {
   const { broker, crash } = simulation.connect();
@@ -69,7 +69,7 @@ export function simulateWorker(
   let end: (how: 'killed' | 'exited') => void;
   const ended = new Promise<'killed' | 'exited'>((resolve, reject) => {
     end = resolve;
-    runJob(broker, job, { report: (report) => alive && listen(report), die: kill }).catch(reject);
+    runTask(broker, task, { report: (report) => alive && listen(report), die: kill }).catch(reject);
   });
   function kill(): void {
     alive = false;
@@ -78,5 +78,5 @@ export function simulateWorker(
     void broker.close();
     end('killed');
   }
-  return { ended, kill, dismiss: () => void broker.close().then(() => end('exited')) };
+  return { ended, kill, stop: () => void broker.close().then(() => end('exited')) };
 }

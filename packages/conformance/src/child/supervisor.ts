@@ -1,14 +1,14 @@
 import { expect } from 'vitest';
 import type { Group } from '../group.ts';
 import type { Trial } from '../trial.ts';
-import { type Job, jobFor, type Report } from './job.ts';
 import { simulateWorker, spawnWorker, type Worker } from './process.ts';
+import { type Report, taskFor, type WorkerTask } from './task.ts';
 
 /** What one crash may cost beyond the lease and the broker's lateness: a process starts, and its group takes it in. */
 const RESTART_MS = 20_000;
 
-/** Consumer processes under a supervisor, which starts another whenever one is killed. */
-export class Fleet {
+/** Runs consumer processes, and starts another whenever one is killed. */
+export class Supervisor {
   crashes = 0;
   /** Handlers that have started. */
   started = 0;
@@ -16,17 +16,17 @@ export class Fleet {
   readonly handled = new Set<string>();
   readonly #trial: Trial;
   readonly #group: Group;
-  readonly #job: Job;
+  readonly #task: WorkerTask;
   readonly #workers = new Set<Worker>();
-  readonly #supervisors: Promise<void>[];
+  readonly #loops: Promise<void>[];
   #failure: unknown;
   #closed = false;
 
-  constructor(trial: Trial, group: Group, { processes, ...pace }: { processes: number } & Partial<Job>) {
+  constructor(trial: Trial, group: Group, { processes, ...pace }: { processes: number } & Partial<WorkerTask>) {
     this.#trial = trial;
     this.#group = group;
-    this.#job = jobFor(group.subscription, { leaseMs: trial.leaseMs(3000), ...pace });
-    this.#supervisors = Array.from({ length: processes }, () =>
+    this.#task = taskFor(group.subscription, { leaseMs: trial.leaseMs(3000), ...pace });
+    this.#loops = Array.from({ length: processes }, () =>
       this.#supervise().catch((failure) => {
         this.#failure = failure;
       }),
@@ -38,12 +38,12 @@ export class Fleet {
     const listen = ({ kind, text }: Report): void => {
       if (kind === 'started') this.started++;
       if (kind === 'handled') this.handled.add(text);
-      if (kind === 'error') this.#group.remarks.add(text);
+      if (kind === 'error') this.#group.reported.add(text);
     };
     while (!this.#closed) {
       const worker = harness.simulation
-        ? simulateWorker(harness.simulation, this.#job, listen)
-        : spawnWorker(harness, this.#job, listen);
+        ? simulateWorker(harness.simulation, this.#task, listen)
+        : spawnWorker(harness, this.#task, listen);
       this.#workers.add(worker);
       await worker.ended.finally(() => this.#workers.delete(worker));
       if (!this.#closed) this.crashes++;
@@ -67,13 +67,13 @@ export class Fleet {
       const dead = await group.deadNames();
       return names.every((name) => this.handled.has(name) || dead.includes(name));
     };
-    const extraMs = mostCrashes * (this.#job.leaseMs + group.plan.latenessMs + RESTART_MS);
+    const extraMs = mostCrashes * (this.#task.leaseMs + group.plan.latenessMs + RESTART_MS);
     await this.#trial.until('the processes have ended every message', isOver, { everyMs: 1000, extraMs });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await this.kill();
-    await Promise.all(this.#supervisors);
+    await Promise.all(this.#loops);
   }
 }

@@ -44,15 +44,15 @@ export const outages: Scenarios = {
     const { broker, faults } = await trial.connectWithFaults();
     const good = [...numbered('healthy', 45), ...numbered('once', 9)];
     const bad = [...numbered('hopeless', 3), ...numbered('refused', 3)];
-    const troubles = [
+    const disruptions = [
       { begin: () => faults.stall(), end: () => faults.restore() },
       { begin: () => faults.stall(), end: () => faults.cut() },
       { begin: () => faults.refuse(), end: () => faults.restore() },
     ];
     await group.consume((...run) => delay(20).then(() => byName(...run)), { broker, lease: trial.leaseMs(5000) });
 
-    for (const [round, { begin, end }] of troubles.entries()) {
-      const names = [...good, ...bad].filter((_, index) => index % troubles.length === round);
+    for (const [round, { begin, end }] of disruptions.entries()) {
+      const names = [...good, ...bad].filter((_, index) => index % disruptions.length === round);
       await publish(
         broker,
         group.subscription.source,

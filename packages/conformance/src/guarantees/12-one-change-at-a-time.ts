@@ -1,7 +1,7 @@
 import { deadLetters, NonRetryableError } from '@redeliver/core';
 import { expect } from 'vitest';
-import { jobFor } from '../child/job.ts';
 import { simulateWorker, spawnWorker } from '../child/process.ts';
+import { taskFor } from '../child/task.ts';
 import { edited, namesIn, storeLetters } from '../letters.ts';
 import { numbered } from '../messages.ts';
 import type { Scenarios } from '../scenario.ts';
@@ -69,12 +69,12 @@ export const killedHolder: Scenarios = {
     const { harness } = trial;
     const group = await trial.subscribe();
     await storeLetters(group, numbered('a', 3));
-    const job = jobFor(group.subscription, { leaseMs: 0, holdLock: true });
+    const task = taskFor(group.subscription, { leaseMs: 0, holdLock: true });
     let holding = false;
     const listen = () => (holding = true);
     const worker = harness.simulation
-      ? simulateWorker(harness.simulation, job, listen)
-      : spawnWorker(harness, job, listen);
+      ? simulateWorker(harness.simulation, task, listen)
+      : spawnWorker(harness, task, listen);
     trial.own({ close: worker.kill });
     await Promise.race([trial.until('the other process has the lock', () => holding), worker.ended]);
     await expect(group.deadLetters.purge({ lockWait: 0 })).rejects.toMatchObject({ code: 'BUSY' });

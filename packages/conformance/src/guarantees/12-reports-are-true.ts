@@ -28,7 +28,7 @@ const migrationBesideConsumer =
   };
 
 export const reportsAreTrue: Scenarios = {
-  async 'a reading beside another reader is whole, or says that it is not'(trial) {
+  async 'a listing beside another reader is whole, or says that it is not'(trial) {
     const group = await trial.subscribe();
     await storeLetters(group, numbered('a', 12));
     // Where counts lag, nothing can show a letter that has just arrived and that another reader holds.

@@ -7,7 +7,7 @@ import { bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { renew } from './expiry.ts';
 import { type ImportOptions, importLetters } from './import.ts';
-import type { DeadLetter, ReadOptions } from './letter.ts';
+import type { DeadLetter, Letters, ReadOptions } from './letter.ts';
 import { DeadLetterQueue } from './queue.ts';
 import {
   type PurgeOptions,
@@ -20,8 +20,6 @@ import {
 import { type RepairOptions, type RepairResult, repair } from './repair.ts';
 import { type Summary, summarise } from './summary.ts';
 
-type Letters = Iterable<DeadLetter> | AsyncIterable<DeadLetter>;
-
 /**
  * One subscription's dead letters. Each call works on the letters that were there when it began to read them. Calls that
  * change something run one at a time, across processes.
@@ -32,7 +30,7 @@ export interface DeadLetters {
   /** Reads them to be exact, and throws `INCOMPLETE` if it cannot be. `counts()` has the broker's own figure, at no cost. */
   count(options?: ReadOptions): Promise<number>;
   summary(options?: ReadOptions): Promise<Summary>;
-  /** Gives them to the group that failed, and no other, with their ids and a fresh budget. Safe to kill and repeat. */
+  /** Gives them to the group that failed, and no other, with their ids. Their attempts start again. Safe to kill and repeat. */
   redrive(options?: RedriveOptions): Promise<RedriveResult>;
   purge(options?: PurgeOptions): Promise<PurgeResult>;
   /** Redrives edited letters in place of their originals, which their `id` and `failure` name. */
@@ -43,12 +41,12 @@ export interface DeadLetters {
   renew(options?: MoveOptions): Promise<Moved>;
 }
 
-/** It needs no policy. */
+/** A subscription's dead letters. The subscription needs no policy. */
 export function deadLetters(broker: Broker, subscription: Subscription, ...extra: never[]): DeadLetters {
   refuseExtra('deadLetters()', extra, 'Options go to its methods, such as list().');
   const binding = bind(broker, subscription);
-  const list = (owner: string, options: ReadOptions): Listing<DeadLetter> =>
-    listing(new DeadLetterQueue(binding), owner, options);
+  const list = (caller: string, options: ReadOptions): Listing<DeadLetter> =>
+    listing(new DeadLetterQueue(binding), caller, options);
   return {
     list: (options = {}) => list('list()', options),
     async count(options = {}) {

@@ -1,19 +1,20 @@
+import { adminCall } from '../admin-call.ts';
 import type { StoredLetter } from '../contract/letters.ts';
 import type { Expiry } from '../contract/operations.ts';
 import type { Finding } from '../contract/topology.ts';
 import { notChecked } from '../kit/findings.ts';
 import { listing } from '../operations/listing.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
-import { toSelection } from '../operations/where.ts';
+import { toSelection } from '../operations/selection.ts';
 import { checkKeys, formatMs } from '../options.ts';
+import { countsOf } from '../topology/counts.ts';
 import type { Binding } from '../topology/plan.ts';
-import { ask, countsOf } from '../topology/provision.ts';
 import type { DeadLetter } from './letter.ts';
 import { DeadLetterQueue } from './queue.ts';
 import { sendToDeadLetters } from './store.ts';
 import { takeLetters } from './take-letters.ts';
 
-/** A queue that remembers since when the broker has kept each letter. */
+/** A queue that remembers when each letter's retention began. */
 class TimedQueue extends DeadLetterQueue {
   readonly storedAt = new WeakMap<DeadLetter, number | undefined>();
 
@@ -31,10 +32,10 @@ export type ExpiryCheck =
   | { readonly status: 'unknown'; readonly why: string };
 
 export function expiryOf({ runtime, route }: Binding, signal?: AbortSignal): Promise<Expiry | undefined> {
-  return ask(runtime, signal, async (limited) => runtime.driver.expiry?.(route, limited));
+  return adminCall(runtime, signal, async (limited) => runtime.driver.expiry?.(route, limited));
 }
 
-/** Whether the broker's own figures show, without a reading, that no letter is near its end. */
+/** Whether the broker's own figures show, without a scan, that no letter is near its expiry. */
 export async function isSurelySafe(binding: Binding, expiry: Expiry, signal?: AbortSignal): Promise<boolean> {
   const { oldestStoredAt, retentionMs } = expiry;
   if (oldestStoredAt !== undefined) return binding.runtime.clock.now() - oldestStoredAt < retentionMs / 2;
@@ -42,7 +43,7 @@ export async function isSurelySafe(binding: Binding, expiry: Expiry, signal?: Ab
   return deadLetters === 0 && partial?.deadLetters === undefined;
 }
 
-/** Reads up to `limit` letters, until it finds one that is near its end. */
+/** Reads up to `limit` letters, until it finds one that is near its expiry. */
 export async function checkExpiry(
   binding: Binding,
   expiry: Expiry,
@@ -87,12 +88,12 @@ export function expiryFindings(
   return [{ severity: 'warning', code: 'LETTERS_EXPIRING', problem: `${problem} ${whyNotRenewed}`, fix }];
 }
 
-/** A copy is stored well after its letter failed, and an original at once. */
+/** A letter that was stored longer than this after it failed is a renewed copy, not an original. */
 const COPY_GAP_MS = 60_000;
 
 /**
- * Stores letters anew, which restarts their retention. It takes the young ones too, so that all stay in their order, except
- * the copies of a renewal that was cut short. Call it within `tracker.alone`.
+ * Stores letters anew, which restarts their retention. Recent letters are renewed too, to keep the queue's order. Only
+ * recent copies are skipped, which an interrupted renewal has made. Call it within `tracker.withLock`.
  */
 export function renewLetters(
   binding: Binding,
@@ -117,5 +118,5 @@ export async function renew(binding: Binding, options: MoveOptions): Promise<Mov
     const expiry = await expiryOf(binding, options.signal);
     return !expiry || renewLetters(binding, expiry, tracker, options.signal);
   };
-  return tracker.result(await tracker.alone(binding, work));
+  return tracker.result(await tracker.withLock(binding, work));
 }

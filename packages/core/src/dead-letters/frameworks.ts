@@ -6,7 +6,7 @@ import type { Headers } from '../contract/wire.ts';
 export interface FrameworkFailure extends ForeignFailure {
   /** The queue that it failed in. */
   readonly queue?: string | undefined;
-  /** What it was published with, where that is all that is known of the queue. */
+  /** The routing key that it was published with, if the framework does not name the queue. */
   readonly routingKey?: string | undefined;
 }
 
@@ -77,11 +77,11 @@ const FRAMEWORKS: readonly ((all: Read) => FrameworkFailure)[] = [
   },
 ];
 
-const MARKS = /^(?:kafka_|x-original-|x-exception-|__connect\.|NServiceBus\.|MT-Fault-|rbs2-)/;
+const FRAMEWORK_HEADER = /^(?:kafka_|x-original-|x-exception-|__connect\.|NServiceBus\.|MT-Fault-|rbs2-)/;
 
 /** Reads the headers of Spring (AMQP, Kafka and Cloud Stream), Kafka Connect, NServiceBus, MassTransit and Rebus. */
 export function frameworkFailure(headers: Headers): FrameworkFailure {
-  if (!Object.keys(headers).some((name) => MARKS.test(name))) return {};
+  if (!Object.keys(headers).some((name) => FRAMEWORK_HEADER.test(name))) return {};
   const all: Read = (name) =>
     [headers[name] ?? []]
       .flat()

@@ -3,7 +3,7 @@ import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operati
 import { checkKeys, invalid, oneOf } from '../options.ts';
 import { MAX_SEND_BYTES } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
-import type { DeadLetter } from './letter.ts';
+import type { DeadLetter, Letters } from './letter.ts';
 import { sendToDeadLetters, sendToInbox } from './store.ts';
 
 export interface ImportOptions extends MoveOptions {
@@ -11,11 +11,7 @@ export interface ImportOptions extends MoveOptions {
   readonly redrive?: boolean | undefined;
 }
 
-export async function importLetters(
-  binding: Binding,
-  letters: Iterable<DeadLetter> | AsyncIterable<DeadLetter>,
-  options: ImportOptions,
-): Promise<Moved> {
+export async function importLetters(binding: Binding, letters: Letters, options: ImportOptions): Promise<Moved> {
   checkKeys('import()', options, [...MOVE_KEYS, 'signal', 'redrive']);
   const tracker = new MoveTracker(options);
   const store = oneOf('redrive', options.redrive ?? false, [true, false]) ? sendToInbox : sendToDeadLetters;
@@ -23,11 +19,11 @@ export async function importLetters(
   let batch: DeadLetter[] = [];
   let bytes = 0;
   const flush = async (): Promise<void> => {
-    await tracker.pace(batch.length);
+    await tracker.beforeBatch(batch.length);
     if (tracker.stopped || batch.length === 0) return;
     const results = tracker.dryRun ? undefined : await store(binding, batch);
     tracker.moved += batch.filter(
-      ({ id }, at) => !results || tracker.check(binding.runtime, id, results[at] as Result),
+      ({ id }, at) => !results || tracker.record(binding.runtime, id, results[at] as Result),
     ).length;
     tracker.scanned += batch.length;
     tracker.report();
@@ -38,13 +34,13 @@ export async function importLetters(
     for await (const letter of letters) {
       checkLetter(letter);
       bytes += letter.body.length;
-      if (batch.push(letter) === tracker.step || bytes >= MAX_SEND_BYTES) await flush();
+      if (batch.push(letter) === tracker.batchSize || bytes >= MAX_SEND_BYTES) await flush();
       if (tracker.stopped) return false;
     }
     await flush();
     return batch.length === 0;
   };
-  return tracker.result(await tracker.alone(binding, importAll));
+  return tracker.result(await tracker.withLock(binding, importAll));
 }
 
 export function checkLetters(letters: unknown): void {

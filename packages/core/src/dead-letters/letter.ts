@@ -1,6 +1,6 @@
 import type { Content } from '../contract/wire.ts';
 import { FailedMessage } from '../operations/message.ts';
-import type { SelectOptions } from '../operations/where.ts';
+import type { SelectOptions } from '../operations/selection.ts';
 import type { Failure } from './failure.ts';
 
 export class DeadLetter extends FailedMessage<Failure> {
@@ -13,5 +13,6 @@ export class DeadLetter extends FailedMessage<Failure> {
   }
 }
 
+export type Letters = Iterable<DeadLetter> | AsyncIterable<DeadLetter>;
 export type ReadOptions = SelectOptions<DeadLetter>;
 export type Where = NonNullable<ReadOptions['where']>;

@@ -15,8 +15,9 @@ export class DeadLetterQueue implements ScannableQueue<DeadLetter> {
   readonly mayBeShared: boolean;
   readonly #adopted: boolean;
   #sawOther = false;
-  /** Up to two routing keys that letters were published with, and whether a letter has nothing else to tell its owner by. */
+  /** Up to two routing keys that letters were published with. A second one suggests a second owner. */
   readonly #routingKeys = new Set<string>();
+  /** Some letter's routing key is the only sign of its owner. */
   #sawOnlyRoutingKey = false;
 
   constructor(binding: Binding) {
@@ -39,7 +40,7 @@ export class DeadLetterQueue implements ScannableQueue<DeadLetter> {
   read(stored: StoredLetter): DeadLetter | undefined {
     const letter = this.#toLetter(stored);
     if (!letter) this.#sawOther = true;
-    else if (!letter.unowned) this.#noteRoutingKey(letter.subject);
+    else if (!letter.unowned) this.#recordRoutingKey(letter.subject);
     return letter;
   }
 
@@ -48,19 +49,20 @@ export class DeadLetterQueue implements ScannableQueue<DeadLetter> {
     const { content, state } = unpack(stored);
     const own = ownState(state, binding.route);
     if (own?.dead) return new DeadLetter(content, toFailure(own));
-    // Another group's retry state proves little: it may have come to us in a copied message, which our broker then moved.
+    // Another group's dead letter is skipped. Its retry state counts only in an adopted queue: in ours, someone may have
+    // copied that message into our source, and the broker then dead-lettered it for us.
     if (state && !own && (state.dead || this.#adopted)) return undefined;
 
     const { foreign = {}, storedAt } = stored;
     const framework = frameworkFailure(content.headers);
-    // A framework's headers may be from an earlier life of the message, so in a queue of ours they name no owner.
+    // A framework's headers may be left from an earlier failure elsewhere, so they name the owner only in an adopted queue.
     const byFramework = this.#adopted && !own ? ownerByFramework(framework, binding) : undefined;
     const claims = [ownerByBroker(foreign, binding), byFramework];
     if (claims.includes('other') && !claims.includes('ours')) return undefined;
     this.#sawOther ||= claims.includes('other');
     const unowned = this.mayBeShared && !own && (claims.includes('other') || !claims.includes('ours'));
     this.#sawOnlyRoutingKey ||= unowned && framework.routingKey !== undefined;
-    this.#noteRoutingKey(framework.routingKey);
+    this.#recordRoutingKey(framework.routingKey);
 
     const { source, group } = binding.route;
     const error = framework.error ?? foreign.error;
@@ -77,7 +79,7 @@ export class DeadLetterQueue implements ScannableQueue<DeadLetter> {
     return new DeadLetter(content, failure, unowned);
   }
 
-  #noteRoutingKey(key: string | undefined): void {
+  #recordRoutingKey(key: string | undefined): void {
     if (key !== undefined && this.#routingKeys.size < 2) this.#routingKeys.add(key);
   }
 }

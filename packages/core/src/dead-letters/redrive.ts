@@ -1,5 +1,5 @@
 import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
-import { toStrictSelection } from '../operations/where.ts';
+import { toStrictSelection } from '../operations/selection.ts';
 import { type Duration, toInteger, toMs } from '../options.ts';
 import type { Binding } from '../topology/plan.ts';
 import { Canaries, type CanaryStop } from './canary.ts';
@@ -25,9 +25,9 @@ export interface PurgeResult extends Omit<Moved, 'moved'> {
 
 const CANARY_WAIT_MS = 30_000;
 
-function selectionOf(binding: Binding, owner: string, options: PurgeOptions, keys: string[] = []): LetterSelection {
+function selectionOf(binding: Binding, caller: string, options: PurgeOptions, keys: string[] = []): LetterSelection {
   const known = [...MOVE_KEYS, 'includeUnowned', ...keys];
-  return withOwners(toStrictSelection(owner, options, binding.runtime.clock.now(), known), options);
+  return withOwners(toStrictSelection(caller, options, binding.runtime.clock.now(), known), options);
 }
 
 export async function redrive(binding: Binding, options: RedriveOptions): Promise<RedriveResult> {
@@ -47,15 +47,15 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
   const sendCanariesFirst = async (): Promise<boolean> => {
     const canaries = await Canaries.open(binding, signal);
     try {
-      const wereAll = await send(Math.min(canary, limit), canaries);
-      if (canaries.size === 0 || tracker.stopped || tracker.moved < canaries.size) return wereAll;
-      const verdict = await canaries.watch(waitMs, signal);
-      if (verdict) {
-        const { why, ...ids } = verdict;
+      const reachedEnd = await send(Math.min(canary, limit), canaries);
+      if (canaries.size === 0 || tracker.stopped || tracker.moved < canaries.size) return reachedEnd;
+      const outcome = await canaries.watch(waitMs, signal);
+      if (outcome) {
+        const { why, ...ids } = outcome;
         stop = ids;
-        tracker.doubt(why);
+        tracker.markPartial(why);
       }
-      if (verdict || wereAll || canaries.size === limit) return wereAll;
+      if (outcome || reachedEnd || canaries.size === limit) return reachedEnd;
     } finally {
       await canaries.close();
     }
@@ -63,7 +63,7 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
     return send(limit - canaries.size);
   };
 
-  const reachedEnd = await tracker.alone(
+  const reachedEnd = await tracker.withLock(
     binding,
     canary === 0 || tracker.dryRun ? () => send(limit) : sendCanariesFirst,
   );
@@ -73,7 +73,9 @@ export async function redrive(binding: Binding, options: RedriveOptions): Promis
 export async function purge(binding: Binding, options: PurgeOptions): Promise<PurgeResult> {
   const selection = selectionOf(binding, 'purge()', options);
   const tracker = new MoveTracker(options);
-  const reachedEnd = await tracker.alone(binding, () => takeLetters(new DeadLetterQueue(binding), selection, tracker));
+  const reachedEnd = await tracker.withLock(binding, () =>
+    takeLetters(new DeadLetterQueue(binding), selection, tracker),
+  );
   const { moved: purged, ...rest } = tracker.result(reachedEnd);
   return { purged, ...rest };
 }

@@ -7,7 +7,7 @@ import type { Binding } from '../topology/plan.ts';
 import { deadLetterForms } from './copies.ts';
 import type { DeadLetter } from './letter.ts';
 
-/** Sends each item in the first of its forms that the broker does not refuse. */
+/** `formsOf` gives an item's encodings, largest first. Each item is sent in the first that the broker does not refuse. */
 export async function sendFirstThatFits<T>(
   { runtime, route }: Binding,
   kind: 'inbox' | 'dead-letters',
@@ -33,7 +33,7 @@ export async function sendFirstThatFits<T>(
   return results;
 }
 
-/** Gives letters to their group alone, with a fresh budget. `canaryOf` marks them as canaries. */
+/** Gives letters to their group alone, with their attempts reset. `canaryOf` marks them as canaries. */
 export async function sendToInbox(
   binding: Binding,
   letters: readonly DeadLetter[],
@@ -46,9 +46,18 @@ export async function sendToInbox(
     yield pack(letter.content, rules, { source, group, attempts: 0, since, redrives, canary: canaryOf?.(letter) });
     yield packBare(letter.content, rules);
   });
+  return reportMoves(binding, 'redrive', letters, results);
+}
+
+/** Tells telemetry of each letter that the broker has confirmed, and returns `results`. */
+export function reportMoves(
+  { runtime, route }: Binding,
+  kind: 'redrive' | 'dead-letter',
+  letters: readonly DeadLetter[],
+  results: Result[],
+): Result[] {
   for (const [index, { content, failure }] of letters.entries()) {
-    if (results[index]?.status === 'done')
-      binding.runtime.observer?.moved(binding.route, content, { kind: 'redrive', failure });
+    if (results[index]?.status === 'done') runtime.observer?.moved(route, content, { kind, failure });
   }
   return results;
 }

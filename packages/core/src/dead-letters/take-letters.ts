@@ -1,6 +1,6 @@
 import type { MoveTracker } from '../operations/move-tracker.ts';
+import type { Selection } from '../operations/selection.ts';
 import { type Store, take } from '../operations/take.ts';
-import type { Selection } from '../operations/where.ts';
 import { oneOf } from '../options.ts';
 import type { DeadLetter } from './letter.ts';
 import type { DeadLetterQueue } from './queue.ts';
@@ -25,7 +25,7 @@ export function withOwners(
  * Takes the selected letters out of a dead-letter queue, and resolves to whether it came to the end of them.
  *
  * A letter of unknown owner may go only if no letter in the queue is another's. So from the first such letter on, the
- * pass only reads, and a second one takes the rest in their order.
+ * scan only reads, to find that out. A second scan then takes the rest, in their order.
  */
 export async function takeLetters(
   queue: DeadLetterQueue,
@@ -36,19 +36,19 @@ export async function takeLetters(
   const { matches, limit, includeUnowned } = selection;
   const startedAt = queue.binding.runtime.clock.now();
   const before = { moved: tracker.moved, scanned: tracker.scanned };
-  let surveying = false;
+  let onlyReading = false;
   const untilUnowned = (letter: DeadLetter): boolean => {
-    if (surveying || !matches(letter)) return false;
-    surveying = letter.unowned && !includeUnowned;
-    return !surveying;
+    if (onlyReading || !matches(letter)) return false;
+    onlyReading = letter.unowned && !includeUnowned;
+    return !onlyReading;
   };
   let taken = await take(queue, { ...selection, matches: untilUnowned }, tracker, store);
 
-  if (surveying && taken.reachedEnd) {
+  if (onlyReading && taken.reachedEnd) {
     const mayBeOthers = queue.showsOthers || taken.partial !== undefined;
     let unowned = 0;
     const rest = (letter: DeadLetter): boolean => {
-      // The first pass may have redriven it.
+      // The first scan may have redriven it, and then it has failed again since.
       const diedAgain = letter.failure.redrives > 0 && (letter.failure.publishedAt ?? 0) >= startedAt;
       if (diedAgain || !matches(letter)) return false;
       if (letter.unowned && mayBeOthers) unowned++;
@@ -63,12 +63,12 @@ export async function takeLetters(
       store,
     );
     if (unowned > 0) {
-      tracker.doubt(
+      tracker.markPartial(
         `It left letters that do not say whose they are (${unowned}), since other subscriptions may share the queue. ` +
           'To take them too, set includeUnowned.',
       );
     }
   }
-  tracker.doubt(taken.partial);
+  tracker.markPartial(taken.partial);
   return taken.reachedEnd;
 }

@@ -7,11 +7,12 @@ import { type OwnerOptions, takeLetters, withOwners } from '../dead-letters/take
 import type { RedeliverError } from '../errors.ts';
 import { listing } from '../operations/listing.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
-import { toSelection } from '../operations/where.ts';
+import { toSelection } from '../operations/selection.ts';
 import { checkFunction, checkKeys, oneOf, refuseExtra } from '../options.ts';
+import { countsOf } from '../topology/counts.ts';
 import { type Placement, place } from '../topology/placement.ts';
 import type { Binding } from '../topology/plan.ts';
-import { assertSafe, countsOf } from '../topology/provision.ts';
+import { assertSafe } from '../topology/provision.ts';
 import type { Subscription } from '../topology/subscription.ts';
 import { type Difference, differences } from './differences.ts';
 import { circular, sweep } from './sweep.ts';
@@ -47,7 +48,7 @@ const SETTLE_MS = 1000;
 const ESTIMATE_SETTLE_MS = 3000;
 
 /** The broker's figure for dead letters may be an estimate, or include other subscriptions', so those are read. */
-async function held(binding: Binding, signal: AbortSignal | undefined): Promise<Counts> {
+async function countRemaining(binding: Binding, signal: AbortSignal | undefined): Promise<Counts> {
   const counts = await countsOf(binding);
   const { deadLetters: uncounted, ...others } = counts.partial ?? {};
   if ((counts.deadLetters === 0 && !uncounted && !binding.plan.approximateCounts) || signal?.aborted) return counts;
@@ -60,15 +61,16 @@ async function held(binding: Binding, signal: AbortSignal | undefined): Promise<
     backlog: counts.backlog,
     waiting: counts.waiting,
     deadLetters: read.partial ? Math.max(read.total, counts.deadLetters) : read.total,
-    ...(doubtsOf({ ...counts, partial }).length > 0 && { partial }),
+    ...(partialReasonsOf({ ...counts, partial }).length > 0 && { partial }),
   };
 }
 
-const doubtsOf = ({ partial = {} }: Counts): string[] => Object.values(partial).filter((why) => why !== undefined);
+const partialReasonsOf = ({ partial = {} }: Counts): string[] =>
+  Object.values(partial).filter((why) => why !== undefined);
 
 /** It is complete only if the old broker is known to hold nothing. */
-function verdict(tracker: MoveTracker, remaining: Counts, reachedEnd: boolean): Moved {
-  for (const why of doubtsOf(remaining)) tracker.doubt(why);
+function resultOf(tracker: MoveTracker, remaining: Counts, reachedEnd: boolean): Moved {
+  for (const why of partialReasonsOf(remaining)) tracker.markPartial(why);
   return tracker.result(reachedEnd && total(remaining) === 0);
 }
 
@@ -101,12 +103,12 @@ export async function migrate(options: MigrateOptions, ...extra: never[]): Promi
   const everyLetter = withOwners(toSelection('', { signal }, 0), options);
   const { approximateCounts, countLagMs = ESTIMATE_SETTLE_MS } = from.plan;
   if (tracker.dryRun) {
-    let parts = await held(from, signal);
+    let parts = await countRemaining(from, signal);
     if (approximateCounts && total(parts) === 0) {
       await sleep(systemClock, countLagMs, signal);
-      parts = await held(from, signal);
+      parts = await countRemaining(from, signal);
     }
-    return { ...verdict(tracker, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
+    return { ...resultOf(tracker, parts, true), moved: total(parts), parts, remaining: parts, differences: compared };
   }
 
   await assertSafe(to, signal, options.onWarning);
@@ -120,13 +122,14 @@ export async function migrate(options: MigrateOptions, ...extra: never[]): Promi
     takeLetters(new DeadLetterQueue(from), everyLetter, tracker, (letters) => sendToDeadLetters(to, letters));
   // A sweep is a consumer, which waits out outages. Letters come last, since consumers on the old broker may add to them.
   const reachedEnd =
-    (await tracker.alone(from, sweepMessages, { outlastsLock: true })) && (await tracker.alone(from, moveLetters));
+    (await tracker.withLock(from, sweepMessages, { outlastsLock: true })) &&
+    (await tracker.withLock(from, moveLetters));
   parts.deadLetters = tracker.moved - parts.backlog - parts.waiting;
 
-  let remaining = await held(from, signal);
+  let remaining = await countRemaining(from, signal);
   if ((approximateCounts || total(remaining) > tracker.failed || remaining.partial) && !tracker.stopped) {
     await sleep(systemClock, approximateCounts ? countLagMs : SETTLE_MS, signal);
-    remaining = await held(from, signal);
+    remaining = await countRemaining(from, signal);
   }
-  return { ...verdict(tracker, remaining, reachedEnd), parts, remaining, differences: compared };
+  return { ...resultOf(tracker, remaining, reachedEnd), parts, remaining, differences: compared };
 }

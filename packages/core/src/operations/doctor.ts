@@ -1,12 +1,12 @@
+import { type CallOptions, signalOf } from '../admin-call.ts';
 import type { Broker } from '../broker.ts';
 import type { Finding } from '../contract/topology.ts';
 import { checkExpiry, expiryFindings, expiryOf, isSurelySafe, whyNotRenewable } from '../dead-letters/expiry.ts';
 import { notChecked } from '../kit/findings.ts';
 import { type Binding, bind } from '../topology/plan.ts';
-import { type CallOptions, inspect, signalOf } from '../topology/provision.ts';
+import { inspect } from '../topology/provision.ts';
 import type { Subscription } from '../topology/subscription.ts';
-
-const MOST_LETTERS_READ = 10_000;
+import { MOST_LETTERS_READ } from './listing.ts';
 
 async function inspectLetters(binding: Binding, signal: AbortSignal | undefined): Promise<Finding[]> {
   try {

@@ -1,22 +1,24 @@
 import type { DeadLetter } from '../dead-letters/letter.ts';
 import type { FailedMessage } from './message.ts';
 import { PAGE, Scan, type ScannableQueue } from './scan.ts';
-import { type SelectOptions, toSelection } from './where.ts';
+import { type SelectOptions, toSelection } from './selection.ts';
 
 export interface Listing<M = DeadLetter> extends AsyncIterable<M> {
   /** Once it has been read to its end: why messages may be missing from it, as when another reader held some. */
   readonly partial: string | undefined;
 }
 
+/** `status` and `doctor` stop after this many letters, so that they stay quick on a long queue. */
+export const MOST_LETTERS_READ = 10_000;
 const FIRST_PAGE = 100;
 
 /** It reads the broker as it is iterated, and changes nothing. */
 export function listing<M extends FailedMessage>(
   queue: ScannableQueue<M>,
-  owner: string,
+  caller: string,
   options: SelectOptions<M>,
 ): Listing<M> {
-  const { matches, limit, signal } = toSelection(owner, options, queue.binding.runtime.clock.now());
+  const { matches, limit, signal } = toSelection(caller, options, queue.binding.runtime.clock.now());
   const result = {
     partial: undefined as string | undefined,
     async *[Symbol.asyncIterator](): AsyncGenerator<M> {
@@ -39,7 +41,7 @@ export function listing<M extends FailedMessage>(
           }
         }
       } finally {
-        // Nothing was removed, so a broker that fails here shows the messages again by itself.
+        // Nothing was removed, so if closing fails, the broker makes the messages visible again by itself.
         await scan.close().catch(() => {});
       }
     },

@@ -1,16 +1,16 @@
+import { adminCall } from '../admin-call.ts';
 import { sleep, systemClock } from '../clock.ts';
 import type { Lock } from '../contract/operations.ts';
 import { RedeliverError } from '../errors.ts';
 import { formatMs } from '../options.ts';
 import { repeatDropped } from '../repeat.ts';
 import type { Binding } from '../topology/plan.ts';
-import { ask } from '../topology/provision.ts';
 
-/** Long enough to outwait a holder that was killed. */
+/** Longer than any broker takes to free the lock of a killed process. */
 export const LOCK_WAIT_MS = 60_000;
 const FIRST_PAUSE_MS = 50;
 const RENEW_EVERY_MS = 5000;
-/** A renewal this recent stands for another, so that a slow move does not ask the broker before every message. */
+/** After a renewal the lock is trusted for this long, so that a slow move does not ask the broker before every message. */
 const FRESH_MS = 1000;
 const CALL_TIMEOUT_MS = 15_000;
 
@@ -20,7 +20,7 @@ const LOST = 'It lost the lock on the subscription, so another operation may hav
 export class HeldLock {
   readonly #binding: Binding;
   readonly #lock: Lock | undefined;
-  readonly #timer = setInterval(() => this.doubt(), RENEW_EVERY_MS).unref();
+  readonly #timer = setInterval(() => this.check(), RENEW_EVERY_MS).unref();
   readonly #unregister: () => void;
   #renewedAt = Number.NEGATIVE_INFINITY;
   #renewing: Promise<string | undefined> | undefined;
@@ -33,8 +33,8 @@ export class HeldLock {
     this.#unregister = binding.runtime.beforeClose(() => this.release());
   }
 
-  /** Call it before each change. It resolves to the reason for not making that, unless the lock is surely ours. */
-  async doubt(): Promise<string | undefined> {
+  /** Call it before each write. It resolves to `undefined` if the lock is still held, and else to why the write must not be made. */
+  async check(): Promise<string | undefined> {
     if (this.#lost) return LOST;
     if (performance.now() - this.#renewedAt < FRESH_MS) return undefined;
     this.#renewing ??= this.#renew().finally(() => {
@@ -83,7 +83,7 @@ export async function acquire(
     runtime.assertOpen();
     if (!runtime.driver.lock) return new HeldLock(binding, undefined);
     // It takes no signal: a try that was cut off might leave the lock taken.
-    const lock = await ask(runtime, undefined, async (limited) => runtime.driver.lock?.(route, limited));
+    const lock = await adminCall(runtime, undefined, async (limited) => runtime.driver.lock?.(route, limited));
     if (lock) return new HeldLock(binding, lock);
     if (performance.now() >= giveUpAt) {
       const waited = waitMs > 0 ? `, and did not end within ${formatMs(waitMs)}` : '';
@@ -93,7 +93,7 @@ export async function acquire(
       );
     }
     if (pauseMs === FIRST_PAUSE_MS) onWait?.();
-    // Spread, so that two that keep meeting each other do not stay in step.
+    // With jitter, so that two contenders do not keep colliding.
     await sleep(systemClock, pauseMs * (0.5 + Math.random()), signal);
   }
 }

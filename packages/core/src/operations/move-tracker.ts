@@ -8,7 +8,7 @@ import { publicError } from '../secrets.ts';
 import type { Binding } from '../topology/plan.ts';
 import { acquire, type HeldLock, LOCK_WAIT_MS } from './lock.ts';
 import { PAGE } from './scan.ts';
-import type { MoveProgress } from './where.ts';
+import type { MoveProgress } from './selection.ts';
 
 export interface MoveOptions {
   /** The most messages a second. */
@@ -45,7 +45,7 @@ export interface Moved {
 
 const MAX_FAILURES = 1000;
 
-/** Counts and paces one move. */
+/** The progress, rate limit and lock of one operation that moves or deletes messages. */
 export class MoveTracker {
   scanned = 0;
   moved = 0;
@@ -54,12 +54,12 @@ export class MoveTracker {
   blocked = false;
   readonly dryRun: boolean;
   /** The most messages to move at once: with a rate, a tenth of a second's worth. */
-  readonly step: number;
+  readonly batchSize: number;
   readonly #options: MoveOptions;
   readonly #pace: Pace | undefined;
   readonly #failures: { id: string; error: RedeliverError }[] = [];
   readonly #lockWaitMs: number;
-  readonly #doubts = new Set<string>();
+  readonly #partialReasons = new Set<string>();
   #sentButPresent: { count: number; ids: string[]; error: RedeliverError } | undefined;
   #lock: HeldLock | undefined;
 
@@ -72,7 +72,7 @@ export class MoveTracker {
     this.#lockWaitMs = toMs('lockWait', options.lockWait ?? LOCK_WAIT_MS);
     this.dryRun = oneOf('dryRun', dryRun, [true, false]);
     this.#pace = rate === undefined ? undefined : new Pace(toRate('rate', rate));
-    this.step = this.dryRun ? PAGE : Math.min(PAGE, Math.ceil((rate ?? Number.POSITIVE_INFINITY) / 10));
+    this.batchSize = this.dryRun ? PAGE : Math.min(PAGE, Math.ceil((rate ?? Number.POSITIVE_INFINITY) / 10));
   }
 
   get paced(): boolean {
@@ -84,10 +84,10 @@ export class MoveTracker {
   }
 
   /**
-   * Runs the move as the subscription's only one, unless it is a dry run. `work` resolves to whether it reached its end.
+   * Runs `work` under the subscription's lock, which a dry run does not take. It resolves to whether it reached its end.
    * `outlastsLock` is for work that is safe beside another move, and so goes on if an outage costs it the lock.
    */
-  async alone(binding: Binding, work: () => Promise<boolean>, { outlastsLock = false } = {}): Promise<boolean> {
+  async withLock(binding: Binding, work: () => Promise<boolean>, { outlastsLock = false } = {}): Promise<boolean> {
     const { signal, onWait } = this.#options;
     let lock: HeldLock | undefined;
     try {
@@ -102,24 +102,24 @@ export class MoveTracker {
     }
   }
 
-  /** Waits until the rate allows `count` more, and makes sure of the lock. Look at `stopped` afterwards. */
-  async pace(count: number): Promise<void> {
+  /** Waits until the rate allows `count` more, and checks that the lock is still held. Check `stopped` afterwards. */
+  async beforeBatch(count: number): Promise<void> {
     if (this.#pace && !this.dryRun) {
       await sleep(systemClock, this.#pace.waitMs(performance.now()), this.#options.signal);
       this.#pace.spend(performance.now(), count);
     }
-    const doubt = await this.#lock?.doubt();
-    this.blocked ||= doubt !== undefined;
-    this.doubt(doubt);
+    const problem = await this.#lock?.check();
+    this.blocked ||= problem !== undefined;
+    this.markPartial(problem);
   }
 
-  /** Records why the result is not complete. */
-  doubt(why: string | undefined): void {
-    if (why !== undefined) this.#doubts.add(why);
+  /** Adds a reason to the result's `partial`. */
+  markPartial(why: string | undefined): void {
+    if (why !== undefined) this.#partialReasons.add(why);
   }
 
   /** Returns whether the result is `done`, and counts a failure if not. */
-  check(runtime: BrokerRuntime, id: string, result: Result): boolean {
+  record(runtime: BrokerRuntime, id: string, result: Result): boolean {
     if (result.status === 'done') return true;
     this.failed++;
     this.blocked ||= result.status === 'failed';
@@ -128,7 +128,7 @@ export class MoveTracker {
   }
 
   /** The same for the removal of a message whose copy has been sent. */
-  checkRemoval(runtime: BrokerRuntime, id: string, result: Result): boolean {
+  recordRemoval(runtime: BrokerRuntime, id: string, result: Result): boolean {
     if (result.status === 'done') return true;
     this.blocked ||= result.status === 'failed';
     this.#sentButPresent ??= { count: 0, ids: [], error: errorOf(runtime, result) };
@@ -143,7 +143,7 @@ export class MoveTracker {
   result(reachedEnd: boolean): Moved {
     const { moved, failed } = this;
     const sentButPresent = this.#sentButPresent;
-    const partial = [...this.#doubts].join(' ');
+    const partial = [...this.#partialReasons].join(' ');
     return {
       moved,
       failed,

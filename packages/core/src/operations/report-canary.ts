@@ -2,12 +2,12 @@ import { repeatDropped } from '../repeat.ts';
 import type { Binding } from '../topology/plan.ts';
 
 const TIMEOUT_MS = 5000;
-/** It has come in a message, which any producer can write. */
+/** A token and a reply address. They are checked, since any producer can write an envelope. */
 const CANARY = /^([\da-f]{16}) ([ -~]{0,200})$/;
 
 /**
  * Tells the redrive that sent a canary how it ended. A consumer calls it once the message is settled. It never rejects:
- * without a reply the canary is inconclusive, which is the truth.
+ * without a reply the canary is reported as inconclusive.
  */
 export async function reportCanary(
   { runtime, route }: Binding,

@@ -1,15 +1,15 @@
+import { ADMIN_TIMEOUT_MS, adminCall } from '../admin-call.ts';
 import { reconnectDelayMs, sleep, systemClock } from '../clock.ts';
 import type { LetterCursor, StoredLetter } from '../contract/letters.ts';
 import type { Result } from '../contract/result.ts';
 import { resultOf } from '../kit/driver-errors.ts';
 import { callForEach, PATIENCE_MS, repeatTransient } from '../send.ts';
 import type { Binding } from '../topology/plan.ts';
-import { ADMIN_TIMEOUT_MS, ask } from '../topology/provision.ts';
 import type { FailedMessage } from './message.ts';
 
-/** The most letters to ask a cursor for, or to move, at once. */
+/** The most messages to ask a cursor for, or to move, at once. */
 export const PAGE = 1000;
-/** Putting back what a long pass has held can take as long as the pass. */
+/** Closing requeues what the scan has held, which can take as long as reading it did. */
 const CLOSE_TIMEOUT_MS = 600_000;
 const READ_TRIES = 5;
 
@@ -23,7 +23,7 @@ export interface ScannableQueue<M extends FailedMessage> {
   read(stored: StoredLetter): M | undefined;
 }
 
-/** One pass over a queue, a page at a time. What is not removed from a page is kept. */
+/** Reads a queue once, a page at a time. What is not removed from a page is kept. */
 export class Scan<M extends FailedMessage> {
   /** Messages read so far, other subscriptions' too. */
   scanned = 0;
@@ -42,7 +42,7 @@ export class Scan<M extends FailedMessage> {
     signal?: AbortSignal,
   ): Promise<Scan<M>> {
     const { runtime } = queue.binding;
-    const cursor = await ask(runtime, signal, (limited) => queue.open(purpose, limited));
+    const cursor = await adminCall(runtime, signal, (limited) => queue.open(purpose, limited));
     runtime.reached = true;
     return new Scan(queue, cursor);
   }
@@ -61,7 +61,7 @@ export class Scan<M extends FailedMessage> {
   /** `undefined` at the end. It takes no signal: a page that was cut off would stay hidden on some brokers. */
   async next(max: number): Promise<M[] | undefined> {
     const { runtime } = this.#binding;
-    // The broker was closed under it, and a closed cursor could look like one at its end.
+    // `broker.close()` has closed the cursor, whose empty page would pass for the end of the queue.
     if (this.#closing) throw runtime.closedError();
     const kept = [...this.#unremoved];
     if (kept.length > 0) await runtime.call(ADMIN_TIMEOUT_MS, undefined, (signal) => this.#cursor.keep(kept, signal));
@@ -76,7 +76,7 @@ export class Scan<M extends FailedMessage> {
     return stored.length > 0 ? [...this.#page.keys()] : undefined;
   }
 
-  /** A long pass is likely to meet throttling or a dropped request, and should not have to start again. */
+  /** A long scan is likely to meet throttling or a dropped request, and should not have to start again. */
   async #read(max: number): Promise<StoredLetter[]> {
     for (let failures = 1; ; failures++) {
       try {
@@ -92,7 +92,7 @@ export class Scan<M extends FailedMessage> {
     }
   }
 
-  /** Of the current page. */
+  /** Removes messages of the current page. */
   async remove(letters: readonly M[]): Promise<Result[]> {
     const { runtime } = this.#binding;
     const stored = letters.map((letter) => this.#page.get(letter) as StoredLetter);

@@ -1,14 +1,15 @@
+import { adminCall, type CallOptions, signalOf } from '../admin-call.ts';
 import type { Broker } from '../broker.ts';
 import type { Counts } from '../contract/topology.ts';
 import { DeadLetterQueue } from '../dead-letters/queue.ts';
 import { summarise } from '../dead-letters/summary.ts';
+import { countsOf } from '../topology/counts.ts';
 import { type Binding, bind } from '../topology/plan.ts';
-import { ask, type CallOptions, countsOf, signalOf } from '../topology/provision.ts';
 import type { Subscription } from '../topology/subscription.ts';
-import { listing } from './listing.ts';
+import { listing, MOST_LETTERS_READ } from './listing.ts';
 
 export interface Status extends Omit<Counts, 'partial'> {
-  /** Of the oldest dead letter. `undefined` if there is none, or none with a time was read. */
+  /** The age of the oldest dead letter. `undefined` if there is none, or none with a time was read. */
   readonly oldestAgeMs: number | undefined;
   /** The group's connected consumers. `undefined` where the broker does not tell. */
   readonly consumers: number | undefined;
@@ -18,11 +19,9 @@ export interface Status extends Omit<Counts, 'partial'> {
   readonly partial: NonNullable<Counts['partial']> & { readonly oldestAgeMs?: string | undefined };
 }
 
-const MOST_LETTERS_READ = 10_000;
-
 /** `undefined` also where these credentials may not ask. */
 export function consumersOf({ runtime, route }: Binding, signal?: AbortSignal): Promise<number | undefined> {
-  return ask(runtime, signal, async (limited) => runtime.driver.consumers?.(route, limited)).catch(() => {
+  return adminCall(runtime, signal, async (limited) => runtime.driver.consumers?.(route, limited)).catch(() => {
     signal?.throwIfAborted();
     return undefined;
   });
@@ -47,7 +46,7 @@ export async function status(broker: Broker, subscription: Subscription, options
   const { deadLetters: uncounted, ...others } = figures.partial;
   return {
     ...figures,
-    // A whole reading is exact, and leaves out other subscriptions' letters.
+    // A complete scan is exact, and leaves out other subscriptions' letters.
     deadLetters: unread ? Math.max(counts.deadLetters, read.total) : read.total,
     oldestAgeMs: read.oldestAgeMs,
     partial: {

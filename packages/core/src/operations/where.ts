@@ -2,8 +2,7 @@ import { asBuffer } from '../bytes.ts';
 import type { HeaderValue } from '../contract/wire.ts';
 import { patternOf } from '../dead-letters/groups.ts';
 import type { CauseInfo } from '../envelope/error-info.ts';
-import { RedeliverError } from '../errors.ts';
-import { checkFunction, checkKeys, type Duration, invalid, oneOf, toInteger, toMs, toSignal } from '../options.ts';
+import { checkKeys, type Duration, invalid, oneOf, toMs } from '../options.ts';
 import { REASONS, type Reason } from '../policy/decide.ts';
 import type { FailedMessage } from './message.ts';
 
@@ -28,35 +27,19 @@ export interface WhereFields {
   readonly until?: Date | Duration | undefined;
 }
 
-export interface MoveProgress {
-  /** Messages read, matching or not. */
-  readonly scanned: number;
-  readonly moved: number;
-  readonly failed: number;
-}
-
-export interface SelectOptions<M> {
-  readonly where?: WhereFields | ((message: M) => boolean) | undefined;
-  /** The most matching messages. */
-  readonly limit?: number | undefined;
-  /** While listing, `moved` is the number of matches so far. */
-  readonly onProgress?: ((progress: MoveProgress) => void) | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
-
-export interface Selection<M> {
-  readonly matches: (message: M) => boolean;
-  readonly limit: number;
-  readonly signal: AbortSignal | undefined;
-}
-
 /** A smaller number is in 1973 or before: it was meant as an age, or as seconds. */
 const EARLIEST_EPOCH_MS = 1e11;
+
+/** `Date` reads 30 February as a day in March. */
+function isCalendarDay(day: string): boolean {
+  return new Date(day).toJSON()?.startsWith(day) === true;
+}
 
 function toTime(name: string, value: Date | Duration, now: number): number {
   if (typeof value === 'string' && !/^\d{4}-/.test(value)) return now - toMs(name, value);
   // Without a zone, a time of day means different letters on different machines.
-  const zoned = typeof value === 'string' && /^[\d-]{10}$|(?:Z|[+-]\d\d:?\d\d)$/i.test(value);
+  const zoned =
+    typeof value === 'string' && /^[\d-]{10}$|(?:Z|[+-]\d\d:?\d\d)$/i.test(value) && isCalendarDay(value.slice(0, 10));
   const epochMs = typeof value === 'number' && (value === 0 || value >= EARLIEST_EPOCH_MS);
   const time = zoned || epochMs || value instanceof Date ? new Date(value).getTime() : Number.NaN;
   return Number.isNaN(time)
@@ -94,10 +77,10 @@ export function textsOf(message: FailedMessage): (string | Buffer)[] {
   return texts;
 }
 
-function toMatcher<M extends FailedMessage>(
-  where: Required<SelectOptions<M>>['where'] = {},
+export function toMatcher<M extends FailedMessage>(
+  where: WhereFields | ((message: M) => boolean) = {},
   now: number,
-): Selection<M>['matches'] {
+): (message: M) => boolean {
   if (typeof where === 'function') {
     return (message) => {
       const answer: unknown = where(message);
@@ -129,38 +112,4 @@ function toMatcher<M extends FailedMessage>(
       (!text || textsOf(each).some((part) => part.includes(text)))
     );
   };
-}
-
-export function toSelection<M extends FailedMessage>(
-  owner: string,
-  options: SelectOptions<M>,
-  now: number,
-  otherKeys: readonly string[] = [],
-): Selection<M> {
-  checkKeys(owner, options, ['where', 'limit', 'signal', 'onProgress', ...otherKeys]);
-  const { where, limit, signal, onProgress } = options;
-  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
-  return {
-    matches: toMatcher(where, now),
-    limit: limit === undefined ? Number.POSITIVE_INFINITY : toInteger('limit', limit, 0),
-    signal: toSignal(signal),
-  };
-}
-
-/** For a change. There a filter that is given but empty is most likely a variable that was not set, and must not widen it. */
-export function toStrictSelection<M extends FailedMessage>(
-  owner: string,
-  options: SelectOptions<M>,
-  now: number,
-  otherKeys: readonly string[],
-): Selection<M> {
-  const selection = toSelection(owner, options, now, otherKeys);
-  const { where = {} } = options;
-  if (!('where' in options) || typeof where === 'function') return selection;
-  const fields = Object.entries(where);
-  const unset = fields.find(([, value]) => value === undefined)?.[0];
-  if (fields.length > 0 && unset === undefined) return selection;
-  const problem = unset ? `where.${unset} is undefined` : 'where is empty';
-  const fix = 'Give it a value, or leave it out if that is what you mean.';
-  throw new RedeliverError('INVALID_OPTION', `${problem}, which would widen ${owner} to other messages. ${fix}`);
 }

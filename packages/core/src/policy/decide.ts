@@ -52,10 +52,15 @@ const RUN_KEYS = ['error', 'attempt', 'elapsedMs', 'random', 'retentionMs', 'max
 /** What happens to a message after a failed run. Pure, and no value of `run.error` makes it throw. */
 export function decide(policy: Policy, run: FailedRun): Decision {
   checkKeys('decide()', run, RUN_KEYS);
-  const verdict = classify(policy, run.error);
-  if (verdict.action !== 'retry') return verdict;
+  return decideUnchecked(policy, run);
+}
 
-  const { schedule, declared } = verdict;
+/** For the consumer, which builds `run` itself, and calls this for every failure. */
+export function decideUnchecked(policy: Policy, run: FailedRun): Decision {
+  const classification = classify(policy, run.error);
+  if (classification.action !== 'retry') return classification;
+
+  const { schedule, declared } = classification;
   const { attempt, elapsedMs = 0, random = 0, retentionMs = Number.POSITIVE_INFINITY } = run;
   const postponed = run.spendAttempt === false || declared.every((error) => fieldOf(error, 'spendAttempt') === false);
   if (!postponed && attempt >= schedule.attempts) return { action: 'dead-letter', reason: 'exhausted' };

@@ -37,7 +37,7 @@ export function compile(name: string, when: unknown): Test {
     return (error) => tests.some((test) => test(error));
   }
   if (typeof when === 'function') {
-    // Its promise would count as a match for every error.
+    // Its answer would come too late, so it would never match.
     if (when.constructor.name === 'AsyncFunction') invalid(name, 'synchronous', when, 'INVALID_POLICY');
     const test: Test = isClass(when) ? (error) => error instanceof when : (error) => isYes(when(error));
     return (error) => {

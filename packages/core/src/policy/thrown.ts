@@ -23,7 +23,7 @@ export function nameOf(thrown: unknown): string {
 const MAX_DEPTH = 16;
 const MAX_BRANCHES = 100;
 
-/** Its cause, and the members of an `AggregateError`: at most one more than can be followed. */
+/** Its cause, and the members of an `AggregateError`: cut to one past the limit, so that the caller sees the excess. */
 function innerErrors(thrown: unknown): unknown[] {
   try {
     const { cause, errors, name } = Object(thrown);

@@ -20,7 +20,7 @@ export class WaitingRetry extends FailedMessage<Omit<Failure, 'reason'>> {
     this.#state = state;
   }
 
-  /** What a copy that is due at once says. */
+  /** The envelope's state for a copy that is due at once. */
   static dueNow(retry: WaitingRetry): State {
     return { ...retry.#state, due: undefined };
   }
@@ -37,7 +37,7 @@ export class RetryQueue implements ScannableQueue<WaitingRetry> {
     this.binding = binding;
   }
 
-  /** After a whole pass. */
+  /** Retries that cannot be listed. It is final once a scan has ended. */
   get unreachable(): number {
     return (this.#cursor?.hidden ?? 0) + this.#foreign;
   }
@@ -55,7 +55,7 @@ export class RetryQueue implements ScannableQueue<WaitingRetry> {
     const { source, group } = this.binding.route;
     const own = ownState(state, this.binding.route);
     if (stored.inPlace) {
-      // A dead letter that someone else moved back started afresh.
+      // If another tool moved a dead letter back, its attempts started again, so its old state does not count.
       const {
         attempts = 0,
         since = usableTime(stored.storedAt),

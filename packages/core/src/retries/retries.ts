@@ -1,13 +1,13 @@
 import type { Broker } from '../broker.ts';
 import type { Result } from '../contract/result.ts';
 import { DeadLetter } from '../dead-letters/letter.ts';
-import { sendFirstThatFits, sendToDeadLetters } from '../dead-letters/store.ts';
+import { reportMoves, sendFirstThatFits, sendToDeadLetters } from '../dead-letters/store.ts';
 import { pack } from '../envelope/pack.ts';
 import { type Listing, listing } from '../operations/listing.ts';
 import { MOVE_KEYS, type Moved, type MoveOptions, MoveTracker } from '../operations/move-tracker.ts';
+import { type SelectOptions, toSelection, toStrictSelection } from '../operations/selection.ts';
 import { consumersOf } from '../operations/status.ts';
 import { type Store, take } from '../operations/take.ts';
-import { type SelectOptions, toSelection, toStrictSelection } from '../operations/where.ts';
 import { invalid, refuseExtra } from '../options.ts';
 import { type Binding, bind } from '../topology/plan.ts';
 import type { Subscription } from '../topology/subscription.ts';
@@ -35,7 +35,7 @@ export interface Retries {
   cancel(options?: RetryOptions & MoveOptions): Promise<RetriesResult>;
 }
 
-/** Follows one pass, and says afterwards which retries it may have missed. */
+/** Filters one scan, and says afterwards which retries it may have missed. */
 class RetrySelection {
   readonly queue: RetryQueue;
   readonly matches: (retry: WaitingRetry) => boolean;
@@ -89,16 +89,16 @@ function list(binding: Binding, options: RetryOptions): RetryListing {
 
 async function move(
   binding: Binding,
-  owner: string,
+  caller: string,
   options: RetryOptions & MoveOptions,
   store: Store<WaitingRetry>,
 ): Promise<RetriesResult> {
-  const selection = toStrictSelection(owner, options, binding.runtime.clock.now(), MOVE_KEYS);
+  const selection = toStrictSelection(caller, options, binding.runtime.clock.now(), MOVE_KEYS);
   const selected = new RetrySelection(binding, options, selection.matches);
   const tracker = new MoveTracker(options);
-  const reachedEnd = await tracker.alone(binding, async () => {
+  const reachedEnd = await tracker.withLock(binding, async () => {
     const taken = await take(selected.queue, { ...selection, matches: selected.matches }, tracker, store);
-    for (const why of [taken.partial, ...(await selected.explain(selection.signal))]) tracker.doubt(why);
+    for (const why of [taken.partial, ...(await selected.explain(selection.signal))]) tracker.markPartial(why);
     return taken.reachedEnd;
   });
   return { ...tracker.result(reachedEnd), unreachable: selected.queue.unreachable };
@@ -112,19 +112,14 @@ function sendDueNow(binding: Binding, waiting: readonly WaitingRetry[]): Promise
 }
 
 async function sendCancelled(binding: Binding, waiting: readonly WaitingRetry[]): Promise<Result[]> {
-  const { runtime, route } = binding;
-  const failedAt = runtime.clock.now();
+  const failedAt = binding.runtime.clock.now();
   const letters = waiting.map(
     ({ content, failure }) => new DeadLetter(content, { ...failure, reason: 'cancelled', failedAt }),
   );
-  const results = await sendToDeadLetters(binding, letters);
-  for (const [index, { content, failure }] of letters.entries()) {
-    if (results[index]?.status === 'done') runtime.observer?.moved(route, content, { kind: 'dead-letter', failure });
-  }
-  return results;
+  return reportMoves(binding, 'dead-letter', letters, await sendToDeadLetters(binding, letters));
 }
 
-/** It needs no policy. */
+/** A subscription's waiting retries. The subscription needs no policy. */
 export function retries(broker: Broker, subscription: Subscription, ...extra: never[]): Retries {
   refuseExtra('retries()', extra, 'Options go to its methods, such as list().');
   const binding = bind(broker, subscription);

@@ -50,7 +50,8 @@ export function bind(broker: Broker, subscription: Subscription): Binding {
     notes: coreFilters ? [...brokerPlan.notes, CORE_FILTERS] : brokerPlan.notes,
   };
   checkWaits(plan, route);
-  // A broker that filters may still have the bindings of an earlier, wider filter. An adopted queue's are its owner's.
+  // Core also checks where the broker filters, since bindings of an earlier, wider filter may remain. An adopted queue is
+  // left out: its owner chose its bindings.
   const checks = coreFilters || (route.filter.length > 0 && route.names.queue === undefined);
   return { runtime, route, policy, plan, accepts: checks ? subjectFilter(wanted.filter) : undefined };
 }

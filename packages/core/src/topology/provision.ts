@@ -1,39 +1,18 @@
-import type { Broker, BrokerRuntime } from '../broker.ts';
-import type { Counts, Finding } from '../contract/topology.ts';
+import { adminCall, type CallOptions } from '../admin-call.ts';
+import type { Broker } from '../broker.ts';
+import type { Finding } from '../contract/topology.ts';
 import { RedeliverError } from '../errors.ts';
 import { checkFunction, checkKeys, toSignal } from '../options.ts';
-import { repeatDropped } from '../repeat.ts';
 import { type Binding, bind, type Plan } from './plan.ts';
 import type { Subscription } from './subscription.ts';
-
-export interface CallOptions {
-  readonly signal?: AbortSignal | undefined;
-}
 
 export interface ProvisionOptions extends CallOptions {
   /** Gets each warning that `doctor` would give about the result. By default they are process warnings. */
   readonly onWarning?: ((finding: Finding) => void) | undefined;
 }
 
-/** Drivers find an unreachable broker much sooner. This is for one that connects and then says nothing. */
-export const ADMIN_TIMEOUT_MS = 120_000;
-
-export function signalOf(options: CallOptions): AbortSignal | undefined {
-  checkKeys('the options', options, ['signal']);
-  return toSignal(options.signal);
-}
-
-/** An administrative call that is safe to repeat. */
-export function ask<T>(
-  runtime: BrokerRuntime,
-  signal: AbortSignal | undefined,
-  call: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  return repeatDropped(() => runtime.call(ADMIN_TIMEOUT_MS, signal, call), signal);
-}
-
 export async function inspect({ runtime, route }: Binding, signal?: AbortSignal): Promise<Finding[]> {
-  const findings = await ask(runtime, signal, (limited) => runtime.driver.inspect(route, limited));
+  const findings = await adminCall(runtime, signal, (limited) => runtime.driver.inspect(route, limited));
   runtime.reached = true;
   return findings.map((finding) => ({
     ...finding,
@@ -79,16 +58,7 @@ export async function provision(
   checkFunction('onWarning', onWarning);
   const binding = bind(broker, subscription);
   const { runtime, route, plan } = binding;
-  await ask(runtime, toSignal(options.signal), (signal) => runtime.driver.provision(route, signal));
+  await adminCall(runtime, toSignal(options.signal), (signal) => runtime.driver.provision(route, signal));
   await assertSafe(binding, options.signal, onWarning);
   return plan;
-}
-
-/** How many messages the broker holds for the group, by its own figures. It reads none of them. */
-export async function counts(broker: Broker, subscription: Subscription, options: CallOptions = {}): Promise<Counts> {
-  return countsOf(bind(broker, subscription), signalOf(options));
-}
-
-export function countsOf({ runtime, route }: Binding, signal?: AbortSignal): Promise<Counts> {
-  return ask(runtime, signal, (limited) => runtime.driver.count(route, limited));
 }

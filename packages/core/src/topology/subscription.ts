@@ -29,10 +29,10 @@ const CONSUMER_KEYS = [
   ...['schema', 'decode', 'unwrap', 'redact', 'use', 'renewDeadLetters'],
 ];
 
-/** After this many runs a retry is a copy even where it could be in place, which bounds what a crash can hide behind. */
+/** After this many runs a retry is a copy even where it could be in place. That resets the delivery count, so a crash loop shows sooner. */
 export const MAX_RUNS_IN_PLACE = 5;
-/** Bystanders come back once for every crash, so the broker's limit leaves room for this many fatal messages. */
-const FATAL_MESSAGES = 20;
+/** Each crash also redelivers the healthy messages in flight. The broker's delivery limit leaves them room for this many poison messages. */
+const POISON_MESSAGES = 20;
 
 export function toName(name: string, value: unknown): string {
   if (typeof value === 'string' && /^[^\s\p{Cc}](?:\P{Cc}{0,510}[^\s\p{Cc}])?$/u.test(value)) return value;
@@ -73,7 +73,7 @@ export function toRoute(subscription: Subscription, policy: Policy): Route {
     ordering: ordering === undefined ? undefined : oneOf('ordering', ordering, ['key', 'none']),
     startFrom: oneOf('startFrom', startFrom, ['earliest', 'latest']),
     attempts,
-    deliveryLimit: Math.min(attempts, 1000) + FATAL_MESSAGES * (beforeSuspicion + policy.maxCrashes),
+    deliveryLimit: Math.min(attempts, 1000) + POISON_MESSAGES * (beforeSuspicion + policy.maxCrashes),
     leastDeliveries: beforeSuspicion + policy.maxCrashes + 1,
     delaysMs,
     longestWaitMs,

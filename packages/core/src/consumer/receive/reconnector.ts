@@ -1,3 +1,4 @@
+import { ADMIN_TIMEOUT_MS } from '../../admin-call.ts';
 import { reconnectDelayMs, sleep } from '../../clock.ts';
 import type { ReceiveOptions, Receiver, ReceiverHost } from '../../contract/receiver.ts';
 import { sharedController, withDeadline } from '../../deadline.ts';
@@ -5,7 +6,6 @@ import { RedeliverError } from '../../errors.ts';
 import type { Condition } from '../../kit/condition.ts';
 import { publicError } from '../../secrets.ts';
 import type { Binding } from '../../topology/plan.ts';
-import { ADMIN_TIMEOUT_MS } from '../../topology/provision.ts';
 import type { Holder, OpenReceiver } from './open-receiver.ts';
 import { type Connectivity, Prefetcher } from './prefetcher.ts';
 

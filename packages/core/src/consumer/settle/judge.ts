@@ -1,5 +1,5 @@
 import { bounded, briefError, type ErrorInfo } from '../../envelope/error-info.ts';
-import { decide, type Reason } from '../../policy/decide.ts';
+import { decideUnchecked, type Reason } from '../../policy/decide.ts';
 import type { Scrub } from '../../secrets.ts';
 import { type Failed, HandlerMistake } from '../handler/outcome.ts';
 import type { HeldMessage } from '../receive/held-message.ts';
@@ -23,7 +23,7 @@ export function judge(
   const { error } = outcome;
   const { runtime, policy, plan, receiver } = open;
   const now = runtime.clock.now();
-  const decision = decide(policy, {
+  const decision = decideUnchecked(policy, {
     error,
     attempt,
     now,
