@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startBroker } from '@redeliver/brokers';
+import { startProxy } from '@redeliver/conformance/proxy';
 import { consume, deadLetters, provision } from '@redeliver/core';
 import { rabbitmq } from '@redeliver/rabbitmq';
 import { expect, it } from 'vitest';
@@ -13,8 +15,8 @@ it('gets back what consumers and operations held when their node dies', async ()
   const [leader, victim] = cluster.nodes;
   await using admin = rabbitmq(leader.url);
   const bare = await BareRabbit.connect(leader.url);
-  const [grown, paused, listing, redriving] = [unique(), unique(), unique(), unique()];
-  for (const subscription of [grown, paused, listing, redriving]) await provision(admin, subscription);
+  const [grown, paused, crossing, listing, redriving] = numbered(5).map(() => unique());
+  for (const subscription of [grown, paused, crossing, listing, redriving]) await provision(admin, subscription);
   const fill = (queue, count) =>
     bare.send(
       '',
@@ -47,13 +49,26 @@ it('gets back what consumers and operations held when their node dies', async ()
     .catch(() => {});
   await until(async () => (await bare.ready(queueOf(redriving))) > 0);
 
+  // This one pauses while it holds nothing, but deliveries are on their way to it.
+  const { port } = new URL(victim.url);
+  await using proxy = await startProxy(Number(port));
+  const distant = rabbitmq(victim.url.replace(`:${port}`, `:${proxy.port}`));
+  const unaware = (await consume(distant, { ...crossing, concurrency: 10, handle() {} })).on('error', () => {});
+  proxy.stall('answers');
+  await fill(queueOf(crossing), 5);
+  await until(async () => (await bare.ready(queueOf(crossing))) === 0);
+  unaware.pause();
+  // Time for a cancel to reach the queue, which no count shows.
+  await sleep(1000);
+
   await victim.kill();
+  await until(async () => (await bare.ready(queueOf(crossing))) === 5);
   const hasFirst = async (queue) => (await bare.peek(queue)).some(({ content }) => String(content) === '0');
   await until(async () => (await hasFirst(queueOf(grown))) && hasFirst(queueOf(paused)));
   await until(async () => (await bare.ready(deadOf(listing))) === 3000);
   await until(async () => (await bare.ready(deadOf(redriving))) + (await bare.ready(queueOf(redriving))) >= 3000);
   expect(await deadLetters(admin, listing).summary()).toMatchObject({ total: 3000 });
 
-  await Promise.all([...consumers.map((consumer) => consumer.stop({ drain: 0 })), bare.close()]);
-  await Promise.all([doomed.close(), redrive]);
+  await Promise.all([...[...consumers, unaware].map((consumer) => consumer.stop({ drain: 0 })), bare.close()]);
+  await Promise.all([doomed.close(), distant.close(), redrive]);
 });

@@ -235,6 +235,30 @@ describe.concurrent('a consumer timeout of 6 s', () => {
     await consumer.stop();
     expect([started.toSorted(), errors]).toEqual([numbered(4), []]);
   });
+
+  it('runs each message of an adopted ordered queue once, though they take longer than that together', async () => {
+    const queue = unique().source;
+    const settings = { 'x-queue-type': 'quorum', 'x-single-active-consumer': true };
+    await bare.on((channel) => channel.assertQueue(queue, { arguments: settings }));
+    const subscription = unique({}, { ordering: 'key', names: { queue } });
+    await using own = rabbitmq({ url: server.url, consumerTimeout: '6s' });
+    await provision(own, subscription);
+    await bare.send(
+      '',
+      numbered(10).map((body) => ({ body, routingKey: queue, headers: { 'redeliver-key': 'a' } })),
+    );
+    const [started, ended] = [[], []];
+    const { consumer, errors } = await record(own, subscription, {
+      async handle(message) {
+        started.push(message.text());
+        ended.push(await sleep(900));
+      },
+    });
+    await until(() => started.includes('9') && ended.length === started.length);
+    await consumer.stop();
+    expect(started).toEqual(numbered(10));
+    expect(errors[0].message).toMatch(/would not all run within its consumer timeout of 6s/);
+  });
 });
 
 it('loses nothing when the broker is killed under a consumer, a publisher and waiting retries', async () => {

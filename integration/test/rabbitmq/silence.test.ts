@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { rabbitmq } from '@redeliver/rabbitmq';
-import { expect, inject, it, onTestFinished } from 'vitest';
+import { inject, it } from 'vitest';
 import { numbered, record, until } from '../fixture.ts';
 import { queueOf } from './harness.ts';
 import { bare, fill, provisioned } from './shared-broker.ts';
 
-it('gets back deliveries that the queue counts as made, but that never arrived', async () => {
+it.concurrent.for(['none', 'key'])('gets back lost deliveries, with ordering %s', async (ordering, test) => {
+  const { expect, onTestFinished } = test;
   const url = new URL(inject('brokers').rabbitmq);
   const port = Number(url.port);
   const lost = new Set();
@@ -25,7 +26,7 @@ it('gets back deliveries that the queue counts as made, but that never arrived',
   url.port = String(proxy.address().port);
   const broker = rabbitmq(url.href);
   onTestFinished(() => broker.close().then(() => void proxy.close()));
-  const subscription = await provisioned();
+  const subscription = await provisioned({}, { ordering });
   const { runs, errors } = await record(broker, subscription, { concurrency: 4 });
 
   const bodies = numbered(4).map((n) => `order-${n}`);

@@ -10,7 +10,7 @@ const HEADROOM = 1.5;
 const SLOW_MS = 2000;
 /** A message that stays buffered for this long would be better off with another process. */
 const HOARDED_MS = 5000;
-/** See `#replaceIfSilent`. */
+/** See `replaceSilent`. */
 const SILENT_MS = 20_000;
 
 export interface PrefetchOptions {
@@ -85,7 +85,6 @@ export class Prefetcher {
     if (this.#wanted > 0) for (const queue of queues) this.#grow(queue, this.#wanted);
 
     const now = performance.now();
-    for (const queue of queues) this.#replaceIfSilent(queue, now);
     const isHoarded = ({ arrivedAt, consumer }: ConsumedDelivery): boolean =>
       now - arrivedAt > HOARDED_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent);
     const hoarded = this.#extract(isHoarded);
@@ -95,6 +94,23 @@ export class Prefetcher {
     const goesBack = (delivery: ConsumedDelivery): boolean =>
       now - delivery.arrivedAt > maxWaitMs || oversized.has(delivery.consumer) || isHoarded(delivery);
     host.giveBack(hoarded.concat(this.#extract(goesBack)), goesBack);
+  }
+
+  /**
+   * To be called about once a second. Inside a cluster, a delivery can be lost between a quorum queue and the channel,
+   * as when the queue's members change. The channel fetches it when the next delivery shows the gap, but there may be no
+   * next one. Closing the channel returns it, so a consumer that holds nothing and gets nothing is replaced.
+   */
+  replaceSilent(): void {
+    if (this.#halted || this.#stopped) return;
+    for (const queue of this.#options.queues) {
+      const current = this.#current(queue);
+      if (!current || current.withCore + current.buffered > 0) continue;
+      if (performance.now() - current.lastDeliveryAt < SILENT_MS) continue;
+      // The new one first, so that the queue is never without a consumer.
+      const retire = (): void => current.retire('replaced');
+      this.#consume(queue, current.prefetch).started.then(retire, () => {});
+    }
   }
 
   /** Hands over nothing more. The broker takes back the rest when the connection closes. */
@@ -124,18 +140,6 @@ export class Prefetcher {
     current?.retire('replaced');
     // After a halt it starts with no more than is asked for, which may be one message to probe with.
     this.#consume(queue, needed > concurrency ? Math.ceil(needed * HEADROOM) : current ? concurrency : needed);
-  }
-
-  /**
-   * A quorum queue counts a delivery as ours even if it was lost as the leader changed. The channel finds the gap only
-   * with the next delivery, and none comes if the lost ones fill the prefetch. Closing the channel returns them.
-   */
-  #replaceIfSilent(queue: string, now: number): void {
-    const current = this.#current(queue);
-    if (!current || now - current.heardAt < SILENT_MS || current.withCore + current.buffered > 0) return;
-    // The new one first, so that the queue is never without a consumer.
-    const retire = (): void => current.retire('replaced');
-    this.#consume(queue, current.prefetch).started.then(retire, () => {});
   }
 
   #consume(queue: string, prefetch: number): QueueConsumer {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   abortable,
   allEnd,
@@ -18,8 +19,9 @@ import { classify, consumerTimeoutIn, ifDenied } from '../errors.ts';
 import type { Config } from '../options.ts';
 import { findQueue, findWaitQueues } from '../topology/describe.ts';
 import { queuesOf } from '../topology/names.ts';
-import { ORDERED_PREFETCH } from '../topology/plan.ts';
+import { LONG_CONSUMER_TIMEOUT_MS, ORDERED_PREFETCH } from '../topology/plan.ts';
 import { adoptSourceQueue } from '../topology/source-queue.ts';
+import { ConsumerTimeout } from './consumer-timeout.ts';
 import { crashMarkers } from './crash-markers.ts';
 import { Prefetcher } from './prefetcher.ts';
 import type { ConsumedDelivery } from './queue-consumer.ts';
@@ -49,6 +51,8 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
   readonly #host: ReceiverHost<ConsumedDelivery>;
   readonly #inOrder: boolean;
   #prefetcher!: Prefetcher;
+  /** Only while an ordered consumer runs. */
+  #timeout: ConsumerTimeout | undefined;
   #reviews: NodeJS.Timeout | undefined;
   #state: 'opening' | 'open' | 'over' = 'opening';
 
@@ -101,9 +105,11 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
     }
   }
 
-  receive(max: number, signal: AbortSignal): Promise<ConsumedDelivery[]> {
+  async receive(max: number, signal: AbortSignal): Promise<ConsumedDelivery[]> {
     if (this.#state === 'open' && !this.#inOrder && !signal.aborted) this.#prefetcher.request(max);
-    return this.#prefetcher.take(max, signal);
+    const deliveries = await this.#prefetcher.take(max, signal);
+    this.#timeout?.received(deliveries);
+    return deliveries;
   }
 
   /** What is buffered goes to `host.giveBack` instead, once the acks of the copies can be sent. */
@@ -153,24 +159,44 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
     await this.#prefetcher.start(this.#inOrder ? ORDERED_PREFETCH : concurrency);
     if (this.#state !== 'opening') throw new Error('the connection was closed');
     this.#state = 'open';
-    if (this.#inOrder) return;
-    this.#context.inboxes.push(inbox);
-    const maxWaitMs = this.#context.consumerTimeoutMs * WAITING_SHARE;
-    this.#reviews = setInterval(() => this.#prefetcher.review(maxWaitMs), Math.min(1000, maxWaitMs / 2)).unref();
+    const { consumerTimeoutMs, inboxes } = this.#context;
+    if (!this.#inOrder) inboxes.push(inbox);
+    else if (!sweep) {
+      const isAdopted = this.#route.names.queue !== undefined;
+      this.#timeout = new ConsumerTimeout(isAdopted ? consumerTimeoutMs : LONG_CONSUMER_TIMEOUT_MS);
+    }
+    const maxWaitMs = consumerTimeoutMs * WAITING_SHARE;
+    const review = (): void => {
+      this.#prefetcher.replaceSilent();
+      if (!this.#inOrder) this.#prefetcher.review(maxWaitMs);
+    };
+    this.#reviews = setInterval(review, Math.min(1000, maxWaitMs / 2)).unref();
   }
 
   #settle(deliveries: readonly ConsumedDelivery[], settle: (delivery: ConsumedDelivery) => void): Result[] {
     if (this.#state !== 'open') return allEnd(deliveries, LOST);
     for (const delivery of deliveries) settle(delivery);
     this.#prefetcher.settled(deliveries);
+    const leftMs = this.#timeout?.settled(deliveries);
+    if (leftMs !== undefined) void this.#returnAll(leftMs);
     return allEnd(deliveries, DONE);
+  }
+
+  /** Lets the running handlers end, then has core open a new receiver, for which the consumer timeout starts anew. */
+  async #returnAll(withinMs: number): Promise<void> {
+    const reason = this.#timeout?.explain(queuesOf(this.#route).main);
+    this.#timeout = undefined;
+    this.#prefetcher.stop();
+    // By then core has whatever `receive` was returning.
+    await setImmediate();
+    await this.#host.revoke(() => true, withinMs);
+    this.#break(reason);
   }
 
   #end(): void {
     const { inboxes } = this.#context;
-    if (this.#reviews) inboxes.splice(inboxes.indexOf(queuesOf(this.#route).inbox), 1);
+    if (this.#state === 'open' && !this.#inOrder) inboxes.splice(inboxes.indexOf(queuesOf(this.#route).inbox), 1);
     clearInterval(this.#reviews);
-    this.#reviews = undefined;
     this.#state = 'over';
     this.#prefetcher?.stop();
   }

@@ -57,7 +57,7 @@ export class HeldMessages {
   async fetch(): Promise<boolean> {
     if (this.taken >= this.total) return true;
     let reader = this.#readers.at(-1);
-    if (!reader || roomIn(reader) <= 0) {
+    if (!reader || reader.room <= 0) {
       reader = await this.#nextReader(reader);
       this.#smallRefills = 0;
       const size = Math.min(this.#pageSize, this.#maxPageSize, this.total - this.taken);
@@ -72,10 +72,10 @@ export class HeldMessages {
     const reader = this.#readers.at(-1);
     if (!reader || tags.length === 0) return;
     for (const tag of tags) reader.ack(tag);
-    const refill = reader.withheld + undecided + roomIn(reader);
+    const refill = reader.withheld + undecided + reader.room;
     const isSmall = refill < this.#maxPageSize / 16 && this.total - this.taken > refill * SMALL_REFILLS;
     // With no room, nothing is on its way to it either.
-    const holdsNothing = reader.unsettled === 0 && roomIn(reader) <= 0;
+    const holdsNothing = reader.unsettled === 0 && reader.room <= 0;
     if (holdsNothing && (isSmall || reader.prefetch === 1)) {
       await reader.cancel();
       this.#readers.pop();
@@ -97,7 +97,7 @@ export class HeldMessages {
     const readers = this.#readers;
     for (const reader of readers.toReversed()) {
       await reader.finish();
-      if (!inOrder || readers.length === 1 || roomIn(reader) <= 0 || this.#options.singleActive) continue;
+      if (!inOrder || readers.length === 1 || reader.room <= 0 || this.#options.singleActive) continue;
       // It would take what the others return, so one that has no room takes over its messages.
       const ready = await this.#return(reader, true);
       const successor = await this.#open(() => {});
@@ -144,7 +144,7 @@ export class HeldMessages {
 
   /** Waits until the reader is full. False if the queue is empty first. */
   async #fill(reader: QueueReader, enough = (): boolean => false): Promise<boolean> {
-    const isDone = (): boolean => roomIn(reader) <= 0 || enough();
+    const isDone = (): boolean => reader.room <= 0 || enough();
     for (let idle = 0; idle < 2; ) {
       const before = reader.unsettled;
       await this.#arrivals.within(systemClock, SILENCE_MS, isDone);
@@ -171,6 +171,3 @@ export class HeldMessages {
     });
   }
 }
-
-/** How many more messages the queue may send it. */
-const roomIn = ({ prefetch, unsettled, withheld }: QueueReader): number => prefetch - unsettled - withheld;

@@ -31,6 +31,8 @@ export class QueueReader {
   prefetch = 0;
   /** Whether its owner has asked for the channel to close. */
   closing = false;
+  /** When settlements last made room in the prefetch, or withholding them began. Monotonic time. */
+  roomSince = 0;
   readonly #events: ReaderEvents;
   readonly #consumerTags: string[] = [];
   /** Delivery tags, ascending. */
@@ -56,6 +58,11 @@ export class QueueReader {
   /** Settlements that have not been sent. The queue counts their messages as held. */
   get withheld(): number {
     return this.#acked.length + this.#rejected.length;
+  }
+
+  /** How many more messages the queue may send. */
+  get room(): number {
+    return this.prefetch - this.unsettled - this.withheld;
   }
 
   get consumers(): number {
@@ -93,6 +100,7 @@ export class QueueReader {
   withhold(ms: number): void {
     if (ms === this.#withholdMs) return;
     this.#withholdMs = ms;
+    this.roomSince = performance.now();
     this.#clearTimers();
     this.#schedule();
   }
@@ -158,7 +166,9 @@ export class QueueReader {
       this.#endOfTurn = undefined;
       this.#later ??= setTimeout(this.#send, STRAGGLERS.waitMs);
     } else this.#clearTimers();
-    this.#unanswered += rejected.length + Math.sign(prefixEnd) + rest.length;
+    const frames = rejected.length + Math.sign(prefixEnd) + rest.length;
+    this.#unanswered += frames;
+    if (frames > 0) this.roomSince = performance.now();
     try {
       // First, or the frame for many acks would cover these too.
       for (const { tag, requeue } of rejected) this.channel.reject(tagged(tag), requeue);

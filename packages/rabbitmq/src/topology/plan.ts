@@ -22,7 +22,8 @@ const NO_DELIVERY_LIMIT = 2 ** 31 - 1;
 
 const QUORUM = { durable: true, 'x-queue-type': 'quorum', 'x-delivery-limit': NO_DELIVERY_LIMIT };
 /** From RabbitMQ 3.12, a queue can lift the server's 30 minutes for a consumer that holds its messages for long. */
-const PATIENT = { 'x-consumer-timeout': DAY_MS };
+export const LONG_CONSUMER_TIMEOUT_MS = DAY_MS;
+const LONG_TIMEOUT = { 'x-consumer-timeout': LONG_CONSUMER_TIMEOUT_MS };
 
 /** Without both of the last two, a restart loses messages that were on their way. */
 const deadLetterTo = (queue: string): Settings => ({
@@ -48,8 +49,8 @@ export function queueResources(route: Route): Resource[] {
   };
   const consumed = { 'x-delivery-limit': DELIVERY_LIMIT, ...deadLetterTo(deadLetters) };
   return [
-    queue(deadLetters, 'dead-letters', PATIENT),
-    queue(main, 'queue', ordered ? { ...consumed, ...PATIENT, 'x-single-active-consumer': true } : consumed),
+    queue(deadLetters, 'dead-letters', LONG_TIMEOUT),
+    queue(main, 'queue', ordered ? { ...consumed, ...LONG_TIMEOUT, 'x-single-active-consumer': true } : consumed),
     ...(ordered || inbox === main ? [] : [queue(inbox, 'retry', consumed)]),
     ...dwellsOf(route).map((dwell) => queue(wait(dwell), 'retry', { 'x-message-ttl': dwell, ...deadLetterTo(inbox) })),
     queue(marks, 'marks', {
