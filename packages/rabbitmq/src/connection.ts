@@ -65,8 +65,8 @@ export class Connection {
     throw new RedeliverError('BROKER_ERROR', message);
   }
 
-  /** Whether channels are so scarce that idle ones should be closed. */
-  get crowded(): boolean {
+  /** Whether over half of `channel_max` is in use, so that idle channels should be closed. */
+  get lowOnChannels(): boolean {
     return this.#channels > this.maxChannels / 2;
   }
 
@@ -89,8 +89,8 @@ export class Connection {
   }
 
   /**
-   * Drops the connection if `request` makes no progress. A channel that has asked a queue's leader just as that froze
-   * waits for a minute, also after another has been elected. A new connection asks the new leader.
+   * Drops the connection if `request` makes no progress. If a queue's leader freezes with a request open, the channel
+   * waits for a minute, even after a new leader is elected. A new connection asks the new leader.
    */
   async dropIfStuck<T>(request: Promise<T>, progress = (): number => 0): Promise<T> {
     const socket = socketOf(this.#model);
@@ -104,7 +104,7 @@ export class Connection {
     return request.finally(() => clearInterval(timer));
   }
 
-  /** Says goodbye, unless `signal` aborts first. */
+  /** Closes with the AMQP handshake, or drops the socket once `signal` aborts. */
   async close(signal: AbortSignal): Promise<void> {
     await abortable(this.#model.close(), signal).catch(() => {});
     this.drop();
@@ -139,7 +139,7 @@ export class Connection {
   }
 }
 
-/** Also one that is closed already. */
+/** Does nothing if it is closed already. */
 export function closeChannel(channel: Channel): Promise<void> {
   return channel.close().catch(() => {});
 }

@@ -51,7 +51,7 @@ export class RabbitDriver implements Driver {
   readonly filters = (): boolean => true;
   readonly #config: Config;
   readonly #closed = new AbortController();
-  // During an alarm the broker stops reading from a connection that publishes, so nothing else shares that one.
+  // During a memory or disk alarm the broker stops reading from a connection that publishes, so publishing has its own.
   readonly #publishing = this.#lazy('publisher');
   readonly #topology = this.#lazy('topology');
   readonly #publisher: Publisher;

@@ -32,11 +32,11 @@ export function sizeLimitIn(error: unknown): number | undefined {
   return limit === undefined ? undefined : Number(limit);
 }
 
-/** Gives amqplib's error its code. What the broker has not explained is a lost connection. */
+/** Gives amqplib's error its code. One without an AMQP reply code is a lost connection. */
 export function classify(label: string, error: unknown): unknown {
   if (error instanceof RedeliverError || !isError(error) || error.name === 'AbortError') return error;
   const code = replyCode(error);
-  // During the handshake amqplib keeps no code, and of a refused virtual host not even the broker's words.
+  // amqplib drops the reply code of a failed handshake, and for a refused virtual host the broker's text too.
   if (code === ACCESS_REFUSED || /ACCESS.REFUSED/.test(error.message)) return accessDenied(label, error);
   if (error.message.startsWith('Expected ConnectionOpenOk')) {
     return accessDenied(label, new Error('the virtual host does not exist, or this user may not use it'));

@@ -38,9 +38,9 @@ describe('options', () => {
 
 describe('plan', () => {
   it('keeps the names that brokers already hold', () => {
-    const stem = 'redeliver:orders:billing';
-    const queues = [':dead', '', ':retry', ':wait:1s', ':wait:4s', ':marks'].map((suffix) => stem + suffix);
-    expect(namesIn(billing)).toEqual(['orders', ...queues, `orders -> ${stem}`]);
+    const prefix = 'redeliver:orders:billing';
+    const queues = [':dead', '', ':retry', ':wait:1s', ':wait:4s', ':marks'].map((suffix) => prefix + suffix);
+    expect(namesIn(billing)).toEqual(['orders', ...queues, `orders -> ${prefix}`]);
   });
 
   it('gives no two subscriptions the same queue', () => {

@@ -4,9 +4,9 @@ import { asBuffer, hasCode } from '@redeliver/core/internal';
 import type { Connection } from './connection.ts';
 import { ifDenied } from './errors.ts';
 import type { Publication } from './protocol/confirms.ts';
-import { BY_NAME, type Publisher } from './protocol/publisher.ts';
+import { DEFAULT_EXCHANGE, type Publisher } from './protocol/publisher.ts';
 import { findQueue } from './topology/describe.ts';
-import { dwellsOf, queuesOf } from './topology/names.ts';
+import { queuesOf, tiersOf } from './topology/names.ts';
 import { adoptSourceQueue, isPlainQueue } from './topology/source-queue.ts';
 import { encode, SUBJECT_HEADER } from './wire.ts';
 
@@ -23,7 +23,7 @@ const isUnprovisioned = (result: Result): boolean =>
 export class Sender {
   readonly #publisher: Publisher;
   readonly #lookups: Lookups;
-  /** Made-up ids of messages that core may send again. */
+  /** The generated ids of failed messages, so that a resend has the same id. */
   readonly #ids = new WeakMap<Outgoing, string>();
   /** Sources that have turned out to be plain queues. */
   readonly #sourceQueues = new Set<string>();
@@ -46,7 +46,7 @@ export class Sender {
     signal: AbortSignal,
   ): Promise<Result[]> {
     return this.#publisher.publish(
-      BY_NAME,
+      DEFAULT_EXCHANGE,
       messages.map((message) => publication(queueOf(message), message)),
       signal,
     );
@@ -60,12 +60,12 @@ export class Sender {
     if (route.ordering === 'key') return toMain();
 
     const { main, inbox, wait } = queuesOf(route);
-    const dwells = dwellsOf(route);
+    const tiers = tiersOf(route);
     const isBacklog = ({ waitMs, attempts }: Outgoing): boolean => waitMs === 0 && attempts === 0;
-    const backlog = messages.some(isBacklog) && (await this.#isUnread(route, signal)) ? main : inbox;
+    const backlog = messages.some(isBacklog) && (await this.#hasNoConsumer(route, signal)) ? main : inbox;
     const queueOf = (message: Outgoing): string => {
-      const dwell = tierFor(dwells, message.waitMs);
-      return dwell !== undefined ? wait(dwell) : isBacklog(message) ? backlog : inbox;
+      const tierMs = tierFor(tiers, message.waitMs);
+      return tierMs !== undefined ? wait(tierMs) : isBacklog(message) ? backlog : inbox;
     };
     const results = await this.#toQueues(messages, queueOf, signal);
     // A redrive needs no more than source and group, so it may not know that the group is ordered and has no inbox.
@@ -73,13 +73,13 @@ export class Sender {
     if (mayBeOrdered && results.every(isUnprovisioned)) return toMain();
     return results.map((result, index) => {
       if (!isUnprovisioned(result)) return result;
-      const isOptional = (tierFor(dwells, (messages[index] as Outgoing).waitMs) ?? 0) > route.longestWaitMs;
+      const isOptional = (tierFor(tiers, (messages[index] as Outgoing).waitMs) ?? 0) > route.longestWaitMs;
       return isOptional ? { status: 'refused', cause: (result as { cause: unknown }).cause } : result;
     });
   }
 
-  /** An inbox that nobody reads is counted as waiting retries, so other messages then join our own backlog queue. */
-  async #isUnread(route: Route, signal: AbortSignal): Promise<boolean> {
+  /** With no consumer, all in the inbox is counted as waiting retries. So messages that have not failed go to the main queue. */
+  async #hasNoConsumer(route: Route, signal: AbortSignal): Promise<boolean> {
     const { main, inbox } = queuesOf(route);
     if ((route.names.queue ?? route.names.retry) !== undefined || this.#lookups.readsHere(inbox)) return false;
     return this.#lookups.ask(signal, (connection) =>
@@ -100,7 +100,7 @@ export class Sender {
       if (isQueue && message.subject !== undefined) made.options.headers[SUBJECT_HEADER] = message.subject;
       return made;
     });
-    const results = await this.#publisher.publish(isQueue ? BY_NAME : source, publications, signal);
+    const results = await this.#publisher.publish(isQueue ? DEFAULT_EXCHANGE : source, publications, signal);
     messages.forEach((message, index) => {
       if (results[index]?.status === 'failed') this.#ids.set(message, publications[index]?.options.messageId as string);
     });

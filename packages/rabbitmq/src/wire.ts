@@ -11,11 +11,11 @@ import { firstSubject } from './protocol/x-death.ts';
 const KEY_HEADER = 'redeliver-key';
 /** For a source that is a queue, where the routing key is that queue's name. */
 export const SUBJECT_HEADER = 'redeliver-subject';
-/** The property that keeps, by header name, each field whose AMQP type its value alone does not tell. */
+/** The property that keeps the AMQP type of each header whose type cannot be inferred from its value. */
 const FIELDS = 'rabbitmq.fields';
 const PREFIX = 'rabbitmq.';
 
-const NOT_THE_PRODUCERS = new Set([
+const RESERVED_HEADERS = new Set([
   ENVELOPE_HEADER,
   KEY_HEADER,
   SUBJECT_HEADER,
@@ -25,7 +25,7 @@ const NOT_THE_PRODUCERS = new Set([
   ...['first', 'last'].flatMap((which) => ['queue', 'reason', 'exchange'].map((what) => `x-${which}-death-${what}`)),
 ]);
 
-/** Each is bytes where it is not UTF-8. `messageId` is a property only then, since `id` is text. */
+/** A value that is not UTF-8 is kept as bytes. `messageId` is kept as a property only then, since `id` must be text. */
 export const TEXT_PROPERTIES = [
   'contentType',
   'contentEncoding',
@@ -52,7 +52,7 @@ function rulesFor(kind: Destination['kind']): WireRules {
       // In a wait queue a message of higher priority would stand before one that is due.
       if (name === 'rabbitmq.priority') return kind !== 'inbox' && isUpTo(value, 255);
       if (name === 'rabbitmq.timestamp') return isUpTo(value, Number.MAX_SAFE_INTEGER);
-      // The broker takes this address as an order to find the publishing channel's own reply consumer.
+      // For direct reply-to, the broker requires a reply consumer on the publishing channel.
       if (name === 'rabbitmq.replyTo' && value === 'amq.rabbitmq.reply-to') return false;
       if (name === FIELDS) return isTable(value);
       return TEXT_NAMES.has(name) && (value instanceof Uint8Array ? value.length < 256 : isShortText(value));
@@ -62,7 +62,7 @@ function rulesFor(kind: Destination['kind']): WireRules {
     subject: (subject) => (kind === 'source' && subject !== '' && isShortText(subject) ? subject : undefined),
     header(name, value) {
       // The broker routes by CC and BCC.
-      if (NOT_THE_PRODUCERS.has(name) || name === 'CC' || name === 'BCC') return undefined;
+      if (RESERVED_HEADERS.has(name) || name === 'CC' || name === 'BCC') return undefined;
       return isShortText(name) && isStorable(value) ? value : undefined;
     },
   };
@@ -116,7 +116,7 @@ export class Received implements Wire {
     return Math.max(0, Number(failed ?? acquired) || 0);
   }
 
-  /** The broker records no time, so this is the producer's: rounded up, lest the message seem older than it is. */
+  /** The broker records no time, so this is the producer's: rounded up, so that the message never seems older than it is. */
   get publishedAt(): number | undefined {
     const { timestamp } = this.message.properties;
     // It should be in seconds, but many producers write milliseconds.
@@ -132,7 +132,7 @@ export class Received implements Wire {
   }
 
   get headers(): Headers {
-    this.#headers ??= Object.fromEntries(this.#producersFields().map(([name, field]) => [name, toValue(field)]));
+    this.#headers ??= Object.fromEntries(this.#userFields().map(([name, field]) => [name, toValue(field)]));
     return this.#headers;
   }
 
@@ -157,12 +157,12 @@ export class Received implements Wire {
       const value = binaryText(received, name) ?? (name === 'messageId' ? undefined : received[name]);
       if (value !== undefined) properties = { ...properties, [PREFIX + name]: value };
     }
-    const typed = this.#producersFields().filter(([, field]) => isTable(field) || Array.isArray(field));
-    const telling = typed.filter(([, field]) => !isDeepStrictEqual(toField(toValue(field)), field));
-    return telling.length > 0 ? { ...properties, [FIELDS]: Object.fromEntries(telling) } : properties;
+    const typed = this.#userFields().filter(([, field]) => isTable(field) || Array.isArray(field));
+    const lossy = typed.filter(([, field]) => !isDeepStrictEqual(toField(toValue(field)), field));
+    return lossy.length > 0 ? { ...properties, [FIELDS]: Object.fromEntries(lossy) } : properties;
   }
 
-  #producersFields(): [string, HeaderValue][] {
-    return Object.entries(this.fields).filter(([name]) => !NOT_THE_PRODUCERS.has(name));
+  #userFields(): [string, HeaderValue][] {
+    return Object.entries(this.fields).filter(([name]) => !RESERVED_HEADERS.has(name));
   }
 }

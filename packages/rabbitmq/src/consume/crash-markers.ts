@@ -12,7 +12,7 @@ export function crashMarkers<D extends Delivery>(
   queue: string,
   flushAcks: () => Promise<unknown>,
 ): Marks<D> {
-  // An `add` that is repeated after a timeout may leave two markers, which must count as none of the earlier runs.
+  // An `add` that is repeated after a timeout may leave two markers. They share a run id, so they count once.
   const runs = new WeakMap<D, string>();
 
   return {

@@ -2,7 +2,7 @@ import type { Delivery } from '@redeliver/core/driver';
 import type { Message } from 'amqplib';
 import { Received } from '../wire.ts';
 
-/** The count at which core runs a message alone. A classic queue only says "again". */
+/** The delivery count from which core runs a message alone. A classic queue has no count, only a `redelivered` flag. */
 const SUSPECT = 3;
 
 /** A delivery, and the consumer `C` that it came through. */

@@ -4,12 +4,12 @@ import type { Connection } from '../connection.ts';
 import { MAX_PREFETCH } from '../protocol/queue-reader.ts';
 import { type ConsumedDelivery, type ConsumerOwner, QueueConsumer } from './queue-consumer.ts';
 
-/** Covers the acks and deliveries that are on their way. */
+/** The prefetch is this multiple of what core wants, to cover the acks and deliveries in transit. */
 const HEADROOM = 1.5;
 /** Handlers that take this long gain nothing from reading ahead, and the wait would count towards the consumer timeout. */
 const SLOW_MS = 2000;
 /** A message that stays buffered for this long would be better off with another process. */
-const HOARDED_MS = 5000;
+const STALE_MS = 5000;
 /** See `replaceSilent`. */
 const SILENT_MS = 20_000;
 
@@ -21,7 +21,7 @@ export interface PrefetchOptions {
   broken(cause: unknown): void;
 }
 
-/** Keeps a consumer on each of a group's queues, with a prefetch that never starves fast handlers, nor hoards for slow ones. */
+/** Keeps a consumer on each of a group's queues, and sizes its prefetch: high for fast handlers, low for slow ones. */
 export class Prefetcher {
   /** True until a delivery has been settled quickly. */
   slow = true;
@@ -85,15 +85,15 @@ export class Prefetcher {
     if (this.#wanted > 0) for (const queue of queues) this.#grow(queue, this.#wanted);
 
     const now = performance.now();
-    const isHoarded = ({ arrivedAt, consumer }: ConsumedDelivery): boolean =>
-      now - arrivedAt > HOARDED_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent);
-    const hoarded = this.#extract(isHoarded);
-    const oversized = new Set(hoarded.map(({ consumer }) => consumer));
+    const isStale = ({ arrivedAt, consumer }: ConsumedDelivery): boolean =>
+      now - arrivedAt > STALE_MS && (consumer.prefetch > 2 * concurrency || !consumer.isCurrent);
+    const stale = this.#extract(isStale);
+    const oversized = new Set(stale.map(({ consumer }) => consumer));
     for (const consumer of oversized) consumer.retire('oversized');
-    // Core may have read ahead all that a consumer has, so that none of it is in the mailbox.
+    // Core may have read ahead all of a consumer's deliveries, so its own are checked as well as the mailbox.
     const goesBack = (delivery: ConsumedDelivery): boolean =>
-      now - delivery.arrivedAt > maxWaitMs || oversized.has(delivery.consumer) || isHoarded(delivery);
-    host.giveBack(hoarded.concat(this.#extract(goesBack)), goesBack);
+      now - delivery.arrivedAt > maxWaitMs || oversized.has(delivery.consumer) || isStale(delivery);
+    host.giveBack(stale.concat(this.#extract(goesBack)), goesBack);
   }
 
   /**
@@ -113,7 +113,7 @@ export class Prefetcher {
     }
   }
 
-  /** Hands over nothing more. The broker takes back the rest when the connection closes. */
+  /** Gives core no more deliveries. The broker takes back the rest when the connection closes. */
   stop(): void {
     this.#stopped = true;
     this.#mailbox.extract();

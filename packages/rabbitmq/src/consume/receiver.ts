@@ -88,7 +88,7 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
     host: ReceiverHost<ConsumedDelivery>,
     signal: AbortSignal,
   ): Promise<RabbitReceiver> {
-    // The broker gives up on a connection after two silent heartbeats, and that is all the lease there is.
+    // AMQP has no lease. The broker takes messages back when their connection has missed two heartbeats.
     const heartbeatSeconds = Math.min(Math.max(Math.ceil(options.leaseMs / 2000), MIN_HEARTBEAT_SECONDS), 65_535);
     const purpose = `${route.group} on ${route.source}`;
     const connection = await dial(context.config, { purpose, heartbeatSeconds }, signal);
@@ -112,7 +112,7 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
     return deliveries;
   }
 
-  /** What is buffered goes to `host.giveBack` instead, once the acks of the copies can be sent. */
+  /** Returns none: each consumer passes its buffered deliveries to `host.giveBack`, once its running handlers have ended. */
   async halt(): Promise<ConsumedDelivery[]> {
     if (this.#state === 'open' && !this.#inOrder) this.#prefetcher.halt();
     return [];
@@ -151,7 +151,7 @@ export class RabbitReceiver implements Receiver<ConsumedDelivery> {
     const hasInbox = inbox !== main && (!this.#inOrder || (await exists(inbox).catch(ifDenied(false))));
     const queues = [...(hasInbox ? [inbox] : []), ...waits.map(({ queue }) => queue), main];
     this.#prefetcher = new Prefetcher(this.#connection, { queues, concurrency, host: this.#host, broken: this.#break });
-    // Two releases of RabbitMQ refuse the look to a user who may only read the queue.
+    // RabbitMQ 4.2.6 and 4.3.0 refuse a passive declare to a user who may only read the queue.
     if (!sweep && (await exists(marks).catch(ifDenied(true)))) {
       this.marks = crashMarkers(this.#context.publishing, marks, () => this.#prefetcher.flush());
     }

@@ -17,7 +17,7 @@ export class Letter extends Received implements StoredLetter {
     this.#route = route;
   }
 
-  /** The routing key that it has now is only its way into the dead-letter queue. */
+  /** Its present routing key is only the one that it was dead-lettered with. */
   override get subject(): string | undefined {
     return firstSubject(this.fields) ?? super.subject;
   }
@@ -30,7 +30,7 @@ export class Letter extends Received implements StoredLetter {
     return foreignFailure(this.fields, this.#route);
   }
 
-  /** Itself, as a new message for the same queue. */
+  /** A copy, as a new message for the same queue. */
   asNewMessage(): Publication {
     const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
     const { properties } = this.message;

@@ -2,14 +2,14 @@ import { RedeliverError, type Replies } from '@redeliver/core/driver';
 import type { Lazy } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { addAndRead } from '../protocol/markers.ts';
-import { BY_NAME, type Publisher } from '../protocol/publisher.ts';
+import { DEFAULT_EXCHANGE, type Publisher } from '../protocol/publisher.ts';
 import { findQueue } from '../topology/describe.ts';
 import { queuesOf } from '../topology/names.ts';
 
-/** A stored format. No fingerprint looks like this `correlationId`, so readers of crash markers pass over it. */
+/** A stored format. No fingerprint looks like this `correlationId`, so readers of crash markers skip it. */
 const REPLY = { type: 'reply.v1', correlationId: 'reply', expiration: 60_000 };
 
-/** Replies go through the marks queue, which consumers and operators may use already. */
+/** Replies go through the marks queue, on which consumers and operators already have permissions. */
 export function repliesOn(publishing: Lazy<Connection>, publisher: Publisher): Replies {
   return {
     async open(route, signal) {
@@ -26,7 +26,7 @@ export function repliesOn(publishing: Lazy<Connection>, publisher: Publisher): R
     },
     async send(route, _address, text, signal) {
       const reply = { routingKey: queuesOf(route).marks, body: Buffer.from(text), options: REPLY };
-      const [result] = await publisher.publish(BY_NAME, [reply], signal);
+      const [result] = await publisher.publish(DEFAULT_EXCHANGE, [reply], signal);
       if (result && 'cause' in result) throw result.cause;
     },
   };

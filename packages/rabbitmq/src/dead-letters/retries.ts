@@ -23,13 +23,14 @@ export async function findRetries(
   const { main, inbox } = queuesOf(route);
   const { found, denied } = await findWaitQueues(connection, route);
   const scans: Scan[] = found.toReversed().map(({ queue }) => ({ route, queue }));
-  const partial = denied && `This user may not look at "${denied}".`;
-  // Without a consumer, retries stay in the inbox before they are due. A delivery from there looks like a crash later, so
-  // a reading leaves them alone, and a change stores anew those that stay. It goes first, since `runNow` writes there.
-  const unread = inbox === main ? undefined : await countQueue(connection, inbox);
-  const stuck = unread?.consumerCount === 0 ? unread.messageCount : 0;
+  const partial = denied && `This user has no permission on "${denied}".`;
+  // Without a consumer, retries stay in the inbox before they are due. Returning one raises its delivery count, which
+  // looks like a crash. So a listing skips the inbox, and a change operation republishes the retries that stay. The inbox
+  // is scanned first, since `runNow` writes to it.
+  const counts = inbox === main ? undefined : await countQueue(connection, inbox);
+  const stuck = counts?.consumerCount === 0 ? counts.messageCount : 0;
   if (purpose === 'read' || stuck === 0) return { scans, hidden: stuck, partial };
-  return { scans: [{ route, queue: inbox, renewAt: 0 }, ...scans], hidden: 0, partial };
+  return { scans: [{ route, queue: inbox, republishAt: 0 }, ...scans], hidden: 0, partial };
 }
 
 /** Reads one queue after another. A retry does not expire while it is held, and keeps its expiry when it is returned. */
@@ -38,7 +39,7 @@ export class Retries implements RetryCursor<Letter> {
   partial: string | undefined;
   readonly #scans: Scan[];
   readonly #open: OpenCursor;
-  /** The queue that each was first seen in. One may move on to a shorter wait, and be met again. */
+  /** The queue that each was first seen in. One may move on to a shorter wait, and be read again. */
   readonly #seen = new Map<string, Cursor>();
   #cursor: Cursor | undefined;
 
@@ -54,7 +55,7 @@ export class Retries implements RetryCursor<Letter> {
       this.#cursor ??= await this.#open(scan, signal);
       const cursor = this.#cursor;
       const page = await cursor.next(max, signal);
-      const fresh = page.filter((retry) => this.#isFirstSight(retry, cursor));
+      const fresh = page.filter((retry) => this.#isNew(retry, cursor));
       if (fresh.length > 0) return fresh;
       if (page.length > 0) continue;
       this.partial ??= cursor.partial;
@@ -76,7 +77,7 @@ export class Retries implements RetryCursor<Letter> {
     await cursor?.close(signal);
   }
 
-  #isFirstSight({ id = '', envelope = '' }: Letter, cursor: Cursor): boolean {
+  #isNew({ id = '', envelope = '' }: Letter, cursor: Cursor): boolean {
     const key = createHash('sha256').update(id).update(envelope).digest('base64').slice(0, 22);
     if (!this.#seen.has(key)) this.#seen.set(key, cursor);
     return this.#seen.get(key) === cursor;

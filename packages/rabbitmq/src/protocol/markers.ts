@@ -6,8 +6,8 @@ import { MAX_MARKERS } from '../topology/plan.ts';
 
 /**
  * Adds an empty message to a group's marks queue, and passes all with the same `correlationId` to `use`, which may ack
- * them. The queue has a single active consumer, so consuming it is a lock: whoever reads as far as a marker of their own
- * has seen every earlier one. Closing the channel puts back those that were not acked.
+ * them. The queue has a single active consumer, so only one caller reads it at a time, and a caller that reaches its own
+ * marker has seen every earlier one. Closing the channel puts back those that were not acked.
  */
 export async function addAndRead<T>(
   connection: Connection,

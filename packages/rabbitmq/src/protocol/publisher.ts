@@ -13,7 +13,7 @@ import { classify, sizeLimitIn } from '../errors.ts';
 import { Confirms, type Publication } from './confirms.ts';
 
 /** The default exchange, which routes by queue name. */
-export const BY_NAME = '';
+export const DEFAULT_EXCHANGE = '';
 
 const CHUNK = { count: 1000, bytes: 16 * 2 ** 20 };
 
@@ -28,7 +28,7 @@ export class Publisher {
   readonly #connection: Lazy<Connection>;
   /** One for each exchange, since a missing one closes the channel. */
   readonly #channels = new WeakMap<Connection, Map<string, SharedChannel>>();
-  /** A body above the broker's limit closes the channel too, so one that is not known to fit goes on its own. */
+  /** A body above the broker's size limit closes the channel. So one larger than this goes on a channel of its own. */
   #fitsBytes = 2 ** 20;
   #limitBytes = Number.POSITIVE_INFINITY;
 
@@ -38,14 +38,15 @@ export class Publisher {
   }
 
   async publish(exchange: string, publications: readonly Publication[], signal: AbortSignal): Promise<Result[]> {
-    const sizeOf = ({ body }: Publication): number => (this.#isDoubtful(body) ? Number.POSITIVE_INFINITY : body.length);
+    const sizeOf = ({ body }: Publication): number =>
+      this.#mayBeTooLarge(body) ? Number.POSITIVE_INFINITY : body.length;
     const results: Result[] = [];
     try {
       for (const chunk of chunks(publications, { ...CHUNK, sizeOf })) {
         results.push(...(await this.#publishChunk(exchange, chunk, signal)));
         // Going on would store a key's later messages before those that core sends again.
-        const passing = results.slice(-chunk.length).find((result) => result.status === 'failed' && result.transient);
-        if (passing) return results.concat(allEnd(publications.slice(results.length), passing));
+        const transient = results.slice(-chunk.length).find((result) => result.status === 'failed' && result.transient);
+        if (transient) return results.concat(allEnd(publications.slice(results.length), transient));
       }
       return results;
     } catch (error) {
@@ -53,7 +54,7 @@ export class Publisher {
     }
   }
 
-  #isDoubtful(body: Buffer): boolean {
+  #mayBeTooLarge(body: Buffer): boolean {
     return body.length > Math.min(this.#fitsBytes, this.#limitBytes);
   }
 
@@ -64,7 +65,7 @@ export class Publisher {
     if (body.length > this.#limitBytes) {
       return [resultOf(tooLarge(`${this.#label}, which takes ${this.#limitBytes} bytes and not ${body.length}`))];
     }
-    if (!this.#isDoubtful(body)) return this.#publishShared(connection, exchange, chunk, signal);
+    if (!this.#mayBeTooLarge(body)) return this.#publishShared(connection, exchange, chunk, signal);
 
     const spare = await abortable(this.#open(connection, exchange), signal);
     const results = await abortable(
@@ -99,7 +100,7 @@ export class Publisher {
         signal,
       );
     } finally {
-      if (--shared.users === 0 && connection.crowded)
+      if (--shared.users === 0 && connection.lowOnChannels)
         void shared.confirms.close(({ channel }) => closeChannel(channel));
     }
   }
@@ -107,12 +108,14 @@ export class Publisher {
   async #open(connection: Connection, exchange: string): Promise<Confirms> {
     return new Confirms(await connection.confirmChannel(), exchange, {
       unroutable: (key) =>
-        notProvisioned(exchange === BY_NAME ? `The queue "${key}"` : `A group that takes "${key}" from "${exchange}"`),
+        notProvisioned(
+          exchange === DEFAULT_EXCHANGE ? `The queue "${key}"` : `A group that takes "${key}" from "${exchange}"`,
+        ),
       nacked: nacked(exchange),
       closed: (refusal) => {
         const limit = sizeLimitIn(refusal);
         if (limit === undefined) return classify(this.#label, refusal);
-        // Which message it was is not known here. Left without a code, all are sent again, and that one is refused.
+        // The broker does not say which message was too large. Core sends all again, and the limit then refuses that one.
         this.#limitBytes = limit;
         return refusal;
       },
@@ -120,9 +123,9 @@ export class Publisher {
   }
 }
 
-/** An exchange's other queues have stored the message, and would get it again with each resend. */
+/** A nack is not retried for a source: its other queues have stored the message, and each resend would duplicate it. */
 function nacked(exchange: string): Result {
-  const isShared = exchange !== BY_NAME;
+  const isShared = exchange !== DEFAULT_EXCHANGE;
   const message = isShared
     ? `A queue that is bound to "${exchange}" is full or down, and did not store the message. Its other queues did, so publishing it again gives them a copy.`
     : 'RabbitMQ did not store the message: its queue is full or has no leader.';

@@ -1,13 +1,13 @@
 import type { Channel, ConsumeMessage, Message } from 'amqplib';
 import { closeChannel } from '../connection.ts';
 
-/** A quorum queue's channel keeps settlements back once 32 are unanswered, and loses those if it closes. */
+/** The server's channel buffers settlements once a quorum queue has 32 left to confirm, and loses them if it closes. */
 const SAFE_SETTLEMENTS = 16;
 
 export const MAX_PREFETCH = 65_535;
 
-/** This many acks behind an open message wait this long for it, since one frame would then cover them all. */
-const STRAGGLERS = { least: 16, waitMs: 20 };
+/** If this many acks are behind an unsettled message, they wait this long for it, so that one frame can cover them all. */
+const ACK_DELAY = { least: 16, waitMs: 20 };
 
 const tagged = (deliveryTag: number): Message => ({ fields: { deliveryTag } }) as Message;
 
@@ -21,8 +21,8 @@ export interface ReaderEvents {
  * Reads one queue on a channel of its own, and settles what it has read.
  *
  * Two rules of RabbitMQ shape its use. Each settlement makes the queue send one more message. And a quorum queue does not
- * take back what a cancelled consumer holds when that consumer's node dies. So the safe way to stop the flow is to
- * withhold settlements, and to cancel only when no message is left open.
+ * take back what a cancelled consumer holds when that consumer's node dies. So the safe way to stop deliveries is
+ * to withhold settlements until the prefetch is used up, and to cancel only when every message is settled.
  */
 export class QueueReader {
   readonly channel: Channel;
@@ -43,7 +43,7 @@ export class QueueReader {
   #endOfTurn: NodeJS.Immediate | undefined;
   #later: NodeJS.Timeout | undefined;
   /** Settlements that the queue is not known to have. */
-  #unanswered = 0;
+  #unconfirmed = 0;
 
   constructor(channel: Channel, queue: string, events: ReaderEvents) {
     this.channel = channel;
@@ -78,7 +78,7 @@ export class QueueReader {
     await Promise.all([
       this.channel.prefetch(prefetch),
       this.channel.consume(this.queue, this.#accept, { consumerTag }),
-      // The channel answers before it asks the queue, and takes the next request after.
+      // The channel sends consume-ok before it asks the queue. Its reply to the next request comes after.
       this.#roundTrip(),
     ]);
   }
@@ -108,13 +108,13 @@ export class QueueReader {
   /** Resolves when the broker has read every settlement so far. */
   async flush(): Promise<void> {
     this.#send();
-    if (this.#unanswered > 0) await this.#roundTrip();
+    if (this.#unconfirmed > 0) await this.#roundTrip();
   }
 
-  /** Stops the flow. What was withheld follows in the same write, too late to fetch anything. */
+  /** Cancels its consumers. The withheld settlements follow in the same write, so they fetch no new messages. */
   async cancel(): Promise<void> {
     const cancelled = Promise.all(this.#consumerTags.map((tag) => this.channel.cancel(tag)));
-    this.#unanswered = 0;
+    this.#unconfirmed = 0;
     this.withhold(0);
     this.#send();
     await cancelled;
@@ -123,15 +123,15 @@ export class QueueReader {
   /** Resolves when closing the channel would lose no settlement. It may fetch one more message. */
   async finish(): Promise<void> {
     await this.flush();
-    // If it is full again, the queue has replaced every message that was settled.
-    if (this.#unanswered <= SAFE_SETTLEMENTS || this.unsettled >= this.prefetch) return;
-    // Starting a consumer makes the channel wait for the queue, and then send what it has kept back.
+    // If the prefetch is used up again, the queue has replaced every message that was settled.
+    if (this.#unconfirmed <= SAFE_SETTLEMENTS || this.unsettled >= this.prefetch) return;
+    // Starting a consumer makes the channel wait for the queue, and then send the settlements that it has buffered.
     await this.consume(1);
     await this.#roundTrip();
-    this.#unanswered = 0;
+    this.#unconfirmed = 0;
   }
 
-  /** Returns the messages that are still open to the queue. */
+  /** Returns the unsettled messages to the queue. */
   async close(): Promise<void> {
     await this.finish();
     this.closing = true;
@@ -154,20 +154,20 @@ export class QueueReader {
     else if (Number.isFinite(this.#withholdMs)) this.#later ??= setTimeout(this.#send, this.#withholdMs);
   }
 
-  /** One frame covers all acks below the oldest message that is still open. */
-  readonly #send = (stragglersMayWait = false): void => {
+  /** One ack with `multiple` covers all tags below the oldest unsettled one. The rest are acked one by one. */
+  readonly #send = (mayDelay = false): void => {
     const [acked, rejected] = [this.#acked, this.#rejected];
     [this.#acked, this.#rejected] = [[], []];
-    const oldestOpen = this.#unsettled.values().next().value ?? Number.POSITIVE_INFINITY;
-    const prefixEnd = acked.reduce((end, tag) => (tag < oldestOpen && tag > end ? tag : end), 0);
-    let rest = acked.filter((tag) => tag > oldestOpen);
-    if (stragglersMayWait && rest.length >= STRAGGLERS.least && rest.length < this.prefetch / 3) {
+    const oldestUnsettled = this.#unsettled.values().next().value ?? Number.POSITIVE_INFINITY;
+    const prefixEnd = acked.reduce((end, tag) => (tag < oldestUnsettled && tag > end ? tag : end), 0);
+    let rest = acked.filter((tag) => tag > oldestUnsettled);
+    if (mayDelay && rest.length >= ACK_DELAY.least && rest.length < this.prefetch / 3) {
       [this.#acked, rest] = [rest, []];
       this.#endOfTurn = undefined;
-      this.#later ??= setTimeout(this.#send, STRAGGLERS.waitMs);
+      this.#later ??= setTimeout(this.#send, ACK_DELAY.waitMs);
     } else this.#clearTimers();
     const frames = rejected.length + Math.sign(prefixEnd) + rest.length;
-    this.#unanswered += frames;
+    this.#unconfirmed += frames;
     if (frames > 0) this.roomSince = performance.now();
     try {
       // First, or the frame for many acks would cover these too.

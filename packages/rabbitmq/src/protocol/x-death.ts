@@ -42,7 +42,7 @@ export function foreignFailure(fields: Headers, route: Route): ForeignFailure | 
   const ours = deaths.find(({ queue }) => queue === main || queue === inbox);
   const death = ours ?? deaths[0];
   if (!death) return undefined;
-  // Only an adopted dead-letter queue can be shared. There, the queue that a letter died in says whose it is.
+  // Only an adopted dead-letter queue can be shared. There, the queue that dead-lettered a message tells its group.
   const isShared = route.names.deadLetters !== undefined;
   return {
     group: ours ? route.group : isShared ? `queue ${death.queue}` : undefined,

@@ -9,7 +9,7 @@ type Counted = Replies.AssertQueue | undefined;
 const ready = (queues: Counted[]): number => queues.reduce((sum, queue) => sum + (queue?.messageCount ?? 0), 0);
 
 /** AMQP counts only the messages that are ready. */
-function whyMore(queues: Counted[]): string | undefined {
+function whyPartial(queues: Counted[]): string | undefined {
   const read = queues.find((queue) => queue?.consumerCount);
   return read && `"${read.queue}" has a consumer, and RabbitMQ does not count the messages that a consumer holds.`;
 }
@@ -23,12 +23,12 @@ export async function count(connection: Connection, route: Route): Promise<Count
   const dead = await countQueue(connection, names.deadLetters);
   if (!main && !dead) throw notProvisioned(`The queue "${names.main}"`);
 
-  // A consumer parks again what reaches the inbox early. Without one, retries stay there whether they are due or not.
+  // A consumer sends a retry that is not due on to the next wait queue. Without one, retries stay there whether they are due or not.
   const [backlog, waiting] = inbox?.consumerCount ? [[main, inbox], waits] : [[main], [...waits, inbox]];
   const reasons = Object.entries({
-    backlog: whyMore(backlog),
-    waiting: denied ? `This user may not look at "${denied}".` : whyMore(waiting),
-    deadLetters: whyMore([dead]),
+    backlog: whyPartial(backlog),
+    waiting: denied ? `This user has no permission on "${denied}".` : whyPartial(waiting),
+    deadLetters: whyPartial([dead]),
   }).filter(([, reason]) => reason);
   const counts = { backlog: ready(backlog), waiting: ready(waiting), deadLetters: ready([dead]) };
   return reasons.length > 0 ? { ...counts, partial: Object.fromEntries(reasons) } : counts;

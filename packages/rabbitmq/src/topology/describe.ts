@@ -3,7 +3,7 @@ import { ladderUpTo } from '@redeliver/core/internal';
 import type { Channel, Replies } from 'amqplib';
 import type { Connection } from '../connection.ts';
 import { ACCESS_REFUSED, ifDenied, NOT_FOUND, PRECONDITION_FAILED, RESOURCE_LOCKED, replyCode } from '../errors.ts';
-import { dwellsOf, queuesOf } from './names.ts';
+import { queuesOf, tiersOf } from './names.ts';
 
 // What AMQP alone can tell of a topology, without changing it.
 
@@ -18,7 +18,7 @@ async function find<T>(connection: Connection, check: (channel: Channel) => Prom
   try {
     return await connection.withChannel(check);
   } catch (error) {
-    // A queue whose node is down is "not found" too, in other words.
+    // A queue whose node is down is NOT_FOUND too, with a different text.
     if (replyCode(error) === NOT_FOUND && /NOT_FOUND - no /.test(String(error))) return undefined;
     throw error;
   }
@@ -49,21 +49,21 @@ export async function hasExchange(connection: Connection, exchange: string): Pro
 }
 
 /**
- * Those of any policy that the group has had: each provisions the ladder from its foot, so the first gap is its end.
+ * The wait queues of every policy that the group has had. Tiers are provisioned shortest first, so the first gap ends them.
  * `denied` names the queue at which this user's permissions ended the search.
  */
 export async function findWaitQueues(
   connection: Connection,
   route: Route,
-  look = findQueue,
+  lookUp = findQueue,
 ): Promise<{ found: Replies.AssertQueue[]; denied?: string }> {
   const { wait } = queuesOf(route);
   const found: Replies.AssertQueue[] = [];
-  for (const dwell of ladderUpTo(LONGEST_TTL_MS)) {
-    const queue = await look(connection, wait(dwell)).catch(ifDenied('denied' as const));
-    if (queue === 'denied') return { found, denied: wait(dwell) };
+  for (const tierMs of ladderUpTo(LONGEST_TTL_MS)) {
+    const queue = await lookUp(connection, wait(tierMs)).catch(ifDenied('denied' as const));
+    if (queue === 'denied') return { found, denied: wait(tierMs) };
     if (queue) found.push(queue);
-    else if (!dwellsOf(route).includes(dwell)) break;
+    else if (!tiersOf(route).includes(tierMs)) break;
   }
   return { found };
 }

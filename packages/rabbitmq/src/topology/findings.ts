@@ -3,7 +3,7 @@ import { formatMs, PROVISION, show } from '@redeliver/core/internal';
 import { returnLimit, type Settings } from './describe.ts';
 import { bindingKeys } from './plan.ts';
 
-// Judges live settings. An adopted queue is the user's to run, so what it risks by itself is only a warning.
+// Compares live settings with the plan. An adopted queue is the user's to run, so what it risks by itself is only a warning.
 
 const finding = (severity: Finding['severity'], code: Finding['code'], problem: string, fix: string): Finding => ({
   severity,
@@ -16,7 +16,7 @@ const RECREATE = `A queue's arguments are fixed: remove the policy that sets thi
 const LIMITS = ['x-message-ttl', 'x-expires', 'x-max-length', 'x-max-length-bytes'];
 
 /** With any of these changed, a wait queue loses or misplaces retries. */
-const VITAL_TO_A_WAIT = [
+const WAIT_QUEUE_SETTINGS = [
   'durable',
   'x-queue-type',
   'x-dead-letter-exchange',
@@ -25,7 +25,7 @@ const VITAL_TO_A_WAIT = [
   'x-overflow',
 ];
 
-export function judgeQueue(queue: Resource, live: Settings, route: Route, majorVersion: number): Finding[] {
+export function findingsOnQueue(queue: Resource, live: Settings, route: Route, majorVersion: number): Finding[] {
   const what = `Queue "${queue.name}"`;
   const findings = queue.adopted ? [] : differences(queue, live);
   const isWait = queue.role === 'retry' && 'x-message-ttl' in queue.settings;
@@ -91,12 +91,12 @@ function differences({ name: queue, role, settings }: Resource, live: Settings):
     .filter((name) => live[name] !== settings[name] && name !== 'x-consumer-timeout')
     .map((name) => {
       const problem = `Queue "${queue}" has ${name} ${show(live[name])}, but the plan has ${show(settings[name])}.`;
-      const vital = isWait && (VITAL_TO_A_WAIT.includes(name) || name === 'x-expires');
+      const vital = isWait && (WAIT_QUEUE_SETTINGS.includes(name) || name === 'x-expires');
       return finding(vital ? 'error' : 'warning', vital ? 'UNSAFE_TOPOLOGY' : 'TOPOLOGY_DIFFERS', problem, RECREATE);
     });
 }
 
-export function judgeExchange({ type, durable }: Settings, route: Route): Finding[] {
+export function findingsOnExchange({ type, durable }: Settings, route: Route): Finding[] {
   const what = `Exchange "${route.source}"`;
   const findings: Finding[] = [];
   if (type === 'direct' && bindingKeys(route).some((key) => /(^|\.)[#*](\.|$)/.test(key))) {
@@ -114,7 +114,7 @@ export function judgeExchange({ type, durable }: Settings, route: Route): Findin
   return findings;
 }
 
-export function judgeBindings(queue: Resource, live: readonly string[], route: Route): Finding[] {
+export function findingsOnBindings(queue: Resource, live: readonly string[], route: Route): Finding[] {
   const what = `Queue "${queue.name}"`;
   const wanted = queue.adopted ? route.filter : bindingKeys(route);
   if (queue.adopted && wanted.length === 0) {

@@ -3,7 +3,7 @@ import { missingAdopted, missingMarks } from '@redeliver/core/internal';
 import type { Connection } from '../connection.ts';
 import { ifDenied } from '../errors.ts';
 import { describeExchange, describeQueue, findQueue, hasExchange, type Settings } from './describe.ts';
-import { judgeBindings, judgeExchange, judgeQueue } from './findings.ts';
+import { findingsOnBindings, findingsOnExchange, findingsOnQueue } from './findings.ts';
 import type { Management } from './management.ts';
 import { exchangeOf, queueResources } from './plan.ts';
 
@@ -18,7 +18,7 @@ export async function inspect(
     inspectQueue(connection, queue, route, management).catch(denied(`Queue "${queue.name}"`)),
   );
   const exchange = inspectExchange(connection, route).catch(denied(`Exchange "${route.source}"`));
-  const findings = (await Promise.all([exchange, inspectNamesake(connection, route), ...queues])).flat();
+  const findings = (await Promise.all([exchange, inspectQueueNamedLikeSource(connection, route), ...queues])).flat();
   if (management) return findings;
   const why =
     'AMQP does not show them. A policy with expires, message-ttl or max-length would delete retries and dead letters';
@@ -29,8 +29,8 @@ export async function inspect(
 const denied = (what: string): ((error: unknown) => Finding[]) =>
   ifDenied([notChecked(what, 'this user has no permission on it', 'Run doctor as a user who has.')]);
 
-/** Producers that send to a queue by its name pass by the exchange of that name. */
-async function inspectNamesake(connection: Connection, { source, names }: Route): Promise<Finding[]> {
+/** Producers that send to a queue by its name bypass an exchange of the same name. */
+async function inspectQueueNamedLikeSource(connection: Connection, { source, names }: Route): Promise<Finding[]> {
   if (names.queue !== undefined) return [];
   const queue = await findQueue(connection, source).catch(() => undefined);
   if (!queue || queue.consumerCount > 0 || !(await hasExchange(connection, source))) return [];
@@ -51,7 +51,7 @@ async function inspectExchange(connection: Connection, route: Route): Promise<Fi
   }
   if (isFedOtherwise) return [];
   const live = await describeExchange(connection, name, { type: 'topic', durable: true, ...settings });
-  if (live) return judgeExchange(live, route);
+  if (live) return findingsOnExchange(live, route);
   return [
     notChecked(`The type of exchange "${name}"`, 'this user may not declare it', 'See that it is a topic exchange.'),
   ];
@@ -85,14 +85,14 @@ async function inspectQueue(
     (await describeQueue(connection, name, adopted ? PLAIN_QUEUE : queue.settings));
   if (role === 'queue' && findings.length === 0) {
     const keys = name === route.source ? undefined : await management?.bindingKeys(name, route.source).catch(unseen);
-    if (keys) findings.push(...judgeBindings(queue, keys, route));
+    if (keys) findings.push(...findingsOnBindings(queue, keys, route));
   }
-  if (live) return [...findings, ...judgeQueue(queue, live, route, connection.majorVersion)];
+  if (live) return [...findings, ...findingsOnQueue(queue, live, route, connection.majorVersion)];
   const fix = 'Give the management option, or run doctor as a user who may configure the queue.';
   return [...findings, notChecked(`The settings of queue "${name}"`, 'the broker would not tell them', fix)];
 }
 
-/** As far as they can be seen. One that cannot is taken to be as planned, or if adopted a quorum queue with its defaults. */
+/** The dead-letter queue's settings. If they cannot be read, the plan's are assumed, or a quorum queue's defaults if it is adopted. */
 export async function deadLetterSettings(
   connection: Connection,
   route: Route,

@@ -12,38 +12,38 @@ export interface Queues {
   readonly marks: string;
   /** Exists only while an operation runs. */
   readonly lock: string;
-  wait(dwellMs: number): string;
+  wait(tierMs: number): string;
 }
 
 /** Leaves room for a suffix, and for the broker to quote a name and a setting within an error's 255 bytes. */
-const LONGEST_STEM_BYTES = 200;
+const LONGEST_PREFIX_BYTES = 200;
 
 const escapePart = (part: string): string => part.replace(/[%:]/g, encodeURIComponent);
 
 /** An exchange that records which group reads a source that is a queue. */
-export const claimOf = (source: string): string => `redeliver:${escapePart(source)}`;
+export const ownerExchangeOf = (source: string): string => `redeliver:${escapePart(source)}`;
 
 /** What the names of all the queues that we create begin with. */
-export const stemOf = ({ source, group }: Route): string => `${claimOf(source)}:${escapePart(group)}`;
+export const prefixOf = ({ source, group }: Route): string => `${ownerExchangeOf(source)}:${escapePart(group)}`;
 
 export function queuesOf(route: Route): Queues {
   const { names } = route;
-  const stem = stemOf(route);
+  const prefix = prefixOf(route);
   return {
-    main: names.queue ?? stem,
-    inbox: names.retry ?? `${stem}:retry`,
-    deadLetters: names.deadLetters ?? `${stem}:dead`,
-    marks: `${stem}:marks`,
-    lock: `${stem}:lock`,
-    wait: (dwellMs) => `${stem}:wait:${dwellMs / 1000}s`,
+    main: names.queue ?? prefix,
+    inbox: names.retry ?? `${prefix}:retry`,
+    deadLetters: names.deadLetters ?? `${prefix}:dead`,
+    marks: `${prefix}:marks`,
+    lock: `${prefix}:lock`,
+    wait: (tierMs) => `${prefix}:wait:${tierMs / 1000}s`,
   };
 }
 
 /**
- * The dwells of a route's wait queues: the ladder alone, without the policy's own delays. AMQP cannot list queues, so
- * only a fixed series lets `count` and a migration find every waiting retry, whichever policy parked it.
+ * The TTLs of a route's wait queues: the fixed series of 1 s, 4 s, 16 s and so on, without the policy's own delays. AMQP
+ * cannot list queues, so only a fixed series lets `count` and a migration find the waiting retries of any earlier policy.
  */
-export function dwellsOf(route: Route): number[] {
+export function tiersOf(route: Route): number[] {
   return route.ordering === 'key' ? [] : ladderUpTo(route.tiersMs.at(-1) ?? 0);
 }
 
@@ -59,9 +59,9 @@ export function checkNames(route: Route): void {
   checkName('The group', route.group);
   for (const [role, name] of Object.entries(route.names)) if (name !== undefined) checkName(`names.${role}`, name);
   for (const key of route.filter) checkName('A routing key in filter', key);
-  const stem = stemOf(route);
-  if (Buffer.byteLength(stem) > LONGEST_STEM_BYTES) {
-    invalid('The queue name made of source and group', `at most ${LONGEST_STEM_BYTES} bytes`, stem, 'INVALID_NAME');
+  const prefix = prefixOf(route);
+  if (Buffer.byteLength(prefix) > LONGEST_PREFIX_BYTES) {
+    invalid('The queue name made of source and group', `at most ${LONGEST_PREFIX_BYTES} bytes`, prefix, 'INVALID_NAME');
   }
   const { main, inbox, deadLetters } = queuesOf(route);
   if (deadLetters === main || deadLetters === inbox) {

@@ -2,7 +2,7 @@ import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
 import { formatMs, SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import type { Config } from '../options.ts';
 import type { Settings } from './describe.ts';
-import { checkNames, claimOf, dwellsOf, queuesOf, stemOf } from './names.ts';
+import { checkNames, ownerExchangeOf, prefixOf, queuesOf, tiersOf } from './names.ts';
 
 // A queue's arguments cannot be changed, so none of them depends on the policy.
 
@@ -17,7 +17,7 @@ export const MAX_MARKERS = 1000;
 const DAY_MS = 86_400_000;
 /** Only crashes and restarts count, since each retry is a new message. */
 const DELIVERY_LIMIT = 1000;
-/** RabbitMQ 4 defaults to 20, and its word for "none", -1, makes RabbitMQ 3 drop a message at once. */
+/** RabbitMQ 4 defaults to 20, and -1, which means no limit there, makes RabbitMQ 3 drop a message at once. */
 const NO_DELIVERY_LIMIT = 2 ** 31 - 1;
 
 const QUORUM = { durable: true, 'x-queue-type': 'quorum', 'x-delivery-limit': NO_DELIVERY_LIMIT };
@@ -52,7 +52,9 @@ export function queueResources(route: Route): Resource[] {
     queue(deadLetters, 'dead-letters', LONG_TIMEOUT),
     queue(main, 'queue', ordered ? { ...consumed, ...LONG_TIMEOUT, 'x-single-active-consumer': true } : consumed),
     ...(ordered || inbox === main ? [] : [queue(inbox, 'retry', consumed)]),
-    ...dwellsOf(route).map((dwell) => queue(wait(dwell), 'retry', { 'x-message-ttl': dwell, ...deadLetterTo(inbox) })),
+    ...tiersOf(route).map((tierMs) =>
+      queue(wait(tierMs), 'retry', { 'x-message-ttl': tierMs, ...deadLetterTo(inbox) }),
+    ),
     queue(marks, 'marks', {
       'x-single-active-consumer': true,
       'x-max-length': MAX_MARKERS,
@@ -102,13 +104,13 @@ function notesOn(route: Route): string[] {
   return notes;
 }
 
-/** From RabbitMQ 4.2.6 even a look at a name needs a permission on it, so these cover all that we look for. */
+/** From RabbitMQ 4.2.6 even a passive declare needs a permission, so these cover every name that the driver checks. */
 function permissionsFor(route: Route): BrokerPlan['permissions'] {
   const quoted = (names: string[]): string => [...new Set(names)].map((name) => `"${name}"`).join(', ');
-  const own = [stemOf(route), `${stemOf(route)}:*`];
+  const own = [prefixOf(route), `${prefixOf(route)}:*`];
   const read = `read on ${quoted([...own, route.source, ...Object.values(route.names).filter(Boolean)])}`;
   const both = [read, 'write on "amq.default"', 'on RabbitMQ 4.2.6 and 4.3.0 only, configure on all that it may read'];
-  const source = `configure and read on ${quoted([route.source, claimOf(route.source)])}, unless the source's exchange exists`;
+  const source = `configure and read on ${quoted([route.source, ownerExchangeOf(route.source)])}, unless the source's exchange exists`;
   return {
     consume: [...both, `configure on "${queuesOf(route).lock}"`],
     provision: [...both, `configure and write on ${quoted(own)}`, ...(route.names.queue === undefined ? [source] : [])],
@@ -134,8 +136,14 @@ export function planFor(route: Route, config: Config): BrokerPlan {
     retry:
       route.ordering === 'key'
         ? { support: 'emulated', how: 'held by the active consumer' }
-        : { support: 'native', how: 'TTL wait queues that dead-letter back to the group' },
-    backoff: { support: 'emulated', how: `a ladder of TTLs, and the last ${formatMs(SHORTEST_TIER_MS)} in memory` },
+        : { support: 'emulated', how: 'a copy to a TTL wait queue, which dead-letters it back to the group' },
+    backoff: {
+      support: 'emulated',
+      how:
+        route.ordering === 'key'
+          ? 'a timer in the consumer'
+          : `wait queues with fixed TTLs, and the last ${formatMs(SHORTEST_TIER_MS)} in memory`,
+    },
     deadLetters: {
       support: 'native',
       how: 'a confirmed copy to a quorum queue, with the delivery limit and DLX behind it',

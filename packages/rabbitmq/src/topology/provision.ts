@@ -16,7 +16,7 @@ export async function provision(connection: Connection, given: Route): Promise<v
     if (!(await findQueue(connection, name))) throw refusal(missingAdopted(`Queue "${name}"`));
   }
 
-  /** What exists with other settings stays as it is, and `inspect` judges it. */
+  /** What exists with other settings stays as it is, and `inspect` reports it. */
   const declare = (request: (channel: Channel) => Promise<unknown>): Promise<unknown> =>
     connection.withChannel(request).catch((error) => {
       if (replyCode(error) !== PRECONDITION_FAILED || !String(error).includes('inequivalent arg')) throw error;
@@ -26,7 +26,7 @@ export async function provision(connection: Connection, given: Route): Promise<v
   if (!exchange.adopted && !(await hasExchange(connection, exchange.name))) {
     await declare((channel) => declareExchange(channel, exchange.name, exchange.settings));
   }
-  // In order, so that a provision that is cut short leaves no gap in the ladder and no queue that dead-letters to nothing.
+  // In order, so that a provision that is cut short leaves no gap in the tiers and no queue that dead-letters to nothing.
   for (const { name, adopted, settings } of queues) {
     if (!adopted) await declare((channel) => declareQueue(channel, name, settings));
   }

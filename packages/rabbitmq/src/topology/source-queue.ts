@@ -2,7 +2,7 @@ import { RedeliverError, type Route } from '@redeliver/core/driver';
 import type { Connection } from '../connection.ts';
 import { ifDenied } from '../errors.ts';
 import { declareExchange, differenceIn, findQueue, hasExchange } from './describe.ts';
-import { claimOf, stemOf } from './names.ts';
+import { ownerExchangeOf, prefixOf } from './names.ts';
 
 /** An exchange of the same name comes first, since that queue is then likely to be another service's. */
 export async function isPlainQueue(connection: Connection, source: string): Promise<boolean> {
@@ -13,21 +13,21 @@ export async function isPlainQueue(connection: Connection, source: string): Prom
 export async function adoptSourceQueue(connection: Connection, route: Route): Promise<Route> {
   const { source, names } = route;
   const isQueue = async (): Promise<boolean> =>
-    !(await findQueue(connection, stemOf(route))) && isPlainQueue(connection, source);
+    !(await findQueue(connection, prefixOf(route))) && isPlainQueue(connection, source);
   if (names.queue !== undefined || !(await isQueue().catch(ifDenied(false)))) return route;
   return { ...route, names: { ...names, queue: source } };
 }
 
 /** Two groups on one queue would each get half of its messages. The broker refuses a second, different declaration. */
 export async function claimSourceQueue(connection: Connection, route: Route): Promise<void> {
-  const settings = { type: 'fanout', durable: true, internal: true, 'alternate-exchange': stemOf(route) };
+  const settings = { type: 'fanout', durable: true, internal: true, 'alternate-exchange': prefixOf(route) };
   await connection
-    .withChannel((channel) => declareExchange(channel, claimOf(route.source), settings))
+    .withChannel((channel) => declareExchange(channel, ownerExchangeOf(route.source), settings))
     .catch((error: Error) => {
       const owner = differenceIn(error.message)?.[1];
       if (owner === undefined) throw error;
       const problem = `"${route.source}" is a queue, so it serves one group, and "${owner}" has it.`;
-      const fix = `Publish to an exchange instead, or delete the exchange "${claimOf(route.source)}" if that group is gone.`;
+      const fix = `Publish to an exchange instead, or delete the exchange "${ownerExchangeOf(route.source)}" if that group is gone.`;
       throw new RedeliverError('SOURCE_TAKEN', `${problem} ${fix}`);
     });
 }

@@ -10,12 +10,12 @@ const HELD_PER_CHANNEL = 1000;
 const MAX_CHANNELS = 1000;
 /** A closing channel returns its consumers' messages in order only if it has no more than 32. */
 const CONSUMERS_PER_CHANNEL = 30;
-/** After this many refills of less than a sixteenth of a page, a consumer is given up. */
+/** A consumer's acks are withheld once they have this often fetched less than a sixteenth of a page. */
 const SMALL_REFILLS = 32;
 const SILENCE_MS = 250;
-const RETURN_MS = 3000;
+const REWAIT_MS = 3000;
 
-export interface HeldOptions {
+export interface PageOptions {
   readonly queue: string;
   /** How many messages to take. */
   readonly total: number;
@@ -31,18 +31,18 @@ export interface HeldOptions {
  * No consumer is cancelled while it holds messages. Each gets a new message for every ack, until it is full of messages
  * that stay. Only then does the next one start, so all that one holds comes before all that the next does.
  */
-export class HeldMessages {
+export class PageReader {
   total: number;
   taken = 0;
   readonly #connection: Connection;
-  readonly #options: HeldOptions;
+  readonly #options: PageOptions;
   readonly #arrivals = new Condition();
   readonly #readers: QueueReader[] = [];
   #pageSize = 1;
   #maxPageSize = PAGE.most;
   #smallRefills = 0;
 
-  constructor(connection: Connection, options: HeldOptions) {
+  constructor(connection: Connection, options: PageOptions) {
     this.#connection = connection;
     this.#options = options;
     this.total = options.total;
@@ -74,14 +74,14 @@ export class HeldMessages {
     for (const tag of tags) reader.ack(tag);
     const refill = reader.withheld + undecided + reader.room;
     const isSmall = refill < this.#maxPageSize / 16 && this.total - this.taken > refill * SMALL_REFILLS;
-    // With no room, nothing is on its way to it either.
+    // With its prefetch used up, no delivery can be in transit.
     const holdsNothing = reader.unsettled === 0 && reader.room <= 0;
     if (holdsNothing && (isSmall || reader.prefetch === 1)) {
       await reader.cancel();
       this.#readers.pop();
       await reader.close();
     } else if (isSmall && ++this.#smallRefills > SMALL_REFILLS && this.#spareChannels > 0) {
-      // Left unsent, these acks make it full. A kill then leaves their messages in the queue.
+      // Withheld acks use up its prefetch, so the next consumer starts. After a crash their messages are still in the queue.
       reader.withhold(Number.POSITIVE_INFINITY);
     } else await reader.flush();
   }
@@ -98,7 +98,7 @@ export class HeldMessages {
     for (const reader of readers.toReversed()) {
       await reader.finish();
       if (!inOrder || readers.length === 1 || reader.room <= 0 || this.#options.singleActive) continue;
-      // It would take what the others return, so one that has no room takes over its messages.
+      // With unused prefetch it would receive what the others return. So a consumer with none to spare takes over its messages.
       const ready = await this.#return(reader, true);
       const successor = await this.#open(() => {});
       readers[readers.indexOf(reader)] = successor;
@@ -129,7 +129,7 @@ export class HeldMessages {
     return reader;
   }
 
-  async #open(delivered: HeldOptions['delivered']): Promise<QueueReader> {
+  async #open(delivered: PageOptions['delivered']): Promise<QueueReader> {
     const { queue, failed } = this.#options;
     const channel = await this.#connection.channel((cause) => reader.closing || failed(cause));
     const reader: QueueReader = new QueueReader(channel, queue, {
@@ -164,7 +164,7 @@ export class HeldMessages {
       let ready = await count();
       const expected = ready + reader.unsettled;
       await reader.close();
-      for (const giveUpAt = performance.now() + RETURN_MS; wait && ready < expected && performance.now() < giveUpAt; ) {
+      for (const giveUpAt = performance.now() + REWAIT_MS; wait && ready < expected && performance.now() < giveUpAt; ) {
         ready = await count();
       }
       return ready;

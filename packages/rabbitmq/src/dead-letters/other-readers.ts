@@ -5,9 +5,9 @@ import type { Connection } from '../connection.ts';
 import { countQueue } from '../topology/describe.ts';
 
 /** How long to wait for another reader to finish, before reading what that one leaves. */
-const TURN_MS = 5000;
+const WAIT_MS = 5000;
 
-export interface Turn {
+export interface QueueState {
   readonly total: number;
   readonly alone: boolean;
 }
@@ -19,13 +19,17 @@ export async function readyIn(connection: Connection, queue: string): Promise<Re
 }
 
 /** Waits until no other reader holds messages of the queue. */
-export async function awaitTurn(connection: Connection, queue: string, signal: AbortSignal): Promise<Turn> {
-  const giveUpAt = performance.now() + TURN_MS;
-  let turn = { total: 0, alone: false };
+export async function awaitOtherReaders(
+  connection: Connection,
+  queue: string,
+  signal: AbortSignal,
+): Promise<QueueState> {
+  const giveUpAt = performance.now() + WAIT_MS;
+  let state = { total: 0, alone: false };
   await pollUntil(async () => {
     const { messageCount, consumerCount } = await readyIn(connection, queue);
-    turn = { total: messageCount, alone: consumerCount === 0 };
-    return turn.alone || performance.now() > giveUpAt;
+    state = { total: messageCount, alone: consumerCount === 0 };
+    return state.alone || performance.now() > giveUpAt;
   }, signal);
-  return turn;
+  return state;
 }
