@@ -81,6 +81,9 @@ importers:
       '@aws-sdk/client-sqs':
         specifier: 3.1193.0
         version: 3.1193.0
+      '@cloudamqp/amqp-client':
+        specifier: ^4.1.2
+        version: 4.1.2
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
@@ -789,6 +792,10 @@ packages:
 
   '@braidai/lang@1.1.2':
     resolution: {integrity: sha512-qBcknbBufNHlui137Hft8xauQMTZDKdophmLFv05r2eNmdIv/MlPuP4TdUknHG68UdWLgVZwgxVe735HzJNIwA==}
+
+  '@cloudamqp/amqp-client@4.1.2':
+    resolution: {integrity: sha512-wQqCKYurF/QDr90iS3Li+/SJ45gWUPzMIIgikZ3/NVlcb+RsXd3UmV7mS+I4aCqWPi7N+NOQWkBJeDeA7djnZA==}
+    engines: {node: '>=18.0.0'}
 
   '@colors/colors@1.5.0':
     resolution: {integrity: sha512-ooWCrlZP11i8GImSjTHYHLkvFDP48nS4+204nGb1RiX/WXYHmJA2III9/e2DWVabCESdW7hBAEzHRqUn9OUVvQ==}
@@ -4058,6 +4065,8 @@ snapshots:
   '@borewit/text-codec@1.0.0': {}
 
   '@braidai/lang@1.1.2': {}
+
+  '@cloudamqp/amqp-client@4.1.2': {}
 
   '@colors/colors@1.5.0':
     optional: true

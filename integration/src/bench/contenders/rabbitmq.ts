@@ -1,3 +1,4 @@
+import { AMQPClient } from '@cloudamqp/amqp-client';
 import { type ConsumeMessage, connect, type Options } from 'amqplib';
 import { Connection } from 'rabbitmq-client';
 import rascal from 'rascal';
@@ -94,6 +95,32 @@ const rabbitmqClient: Contender = {
   },
 };
 
+/** A bare client, with no retries and no limit on concurrency of its own. */
+const cloudamqp: Contender = {
+  name: '@cloudamqp/amqp-client',
+  role: 'peer',
+  sizes: { fail10: 0, fail100: 0 },
+  async consume(job) {
+    const connection = await new AMQPClient(job.url).connect();
+    const channel = await connection.channel();
+    const slots = new Slots(job);
+    await channel.basicQos(PREFETCH);
+    for (const queue of queuesOf(job).consumed) {
+      await channel.basicConsume(queue, { noAck: false }, (message) =>
+        slots.run(message.bodyToString() as string, () => void message.ack()),
+      );
+    }
+    return () => channel.close().then(() => connection.close());
+  },
+  async publisher({ url, source }) {
+    const connection = await new AMQPClient(url).connect();
+    const channel = await connection.channel();
+    await channel.confirmSelect();
+    const send = (body: string) => channel.basicPublish(source, '', body, { deliveryMode: 2 }, DURABLY.mandatory);
+    return { send: (bodies) => Promise.all(bodies.map(send)), stop: () => connection.close() };
+  },
+};
+
 const handTuned: Contender = {
   name: 'hand-tuned',
   role: 'hand-tuned',
@@ -150,5 +177,5 @@ const handTuned: Contender = {
 
 export const suite: Suite = {
   sizes: { publish: 20_000, noop: 40_000, variable: 5500, fail10: 20_000, fail100: 3000 },
-  contenders: [redeliver('rabbitmq'), rascalPeer, rabbitmqClient, handTuned],
+  contenders: [redeliver('rabbitmq'), rascalPeer, rabbitmqClient, cloudamqp, handTuned],
 };
