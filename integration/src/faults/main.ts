@@ -22,9 +22,22 @@ const env = {
   FAULT_KINDS: values.kinds,
 };
 const filter = `(${brokers}).*${values.only}`;
+// Loading the SQS suites downloads their servers, whether or not a test of theirs matches.
+const folders = /^$|sqs/.test(brokers) ? [] : ['--exclude', 'integration/test/sqs/**'];
 const { status } = spawnSync(
   'vitest',
-  ['run', '--project', 'faults', '--reporter', 'verbose', '--hideSkippedTests', '--no-file-parallelism', '-t', filter],
+  [
+    'run',
+    '--project',
+    'faults',
+    '--reporter',
+    'verbose',
+    '--hideSkippedTests',
+    '--no-file-parallelism',
+    '-t',
+    filter,
+    ...folders,
+  ],
   { env, stdio: 'inherit' },
 );
 process.exitCode = status ?? 1;

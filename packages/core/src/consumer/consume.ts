@@ -26,14 +26,14 @@ export interface Consumer extends AsyncDisposable {
   off<E extends EventName>(name: E, listener: Listener<E>): this;
   /** What it is doing, for health probes. It makes no call to the broker. */
   status(): ConsumerStatus;
-  /** Starts no more handlers. It resolves once what was read ahead is back with the broker, or safely kept. */
+  /** Starts no more handlers. It resolves once what was read ahead is back with the broker, or is held until `resume`. */
   pause(): Promise<void>;
   resume(): void;
-  /** It does not reject, and takes at most `drain` and 11 s, also with the broker down. A shorter `drain` may follow. */
+  /** It does not reject, and takes at most `drain` and 11 s, also with the broker down. Call it again to shorten `drain`. */
   stop(options?: StopOptions): Promise<void>;
 }
 
-/** After the handlers: for open polls to return, which may take 5 s, and then for outcomes to reach the broker. */
+/** How long a stop waits after the handlers: for open polls, which may take 5 s, and for outcomes to reach the broker. */
 const SETTLE_GRACE_MS = 8000;
 
 class RunningConsumer implements Consumer {

@@ -13,7 +13,7 @@ interface AboutMessage {
   readonly message: Message<unknown>;
 }
 
-/** An outcome's event comes once the broker has taken it. Times are epoch milliseconds. */
+/** An outcome's event fires once the broker has accepted the outcome. Times are epoch milliseconds. */
 export interface ConsumerEvents {
   handled: AboutMessage & { readonly attempt: number };
   retry: AboutMessage & {
@@ -116,7 +116,7 @@ export class Events {
     else printWarning(finding);
   }
 
-  /** Call it as `consume` ends. What has come up so far is raised once its caller has had a turn to listen. */
+  /** Raises the errors and warnings from the start, one turn after `consume` resolves, so its caller can add listeners. */
   open(): void {
     nextTurn(() => {
       const early = this.#early ?? [];
@@ -130,7 +130,7 @@ export class Events {
     process.emitWarning(error.message, { type: 'RedeliverWarning', code: error.code });
   }
 
-  /** One outage fails thousands of messages in the same way. */
+  /** Limits repeats, since one outage fails thousands of messages in the same way. */
   #isNews(key: string, repeatMs: number): boolean {
     const now = performance.now();
     if (now - (this.#reportedAt.get(key) ?? -repeatMs) < repeatMs) return false;

@@ -20,8 +20,10 @@ export class Job extends HeldMessage implements Linked<Job> {
   readonly orderKey: string | undefined;
   /** Only `owner` writes it. */
   state: DeliveryState = RECEIVED;
-  /** A rate limit has given it a time a moment from now, which is not worth a trip to the broker. */
+  /** A rate limit has postponed it so briefly that it waits in memory instead of on the broker. */
   nextInLine = false;
+  /** What `breaker.by` returned for it. */
+  breakerValue: string | undefined = undefined;
   queue: LinkedQueue<Job> | undefined = undefined;
   previous: Job | undefined = undefined;
   next: Job | undefined = undefined;

@@ -8,7 +8,7 @@ import type { Decoding } from './handler/decoding.ts';
 import type { Context, Message } from './handler/message.ts';
 import type { Middleware } from './handler/middleware.ts';
 
-/** Sorts messages into kinds, such as tenants. It is called before decoding, and its result is taken as text. */
+/** Gives the value by which messages are grouped, such as a tenant. It is called before decoding, and its result is taken as text. */
 export type By = (message: Message<unknown>) => unknown;
 
 export interface BreakerOptions {
@@ -18,14 +18,17 @@ export interface BreakerOptions {
   readonly window?: number;
   /** How long it stays open before it probes with one message. Default `'10s'`. */
   readonly cooldown?: Duration;
-  /** Keeps a breaker for each value. While one is open its messages wait on the broker, and the others go on. */
+  /**
+   * Keeps a breaker for each value. While one is open its messages wait, and the others go on. They wait on the broker,
+   * or with `ordering: 'key'` in memory.
+   */
   readonly by?: By;
 }
 
 export interface RateLimitOptions {
   readonly limit: number;
   readonly per: Duration;
-  /** Applies the limit to each value by itself. A message that must wait long for its turn waits on the broker. */
+  /** Applies the limit to each value by itself. Long waits for a turn are on the broker, or with ordering in memory. */
   readonly by?: By;
 }
 
@@ -33,8 +36,9 @@ export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T>
   /** Returning acknowledges the message. What it throws goes to the policy. */
   handle?(message: Message<T>, context: Context): unknown;
   /**
-   * In place of `handle`. Returning nothing acknowledges all, and throwing fails all. For an outcome each, return what
-   * `Promise.allSettled` does, or the promises: one a message, in the array's order, which is the new one if you sort it.
+   * In place of `handle`. Returning nothing acknowledges all, and throwing fails all. To give each message its
+   * own outcome, return one promise for each, or what `Promise.allSettled` makes of them. They must be in the order of
+   * `messages`, also if you have sorted that array.
    */
   handleBatch?(messages: Message<T>[], context: Context): unknown;
   /** Wraps `handle`, for loggers, transactions and context. The first is the outermost. */
@@ -51,9 +55,9 @@ export interface ConsumeOptions<T = undefined> extends Subscription, Decoding<T>
   readonly breaker?: boolean | BreakerOptions;
   /** The most runs to start, retries included, evenly spaced: a number a second, or such as `{ limit: 30, per: '1m' }`. */
   readonly rateLimit?: number | RateLimitOptions;
-  /** Rewrites an error before a dead letter stores it, as to remove personal data. */
+  /** Rewrites an error before a dead letter stores it, for example to remove personal data. */
   readonly redact?: (error: ErrorInfo) => ErrorInfo;
-  /** Where the broker expires dead letters, stores them anew before it does. Default true. */
+  /** Where the broker expires dead letters, stores fresh copies of them before they expire. Default true. */
   readonly renewDeadLetters?: boolean;
 }
 

@@ -127,7 +127,7 @@ function whileSettling(state: In<'settling'>, event: DeliveryEvent, situation: S
   }
 }
 
-/** The place of a delivery that has yet to run. */
+/** The state for a delivery that has yet to run. */
 function place(situation: Situation): DeliveryState {
   const { mode, ordered, waitMs } = situation;
   if (mode === 'stopping' || (mode === 'paused' && !staysWhilePaused(situation))) return giveBack(situation);
@@ -136,12 +136,12 @@ function place(situation: Situation): DeliveryState {
   return ordered || waitMs <= situation.holdMs ? { is: 'waiting', forMs: waitMs } : settling(PARK);
 }
 
-/** It stays if only closing the receiver can return it, or if returning it would lose its place or its attempt count. */
+/** While paused, keep a delivery if only a close can return it, or if returning it would lose its order or its attempts. */
 function staysWhilePaused({ giveBack, ordered, unsaved }: Situation): boolean {
   return giveBack === 'close' || ordered || unsaved;
 }
 
-/** A delivery that just ends is left to the broker, which delivers it again after the close or the lease. */
+/** Where it cannot be returned, it runs if that is safe. Otherwise the broker delivers it again after the close or the lease. */
 function giveBack({ giveBack: way, ordered, unsaved, suspect, waitMs }: Situation): DeliveryState {
   if (way === 'release' || way === 'copy') return settling(GIVE_BACK);
   const mayRunNow = way === 'never' && !ordered && !unsaved && !suspect && waitMs <= 0;

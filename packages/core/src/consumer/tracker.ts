@@ -1,6 +1,7 @@
 import { systemClock } from '../clock.ts';
 import type { Delivery } from '../contract/receiver.ts';
-import type { Dispatcher, Source } from './dispatch/dispatcher.ts';
+import { noneLeft } from '../kit/condition.ts';
+import type { Dispatcher, ReceiverJobs } from './dispatch/dispatcher.ts';
 import type { Blockage } from './dispatch/stalls.ts';
 import type { Suspicion } from './isolation/suspicion.ts';
 import { Job, type JobOwner } from './job.ts';
@@ -13,13 +14,13 @@ import { Settler } from './settle/settler.ts';
 import { type Settlement, SKIP, type Verdict } from './settle/verdict.ts';
 import { type DeliveryEvent, type DeliveryState, REVIEW, type Situation, transition } from './state.ts';
 
-/** Messages behind others of their key. Beyond this, a waiting key holds up the rest. */
+/** The most messages to hold behind earlier ones of their key. At this many, receiving stops for every key. */
 const MAX_FOLLOWERS = 1000;
 const GIVE_BACK: DeliveryEvent = { type: 'give-back' };
 const LOST: DeliveryEvent = { type: 'lost' };
 
 /** Owns the state of every job that one receiver has handed over, and does what each change of state calls for. */
-export class Tracker implements Holder, JobOwner, Source {
+export class Tracker implements Holder, JobOwner, ReceiverJobs {
   readonly open: OpenReceiver;
   readonly #dispatcher: Dispatcher;
   readonly #suspicion: Suspicion;
@@ -99,7 +100,7 @@ export class Tracker implements Holder, JobOwner, Source {
     this.#dispatcher.wake();
   };
 
-  /** Followers go first. A leader that went first would hand its key on to one that is about to go too. */
+  /** Followers get the event first. Otherwise a leader that ends would start a follower that is about to end too. */
   applyToAll(event: DeliveryEvent, jobs: readonly Job[] = [...this.#jobs.all]): void {
     const leaders = jobs.filter((job) => job.state.is !== 'following');
     for (const job of jobs) if (job.state.is === 'following') this.apply(job, event);
@@ -114,7 +115,7 @@ export class Tracker implements Holder, JobOwner, Source {
     return this.#settler.unsent;
   }
 
-  /** Why no more is received, whatever the handlers could take. */
+  /** Why receiving must wait, even if handler slots are free. */
   blockage(): Blockage | undefined {
     const { keys, running } = this.#dispatcher;
     const progress = this.#received;
@@ -152,16 +153,16 @@ export class Tracker implements Holder, JobOwner, Source {
   async revoke(which: Which, withinMs: number): Promise<void> {
     const revoked = this.#jobs.matching(which);
     this.applyToAll({ type: 'revoked' }, revoked);
-    const gone = (): boolean => {
-      while (revoked.at(-1)?.held === false) revoked.pop();
-      return revoked.length === 0;
-    };
-    await this.#dispatcher.changes.within(systemClock, withinMs, gone);
+    await this.#dispatcher.changes.within(
+      systemClock,
+      withinMs,
+      noneLeft(revoked, (job) => job.held),
+    );
     this.#lose(revoked.filter((job) => job.held));
   }
 
   lose(which: Which): void {
-    // The driver may have held more than we did, so a receiver's end counts also when we held nothing.
+    // A closed receiver loses what its driver had buffered too, so record the loss even if core held nothing.
     if (this.open.closed.aborted && this.#received > 0 && this.empty) this.#suspicion.sawTakeBack();
     this.#lose(this.#jobs.matching(which));
   }
@@ -174,7 +175,7 @@ export class Tracker implements Holder, JobOwner, Source {
     this.#dispatcher.abortOrphans();
   }
 
-  /** A lost message's followers must not overtake it. A broker that cannot release them has taken them too. */
+  /** Gives back the followers of lost messages, so that they cannot overtake them. After a close the broker has them already. */
   #returnFollowers(lost: readonly Job[]): void {
     if (this.open.receiver.limits.giveBack === 'close' || this.open.closed.aborted) return;
     const gone = new Set(lost);

@@ -25,7 +25,7 @@ export interface StoredLetter extends Wire {
 }
 
 /**
- * One pass over the letters that were in a dead-letter queue when it opened, each once, oldest first where the broker
+ * One scan of the letters that were in a dead-letter queue when it opened, each once, oldest first where the broker
  * has an order. Letters that arrive later must not keep it going. Its memory may grow with the number of letters, but not
  * with their bodies. If the process is killed, every letter that was not removed is still there.
  *

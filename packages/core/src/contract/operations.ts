@@ -22,10 +22,10 @@ export interface StoredRetry extends Omit<StoredLetter, 'foreign'> {
 }
 
 /**
- * One pass over the retries that were waiting when it opened, whichever policy parked them, while consumers run. The
+ * One scan of the retries that were waiting when it opened, whichever policy parked them, while consumers run. The
  * rules of `LetterCursor` hold, and these:
  * - A retry that is kept runs when it would have, with the attempts and the delivery count that it had, apart from the
- *   time that the pass holds it. It is returned once, also if it moves to a shorter wait meanwhile.
+ *   time that the scan holds it. It is returned once, also if it moves to a shorter wait meanwhile.
  * - Core sends a copy, to the inbox or the dead letters, and then calls `remove`. After `done` no consumer runs the
  *   original. If one has it already, the result is `lost`.
  * - It may return other messages of the inbox, such as redriven ones. Core keeps all that are not waiting.
@@ -50,7 +50,7 @@ export interface ReplyBox {
 /**
  * Short texts from consumers to an operation in another process. A redrive learns from them how each canary ended,
  * which no count can show on a busy queue. They are rare, and need not be durable: one that is lost only makes the
- * canary inconclusive. They must not pile up, nor show among dead letters, crash marks or counts.
+ * canary inconclusive. They must not pile up, nor show among dead letters, crash markers or counts.
  */
 export interface Replies {
   /** Called with the lock held, before any canary is sent. `UNSUPPORTED` if consumers have nowhere to reply. */
@@ -67,7 +67,7 @@ export interface Expiry {
   /** A letter is deleted this long after it was stored. Where the setting cannot be read, the broker's default. */
   readonly retentionMs: number;
   /**
-   * If the broker tells without a pass: no letter that is still there was stored before this, in epoch milliseconds.
+   * If the broker tells without a scan: no letter that is still there was stored before this, in epoch milliseconds.
    * `Infinity` if there are none.
    */
   readonly oldestStoredAt?: number | undefined;

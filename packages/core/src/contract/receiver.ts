@@ -66,17 +66,18 @@ export interface ReceiverLimits {
 }
 
 /**
- * A durable note that a message is about to run alone. It outlives the process, and every consumer of the group sees
- * it. Core has one mark open at a time, and only for a message that has come back more than once.
+ * Crash markers: durable records that a message is about to run alone. They outlive the process, and every consumer of
+ * the group sees them. Core has one marker open at a time, and only for a message that has come back more than once.
  */
 export interface Marks<D extends Delivery = Delivery> {
   /**
-   * Resolves once the mark, and every `ack` and `clear` before it, would survive a kill, to the number of earlier marks
-   * on this message that were never cleared. Too low a number costs one more crash; it must never be too high.
+   * Resolves once the marker, and every `ack` and `clear` before it, would survive a kill. The result is the number of
+   * earlier markers on this message that were never cleared.
+   * Too low a number costs one more crash; it must never be too high.
    * `fingerprint` is 32 hex digits that name the message on every delivery.
    */
   add(delivery: D, fingerprint: string, signal: AbortSignal): Promise<number>;
-  /** Removes all marks on the message, after the process has survived it or it has been dead-lettered. */
+  /** Removes all markers on the message, after the process has survived it or it has been dead-lettered. */
   clear(delivery: D, fingerprint: string, signal: AbortSignal): Promise<void>;
 }
 
@@ -116,7 +117,7 @@ export interface Receiver<D extends Delivery = Delivery> {
     readonly durationMs: number;
     renew(deliveries: readonly D[], signal: AbortSignal): Promise<Result[]>;
   };
-  /** Without marks a suspect still runs alone, but only the broker's own limit dead-letters it. */
+  /** Without markers a suspect still runs alone, but only the broker's own limit dead-letters it. */
   readonly marks?: Marks<D>;
   /** Flushes acks and leaves cleanly. Once `signal` aborts it drops its connections and resolves. */
   close(signal: AbortSignal): Promise<void>;

@@ -29,8 +29,10 @@ export interface Route {
   readonly delaysMs: readonly number[];
   /** The longest wait to plan for, jitter included. An `after` or a delayed publish may be longer, and parks repeatedly. */
   readonly longestWaitMs: number;
-  /** For brokers that wait in queues of a fixed dwell: the dwells to provision, ascending. See `tierFor`. Those above
-   * `longestWaitMs` are optional: an earlier release did not create them, and a send to a missing one is `refused`. */
+  /**
+   * For brokers that wait in tiers: the tiers' waits, ascending. See `tierFor`. Those above `longestWaitMs` are
+   * optional: an earlier release did not create them, and a send to a missing one is `refused`.
+   */
   readonly tiersMs: readonly number[];
 }
 
@@ -47,7 +49,7 @@ export interface Resource {
 }
 
 export interface Mechanism {
-  /** Whether the broker does it, or Redeliver builds it from the broker's parts. */
+  /** `native`: a feature of the broker does it. `emulated`: Redeliver builds it, as with every retry that is a copy. */
   readonly support: 'native' | 'emulated' | 'none';
   /** A phrase that fits a table cell. */
   readonly how: string;

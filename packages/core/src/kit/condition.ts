@@ -42,3 +42,12 @@ export class Condition {
     cancel();
   }
 }
+
+/** The condition that no item is `pending`, for items that never become so again. Checks take constant time on average. */
+export function noneLeft<T>(items: readonly T[], pending: (item: T) => boolean): () => boolean {
+  let ended = 0;
+  return () => {
+    while (ended < items.length && !pending(items[ended] as T)) ended++;
+    return ended === items.length;
+  };
+}

@@ -6,7 +6,7 @@ import type { Demand, Holder, OpenReceiver, Which } from '../consumer/receive/op
 import { Settler } from '../consumer/settle/settler.ts';
 import { GIVE_BACK, HANDLED, SKIP, type Verdict } from '../consumer/settle/verdict.ts';
 import type { Delivery } from '../contract/receiver.ts';
-import type { Condition } from '../kit/condition.ts';
+import { type Condition, noneLeft } from '../kit/condition.ts';
 import { Queue } from '../kit/queue.ts';
 
 export interface RelayOptions {
@@ -76,12 +76,7 @@ export class Relay implements Holder {
     const revoked = this.#held.matching(which);
     const isBusy = ({ held, stage }: Relayed): boolean => held && (stage === 'sending' || stage === 'settling');
     this.#drop(revoked.filter((message) => !isBusy(message)));
-    const busy = revoked.filter(isBusy);
-    const done = (): boolean => {
-      while (busy.length > 0 && !isBusy(busy.at(-1) as Relayed)) busy.pop();
-      return busy.length === 0;
-    };
-    await this.#options.changes.within(systemClock, withinMs, done);
+    await this.#options.changes.within(systemClock, withinMs, noneLeft(revoked, isBusy));
     this.#drop(revoked);
   }
 

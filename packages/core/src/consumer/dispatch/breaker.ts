@@ -42,7 +42,7 @@ export class Breaker {
     return this.#state.is === 'closed' ? 0 : this.#clock.monotonic() - this.#state.since;
   }
 
-  /** Until a run may start. A probe that hangs is followed by another after a cooldown. */
+  /** How long until a run may start. A probe that hangs is followed by another after a cooldown. */
   get waitMs(): number {
     return this.#state.is === 'closed' ? 0 : Math.max(0, this.#state.probeAt - this.#clock.monotonic());
   }

@@ -4,7 +4,7 @@ import type { Job } from '../job.ts';
 import { Breaker, type BreakerSettings, type BreakerState } from './breaker.ts';
 
 // Breakers and rate limits for each value of a function of the message, such as its tenant. A message that one of them
-// holds up waits on the broker, so that the others go on.
+// holds up waits on the broker, or with ordering in memory, so that the others go on.
 
 export type ValueOf = (job: Job) => string;
 
@@ -57,7 +57,8 @@ export class BreakersByValue {
 
   /** A value has a breaker from its first failure on. */
   breakerOf(job: Job, failed: boolean): Breaker | undefined {
-    const value = this.#valueOf(job);
+    job.breakerValue ??= this.#valueOf(job);
+    const value = job.breakerValue;
     return this.#breakers.get(value) ?? (failed ? this.#create(value) : undefined);
   }
 
@@ -78,7 +79,7 @@ export class BreakersByValue {
 /** A message whose turn is nearer than this waits in memory. */
 const NEAR_MS = 2000;
 
-interface Line {
+interface ValueRate {
   readonly starts: Pace;
   /** The next free turns, for messages that wait in memory and on the broker. Monotonic times. */
   nearAt: number;
@@ -86,7 +87,7 @@ interface Line {
 }
 
 export class RatesByValue {
-  readonly #lines = new RecentValues<Line>();
+  readonly #rates = new RecentValues<ValueRate>();
   readonly #perSecond: number;
   readonly #valueOf: ValueOf;
   readonly #clock: Clock;
@@ -97,22 +98,22 @@ export class RatesByValue {
     this.#clock = clock;
   }
 
-  /** How long the job must wait. 0 counts it as started. A turn is only a good time to ask again, not a promise. */
+  /** How long the job must wait before it asks again, when it may have to wait once more. 0 counts it as started. */
   delayMs(job: Job): number {
     const value = this.#valueOf(job);
     const now = this.#clock.monotonic();
-    const line =
-      this.#lines.get(value) ?? this.#lines.add(value, { starts: new Pace(this.#perSecond), nearAt: 0, farAt: 0 });
-    const waitMs = line.starts.waitMs(now);
+    const rate =
+      this.#rates.get(value) ?? this.#rates.add(value, { starts: new Pace(this.#perSecond), nearAt: 0, farAt: 0 });
+    const waitMs = rate.starts.waitMs(now);
     if (waitMs === 0) {
-      line.starts.spend(now, 1);
+      rate.starts.spend(now, 1);
       return 0;
     }
     const intervalMs = 1000 / this.#perSecond;
-    const nearAt = Math.max(line.nearAt, now + waitMs);
+    const nearAt = Math.max(rate.nearAt, now + waitMs);
     job.nextInLine = nearAt - now <= NEAR_MS;
-    const turnAt = job.nextInLine ? nearAt : Math.max(line.farAt, nearAt);
-    line[job.nextInLine ? 'nearAt' : 'farAt'] = turnAt + intervalMs;
+    const turnAt = job.nextInLine ? nearAt : Math.max(rate.farAt, nearAt);
+    rate[job.nextInLine ? 'nearAt' : 'farAt'] = turnAt + intervalMs;
     return turnAt - now;
   }
 }

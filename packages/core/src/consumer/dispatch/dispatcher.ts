@@ -17,7 +17,7 @@ import { ReadyQueue } from './ready-queue.ts';
 import { type Blockage, StallWatch } from './stalls.ts';
 
 /** One open receiver's jobs, as the dispatcher sees them. */
-export interface Source {
+export interface ReceiverJobs {
   readonly empty: boolean;
   /** Verdicts on their way to the broker. */
   readonly unsent: number;
@@ -40,13 +40,13 @@ export class Dispatcher implements IsolationHost {
   readonly #clock: Clock;
   readonly #handler: Handler;
   readonly #isolation: Isolation;
-  readonly #sources = new Set<Source>();
+  readonly #receivers = new Set<ReceiverJobs>();
   readonly #stopping = sharedController();
   #begun = false;
   #paused = false;
   #awake = false;
   #runsStarted = 0;
-  /** The same, without suspects. */
+  /** Runs started for messages that are not suspects. */
   #ordinaryRuns = 0;
 
   constructor(settings: Settings, clock: Clock, handler: Handler, events: Events) {
@@ -77,7 +77,7 @@ export class Dispatcher implements IsolationHost {
   }
 
   get unsent(): number {
-    return [...this.#sources].reduce((sum, source) => sum + source.unsent, 0);
+    return [...this.#receivers].reduce((sum, jobs) => sum + jobs.unsent, 0);
   }
 
   /** No handler is running, and after a stop no more will. */
@@ -91,9 +91,9 @@ export class Dispatcher implements IsolationHost {
     return job?.suspect ? job : undefined;
   }
 
-  attach(source: Source, closed: AbortSignal): void {
-    this.#sources.add(source);
-    closed.addEventListener('abort', () => this.#sources.delete(source));
+  attach(jobs: ReceiverJobs, closed: AbortSignal): void {
+    this.#receivers.add(jobs);
+    closed.addEventListener('abort', () => this.#receivers.delete(jobs));
   }
 
   /** Nothing is received before this. */
@@ -120,14 +120,14 @@ export class Dispatcher implements IsolationHost {
     this.#review();
   }
 
-  /** Ends the runs that a stop has no more time for, and those that have yet to start. */
+  /** When a stop is out of time: aborts the running handlers, and leaves unstarted jobs to the broker. */
   interrupt(): void {
     for (const job of this.ready.forced.toArray()) job.owner.apply(job, { type: 'lost' });
     for (const run of this.runs.toArray()) run.interrupt(this.stopping.reason);
     this.#isolation.close();
   }
 
-  /** Tells handlers whose messages have all been taken back. */
+  /** Aborts the signal of each handler whose messages the broker has all taken back. */
   abortOrphans(): void {
     for (const run of this.runs.toArray()) {
       if (run.jobs.some((job) => job.held)) continue;
@@ -139,11 +139,11 @@ export class Dispatcher implements IsolationHost {
     const mode = this.stopping.aborted ? 'stopping' : this.#paused || this.admission.pausing ? 'paused' : 'open';
     const closing = mode !== 'open' && mode !== this.mode;
     this.mode = mode;
-    if (closing) for (const source of this.#sources) source.applyToAll(REVIEW);
+    if (closing) for (const jobs of this.#receivers) jobs.applyToAll(REVIEW);
     this.wake();
   }
 
-  /** Has it start whatever can start, once the code that is running now has returned. */
+  /** Schedules one dispatch, in a microtask, however often it is called before that. */
   wake(): void {
     if (this.#awake) return;
     this.#awake = true;
@@ -160,9 +160,9 @@ export class Dispatcher implements IsolationHost {
       this.#start(jobs, now, this.#ended);
     }
     this.#awake = false;
-    // Also now, since that may have brought a suspect's turn.
+    // Again, since the runs that were just started or postponed may have been all that a suspect waited for.
     this.#isolation.consider();
-    this.stalls.watch(this.mode === 'open' && (this.running > 0 || [...this.#sources].some(({ empty }) => !empty)));
+    this.stalls.watch(this.mode === 'open' && (this.running > 0 || [...this.#receivers].some(({ empty }) => !empty)));
     this.changes.notify();
     this.#isolation.notify();
   };
@@ -215,7 +215,7 @@ export class Dispatcher implements IsolationHost {
     const { owner } = job;
     const outcome = !job.held || (this.mode === 'stopping' && metShutdown(given)) ? 'interrupted' : given;
     const excused = typeof outcome === 'object' && this.admission.excuses(job);
-    // Before the verdict, which makes the job a retry.
+    // Before `judge`, after which the breaker could no longer tell a first failure from a repeated one.
     this.admission.ended(job, outcome);
     if (outcome === 'interrupted') owner.apply(job, { type: 'interrupted' });
     else owner.apply(job, { type: 'decided', verdict: judge(owner.open, job, outcome, excused, this.#handler) });
@@ -230,11 +230,11 @@ export class Dispatcher implements IsolationHost {
     if (this.nextSuspect) return [{ reason: 'isolation', progress: all - ordinary }];
     if (this.ready.size > 0 && this.#isolation.holdsBack()) return [{ reason: 'isolation', progress: ordinary }];
     const blocking = this.runs.toArray().find((run) => run.jobs.some((job) => this.#blocksKey(job)));
-    const blockages = [...this.#sources].flatMap((source) => source.blockage() ?? []);
+    const blockages = [...this.#receivers].flatMap((jobs) => jobs.blockage() ?? []);
     return blocking ? [...blockages, { reason: 'ordering', progress: -blocking.serial }] : blockages;
   }
 
-  /** A broker that can take single messages back keeps a busy key's later ones to itself, so there we cannot see them. */
+  /** Some brokers withhold a key's later messages while one is out. There we cannot see any wait, and assume that they do. */
   #blocksKey(job: Job): boolean {
     if (job.orderKey === undefined) return false;
     return job.owner.open.receiver.limits.giveBack !== 'close' || this.keys.followersOf(job.orderKey).length > 0;

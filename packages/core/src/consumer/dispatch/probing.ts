@@ -3,7 +3,7 @@ import type { Job } from '../job.ts';
 import { Breaker, type BreakerSettings, type BreakerState } from './breaker.ts';
 import type { ReadyQueue } from './ready-queue.ts';
 
-/** How far past the first message to look for a probe, since the first are the likeliest to fail by themselves. */
+/** How many messages to read ahead for a probe. The oldest are the likeliest to fail even with no outage. */
 const SAMPLE = 50;
 const LONGEST_SEARCH_MS = 1000;
 /** The most messages to hold while searching. */
@@ -54,18 +54,18 @@ export class ConsumerBreaker {
     return size < MAX_SEARCHED && (fresh.last === undefined || fresh.last === this.#known);
   }
 
-  /** While probing. A message that could not be given back would have to run, so those come one at a time. */
+  /** What to receive while probing. A broker that cannot take messages back is asked for one at a time, since each must run. */
   demand(canGiveBack: boolean): { now: number; soon: number } {
     const wanted = this.breaker.waitMs === 0 && (canGiveBack ? this.#searching : this.#host.ready.size === 0);
     return wanted ? { now: 1, soon: canGiveBack ? SAMPLE : 0 } : { now: 0, soon: 0 };
   }
 
-  /** While probing: the probe, if it is time for one. Retries and suspects take turns as the last resort. */
+  /** The next probe, if it is time for one. With no fresh message, rounds alternate between a retry and a suspect. */
   pick(): Job | undefined {
     const { ready } = this.#host;
     const [retry, suspect] = [ready.first, ready.suspects.first];
     if (!retry && !suspect) return undefined;
-    if (ready.retries.size >= MAX_SEARCHED) this.#clearWay();
+    if (ready.retries.size >= MAX_SEARCHED) this.#postponeRetries();
     const now = this.#clock.monotonic();
     this.#searchEndsAt ??= now + Math.min(LONGEST_SEARCH_MS, this.#cooldownMs / 10);
     const waitMs = Math.max(this.breaker.waitMs, this.#searching ? this.#searchEndsAt - now : 0);
@@ -74,8 +74,8 @@ export class ConsumerBreaker {
     return undefined;
   }
 
-  /** Sends due retries away, for longer in each round, so that some round reaches the fresh messages behind them. */
-  #clearWay(): void {
+  /** Postpones due retries, for longer in each round, so that some round reaches the fresh messages behind them. */
+  #postponeRetries(): void {
     const delayMs = this.#cooldownMs * (this.#rounds + 1);
     for (const job of this.#host.ready.retries.toArray().slice(1)) this.#host.postpone(job, delayMs);
   }

@@ -1,7 +1,7 @@
 /** Reading ahead is for hiding the broker's round trip, so it covers about this much work. */
 export const MOMENT_MS = 250;
 
-/** How many messages the handlers have lately finished in a moment. */
+/** Estimates how many messages the handlers finish in `MOMENT_MS`. */
 export class Throughput {
   #finished = 0;
   #startedAt = 0;

@@ -93,9 +93,8 @@ export class Run implements Linked<Run> {
         this.#cutShort({ error }, error);
       });
     }
-    // `AsyncLocalStorage.enterWith` changes the current scope for all that follows in it. A promise's callback is a scope
-    // of its own, here made from the consumer's, and our own work goes on outside it. Its stack is also short, which
-    // makes the handler's errors much cheaper to create.
+    // The handler runs in a promise callback of its own, so that its `AsyncLocalStorage.enterWith` reaches neither other
+    // runs nor our code. The stack there is also short, which makes the handler's errors much cheaper to create.
     const returned = handler.scope.runInAsyncScope(() => RESOLVED.then(() => this.ended || this.#call(handler)));
     const fail = (error: unknown): void => this.#end({ error });
     returned.then((value) => {

@@ -12,9 +12,9 @@ export interface Marker {
 
 const MAX_SURVIVED = 1000;
 
-/** The durable markers around suspects' runs. Trouble with them costs the diagnosis, and never stalls the consumer. */
+/** The durable markers around suspects' runs. If they fail, a crash goes uncounted, but the consumer goes on. */
 export class CrashMarkers {
-  /** Messages whose markers could not be cleared, as after a dropped connection. We lived, so those are no crashes. */
+  /** Messages whose markers could not be cleared, as after a dropped connection. The process survived, so they are not crashes. */
   readonly #survived = new Set<string>();
 
   async add(open: OpenReceiver, { content, delivery, redrives }: HeldMessage): Promise<Marker> {

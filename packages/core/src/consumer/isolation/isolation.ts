@@ -24,11 +24,11 @@ export interface IsolationHost {
   wake(): void;
 }
 
-// A suspect may hang, so nothing waits for it without a bound. Most suspects are innocent, and these bounds are for
-// them. Each crash makes them four times as long, so that the crash that condemns a message is surely its own.
-/** Until ordinary messages run beside it. */
+// A suspect may hang, so every wait for it has a limit. The limits below are for a suspect with no crash so far. Each
+// crash makes them four times as long, so that a message is dead-lettered only for crashes that it caused alone.
+/** How long a suspect runs alone before ordinary messages run beside it. */
 const ALONE_MS = 5000;
-/** Until its marker is cleared to let the next suspect have one. */
+/** How long it keeps its marker while another suspect waits for one. */
 const MARKED_MS = 120_000;
 const LAST_STEP = 3;
 
@@ -68,7 +68,7 @@ export class Isolation implements Participant {
     return this.#host.runs.size;
   }
 
-  /** Settled too: a crash would bring back a healthy message whose ack had not been sent. */
+  /** No handler runs and every outcome is sent, since a crash would bring back a healthy message whose ack was not. */
   get quiet(): boolean {
     return (this.#host.runs.last?.serial ?? 0) <= this.#givenUpOn && this.#host.unsent === 0;
   }
@@ -86,7 +86,7 @@ export class Isolation implements Participant {
     return this.exclusive || this.#lock.excludes(this);
   }
 
-  /** Begins on the suspects, if there are any. */
+  /** Starts to run the suspects, if there are any. */
   consider(): void {
     if (!this.active && this.#next) void this.#runSuspects();
   }

@@ -4,16 +4,16 @@ import { Condition } from '../../kit/condition.ts';
 /** A consumer, as the others in its process see it. */
 export interface Participant {
   readonly running: number;
-  /** Nothing of its is in progress that a crash would undo, apart from runs that were given up on. */
+  /** A crash now would undo none of its work, apart from runs that are no longer waited for. */
   readonly quiet: boolean;
-  /** Its present runs have outlasted one wait, so nobody waits for them again. */
+  /** Stops `quiet` from waiting for the present runs, which have already taken too long. */
   giveUpOnRuns(): void;
   wake(): void;
 }
 
-/** A handler may run for minutes, or for ever. */
+/** How long to wait for running handlers before a suspect starts anyway, since one may never end. */
 const QUIET_WITHIN_MS = 5000;
-/** A suspect's handler may be waiting for what another consumer does. */
+/** The lock is released after this long, since a suspect's handler may be waiting for another consumer. */
 const LONGEST_HOLD_MS = 30_000;
 /** A holder may run suspects for this long before it lets waiting consumers in. */
 const TURN_MS = 1000;
@@ -28,8 +28,8 @@ interface Hold {
 }
 
 /**
- * Lets one consumer at a time have the whole process, since a crash takes every consumer in it down. Whenever that has
- * made others wait, they then get as much time as it took.
+ * Lets one consumer at a time have the whole process, since a crash takes every consumer in it down. If a hold has made
+ * others wait, the lock then stays free for as long as it was held.
  */
 export class ProcessLock {
   readonly participants = new Set<Participant>();

@@ -4,9 +4,9 @@ import type { Clock } from '../../clock.ts';
 const MEMORY_MS = 10 * 60_000;
 
 /**
- * Decides how many deliveries of a message are innocent. A broker counts a dropped connection or a lapsed lease like a
- * crash, but a process that lived through one knows better. It cannot know which messages its driver held, so it excuses
- * all. If one of them is fatal after all, it kills this process, and the next one excuses nothing.
+ * Decides how often a message may be delivered before it is a suspect. A broker counts a dropped connection or a lapsed
+ * lease like a crash, so each one that this process has seen allows every message one more delivery. If a message is
+ * fatal after all, it kills this process, and the next process starts with no such allowance.
  */
 export class Suspicion {
   readonly #clock: Clock;

@@ -22,7 +22,7 @@ export class HeldMessage implements Progress {
   attempts: number;
   dueAt: number;
   last: Progress['last'];
-  /** Until it is settled, or the broker has taken it back. */
+  /** True until it is settled, or the broker has taken it back. */
   held = true;
   /** Monotonic time. */
   leasedAt: number;
@@ -52,7 +52,7 @@ export class HeldMessage implements Progress {
     return this.#id;
   }
 
-  /** What a copy carries. */
+  /** Its content with an id, as a copy carries it. */
   identified(): Content {
     return withId(this.content, this.id);
   }

@@ -9,7 +9,7 @@ const MAX_HELD_BYTES = 64 * 2 ** 20;
 export class HeldMessages<M extends HeldMessage> {
   readonly all = new Set<M>();
   #bytes = 0;
-  /** Of the latest messages. It rises at once and falls slowly, since guessing too low is what costs memory. */
+  /** The size to expect of the next messages. It rises at once and falls slowly, since a low guess would overfill memory. */
   #typicalBytes = 1;
 
   add(message: M): void {
@@ -29,7 +29,7 @@ export class HeldMessages<M extends HeldMessage> {
     return [...this.all].filter((message) => which(message.delivery));
   }
 
-  /** How many more fit, when `running` of them do not count. */
+  /** How many more fit. The `running` ones do not count against the limits. */
   room(running: number): number {
     return running + Math.min(MAX_HELD - this.all.size, Math.ceil((MAX_HELD_BYTES - this.#bytes) / this.#typicalBytes));
   }

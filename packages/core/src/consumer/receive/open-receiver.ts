@@ -14,11 +14,11 @@ export type Which = (delivery: Delivery) => boolean;
 
 /** How many more deliveries are wanted. */
 export interface Demand {
-  /** They could start at once. */
+  /** How many could start at once. */
   readonly now: number;
-  /** Besides those, they would start within a moment. */
+  /** How many more would start within a moment. */
   readonly soon: number;
-  /** What memory allows, whatever the above say. */
+  /** The most that memory allows, which caps their sum. */
   readonly most: number;
 }
 

@@ -23,7 +23,7 @@ export class Announcer {
     this.#messageOf = messageOf;
   }
 
-  /** For the changes of state that no settlement follows. */
+  /** Announces what no call to the broker will follow: a retry held in memory, or a lost message. */
   changed(job: Job, from: DeliveryState, event: DeliveryEvent): void {
     if (event.type === 'decided') {
       const inMemory = job.state.is !== 'settling' || job.state.verdict !== event.verdict;
@@ -34,7 +34,7 @@ export class Announcer {
     }
   }
 
-  /** The broker has taken the verdict, or for a retry that it cannot hold, this process has. */
+  /** Announces a verdict that the broker has accepted, or a retry that now waits in memory. */
   settled(job: Job, verdict: Verdict): void {
     if (!isOutcome(verdict)) return;
     this.count++;

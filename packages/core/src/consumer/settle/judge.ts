@@ -45,7 +45,7 @@ export function judge(
   const { delayMs } = decision;
   if (decision.spendAttempt === false) message.attempts--;
   message.last = { at: Math.floor(now), error: briefError(described) };
-  // In memory it is at least a turn of the event loop, or a handler that fails at once would never let that run.
+  // A wait in memory lasts at least 1 ms. Otherwise a handler that fails at once would starve the event loop.
   message.dueAt = dueAfter(open, now, plan.ordered ? Math.max(delayMs, 1) : delayMs);
   return { kind: 'retry', error, attempt, delayMs, dueAt: now + delayMs };
 }

@@ -12,7 +12,7 @@ import { HANDLED, type Settlement, type Verdict } from './verdict.ts';
 
 /** Stands in for a call while a message is in the ack batcher, which keeps renewals away without a promise a message. */
 const ACKING: Promise<unknown> = Promise.resolve();
-/** Verdicts that the broker has yet to confirm. A failed run's holds its error, its copy and their promises. */
+/** The most verdicts to leave unconfirmed. This bounds memory, since a failed run's verdict holds its error and its copy. */
 const MAX_UNSENT = 2000;
 
 export interface SettlerHost<M> {
@@ -113,7 +113,10 @@ export class Settler<M extends HeldMessage> {
     return deferred && deferred.status !== 'refused' ? deferred : this.#park(message, waitMs);
   }
 
-  /** A retry in place raises the broker's count by one, so it records exactly one failure. Its retention runs on. */
+  /**
+   * A retry in place raises the broker's count by one, so it can record exactly one failure. Unlike a copy it does not
+   * restart the message's retention, so it must be due well before that ends.
+   */
   #fitsInPlace({ attempts, storedAttempts, delivery, dueAt }: M): boolean {
     const { receiver, route, plan } = this.#open;
     if (attempts !== storedAttempts + 1 || delivery.count >= runsInPlace(receiver, route)) return false;
