@@ -31,6 +31,15 @@ describe.concurrent('dlq', () => {
     context.expect(shown).toMatchObject({ code: 4, stderr: context.expect.stringContaining('--id order-9.') });
   });
 
+  it('does not pass a check on the letters that --limit let it read', async (context) => {
+    const { run, flags } = await withLetters(context, [...letters(2), letter('old', { failedAt: 1.7e12 })]);
+    const codeOf = async (more: string) => (await run(`dlq summary ${flags} ${more}`)).code;
+    context.expect(await codeOf('--limit 2 --max 2')).toBe(3);
+    context.expect(await codeOf('--limit 2 --max-age 1h')).toBe(3);
+    context.expect(await codeOf('--limit 2 --max 1')).toBe(4);
+    context.expect(await codeOf('--limit 4 --max 3')).toBe(0);
+  });
+
   it('purges nothing without a yes, and then only what it asked about', async (context) => {
     const { run, start, flags, store, ids } = await withLetters(context, letters(2));
     context.expect(await run(`dlq purge ${flags}`, 'y\n')).toMatchObject({ code: 2, stdout: '' });

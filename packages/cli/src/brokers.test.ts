@@ -17,6 +17,6 @@ it('opens memory:, and knows that nothing may be moved there', async () => {
   const brokers = new Brokers();
   const given = memory();
   const opened = [await brokers.open('memory:'), await brokers.open(given), await brokers.open('amqp://localhost')];
-  expect(opened.map((broker) => brokers.isTransient(broker))).toEqual([true, false, false]);
+  expect(opened.map((broker) => brokers.isEphemeral(broker))).toEqual([true, false, false]);
   await brokers.close();
 });

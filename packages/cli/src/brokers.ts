@@ -1,7 +1,7 @@
 import { type Broker, type BrokerFactory, connect, RedeliverError } from '@redeliver/core';
 import { schemeOf } from '@redeliver/core/internal';
 
-/** Each is a package, `@redeliver/<name>`, that exports a function of the same name. */
+/** The URL schemes of each driver. A driver is the package `@redeliver/<name>`, which exports a function of that name. */
 export const DRIVERS = {
   sqs: ['sqs'],
   rabbitmq: ['amqp', 'amqps'],
@@ -32,7 +32,7 @@ async function load(name: string): Promise<BrokerFactory> {
   }
 }
 
-/** Each `host:port/path` of a URL. A host with no port may be a region, which says nothing of the account. */
+/** Each `host:port/path` of a URL. Hosts with no port are left out: `sqs://eu-west-1` may be any account. */
 function addressesOf(given: string | Broker): string[] {
   const [, hosts = '', path = ''] =
     /\/\/(?:[^/?]*@)?([^/?]*)\/?([^?]*)/.exec(typeof given === 'string' ? given : '') ?? [];
@@ -63,7 +63,7 @@ export class Brokers {
     return broker;
   }
 
-  /** Whether two are one broker, as far as their URLs can tell. */
+  /** Whether both point to the same server, judging by their URLs. */
   areSame(one: Broker, other: Broker): boolean {
     const addresses = (broker: Broker): string[] =>
       [...this.#open].flatMap(([given, opened]) => (opened === broker ? addressesOf(given) : []));
@@ -71,7 +71,7 @@ export class Brokers {
   }
 
   /** A memory broker that this run made from a URL. What is stored there is gone when the command ends. */
-  isTransient(broker: Broker): boolean {
+  isEphemeral(broker: Broker): boolean {
     return broker.name === 'memory' && !this.#open.has(broker);
   }
 

@@ -2,15 +2,15 @@ import { access } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { type Broker, RedeliverError, type Subscription } from '@redeliver/core';
 
-export interface Entry extends Subscription {
-  /** May be left to the command line or the environment. */
+export interface ConfigEntry extends Subscription {
+  /** If left out, the broker comes from the command line or from REDELIVER_URL. */
   readonly broker?: string | Broker | undefined;
 }
 
 const SHAPE = '{ broker, source, group, policy }';
 
-/** Imports a module whose default export is one entry or an array of them. Core checks the rest of each when it is used. */
-export async function loadConfig(path: string): Promise<Entry[]> {
+/** Imports a module whose default export is one entry or an array of them. Core validates the other fields later. */
+export async function loadConfig(path: string): Promise<ConfigEntry[]> {
   const refuse = (problem: string): never => {
     throw new RedeliverError('INVALID_FILE', `The config module ${path} ${problem}`);
   };
@@ -29,9 +29,9 @@ export async function loadConfig(path: string): Promise<Entry[]> {
       refuse(`has no source or no group in entry ${index + 1}. Each entry must be ${SHAPE}.`);
     }
     // An unset variable must not send the command to whichever broker REDELIVER_URL names.
-    if ('broker' in (entry as Entry) && typeof broker !== 'string' && typeof broker?.close !== 'function') {
+    if ('broker' in (entry as ConfigEntry) && typeof broker !== 'string' && typeof broker?.close !== 'function') {
       refuse(`has a broker of type ${typeof broker} in entry ${index + 1}. Give a URL, or what a driver returns.`);
     }
   }
-  return entries as Entry[];
+  return entries as ConfigEntry[];
 }

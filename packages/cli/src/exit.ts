@@ -11,7 +11,7 @@ export const EXIT = {
   pipeClosed: 141,
 } as const;
 
-export type Ending = keyof typeof EXIT;
+export type ExitReason = keyof typeof EXIT;
 
 const BAD_INPUT: readonly ErrorCode[] = [
   'INVALID_OPTION',
@@ -25,11 +25,11 @@ const BAD_INPUT: readonly ErrorCode[] = [
   'WAIT_TOO_LONG',
 ];
 
-export function endingOf(code: unknown): Ending {
+export function exitReasonOf(code: unknown): ExitReason {
   if (code === 'INCOMPLETE') return 'incomplete';
   return BAD_INPUT.includes(code as ErrorCode) ? 'badInput' : 'failed';
 }
 
-export function exitCodeOf(endings: ReadonlySet<Ending>): number {
-  return Object.entries(EXIT).find(([ending]) => endings.has(ending as Ending))?.[1] ?? 0;
+export function exitCodeOf(reasons: ReadonlySet<ExitReason>): number {
+  return Object.entries(EXIT).find(([reason]) => reasons.has(reason as ExitReason))?.[1] ?? 0;
 }

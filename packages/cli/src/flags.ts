@@ -11,7 +11,7 @@ export function decimal(text: string): number {
   throw new InvalidArgumentError('It must be a number such as 2500 or 0.5, with no thousands separator.');
 }
 
-/** For a flag that may be given several times. One that took several values at once would swallow the URL. */
+/** For a flag that may be given several times. A variadic flag is no use here: it would also take the URL argument. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }

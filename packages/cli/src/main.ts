@@ -17,8 +17,8 @@ import { addRetries } from './commands/retries.ts';
 import { addShow } from './commands/show.ts';
 import { addStatus } from './commands/status.ts';
 import { addSummary } from './commands/summary.ts';
-import type { Ending } from './exit.ts';
-import { Session } from './session.ts';
+import { CommandContext } from './context.ts';
+import type { ExitReason } from './exit.ts';
 
 export interface MainOptions {
   /** Called with a driver's name before its broker is first used. */
@@ -32,51 +32,51 @@ Examples:
 
 Exit codes: 0 done, 1 failed, 2 bad input, 3 incomplete, 4 a check failed, 130 interrupted`;
 
-function programOf(session: Session): Command {
+function programOf(context: CommandContext): Command {
   const program = new Command('redeliver')
     .description('Dead letters, provisioning and migration on SQS, RabbitMQ, Kafka, RocketMQ and Pulsar.')
     .version(createRequire(import.meta.url)('../package.json').version)
     .addHelpText('after', EXAMPLES)
-    .configureOutput({ outputError: (text) => session.terminal.say(text.trimEnd()) })
+    .configureOutput({ outputError: (text) => context.terminal.log(text.trimEnd()) })
     .exitOverride();
   const dlq = program
     .command('dlq')
     .description('look at dead letters, and redrive, repair, purge, export or import them');
   for (const add of [addSummary, addList, addShow, addRedrive, addRepair, addPurge, addExport, addImport, addRenew])
-    add(dlq, session);
+    add(dlq, context);
   for (const add of [addStatus, addRetries, addPlan, addProvision, addDoctor, addPublish, addMigrate, addConsole])
-    add(program, session);
+    add(program, context);
   return program;
 }
 
 /** npm passes on the signal that the terminal has already sent, so one Ctrl-C can arrive twice. */
-const ECHO_MS = 500;
+const DUPLICATE_SIGNAL_MS = 500;
 
-function stopOnSignals(session: Session): void {
+function stopOnSignals(context: CommandContext): void {
   let firstAt = 0;
-  const stop = (ending: Ending): void => {
+  const stop = (reason: ExitReason): void => {
     firstAt ||= performance.now();
-    if (!session.signal.aborted) session.stop(ending);
-    else if (performance.now() - firstAt > ECHO_MS) process.exit(session.exitCode);
+    if (!context.signal.aborted) context.stop(reason);
+    else if (performance.now() - firstAt > DUPLICATE_SIGNAL_MS) process.exit(context.exitCode);
   };
   process.on('SIGINT', () => stop('interrupted')).on('SIGTERM', () => stop('terminated'));
 }
 
 /** Runs the command line of this process, and ends the process: a config module may have left connections open. */
 export async function main({ prepare }: MainOptions = {}): Promise<never> {
-  // Eight lines about future releases of the AWS SDK would otherwise follow every run, and be mailed by cron.
+  // On Node 20 the AWS SDK prints an eight-line end-of-support notice at every run, which cron would mail.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  const session = new Session(prepare);
-  const { terminal } = session;
-  stopOnSignals(session);
+  const context = new CommandContext(prepare);
+  const { terminal } = context;
+  stopOnSignals(context);
   try {
-    await programOf(session).parseAsync();
+    await programOf(context).parseAsync();
   } catch (error) {
-    if (!(error instanceof CommanderError)) session.fail(error);
-    else if (error.exitCode !== 0) session.endAs('badInput');
+    if (!(error instanceof CommanderError)) context.fail(error);
+    else if (error.exitCode !== 0) context.recordExit('badInput');
   }
-  await session.brokers.close();
+  await context.brokers.close();
   await terminal.flush();
-  if (terminal.failure) session.fail(terminal.failure, 'The output is incomplete: ');
-  process.exit(session.exitCode);
+  if (terminal.failure) context.fail(terminal.failure, 'The output is incomplete: ');
+  process.exit(context.exitCode);
 }

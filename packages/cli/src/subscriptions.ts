@@ -1,7 +1,7 @@
 import { type Broker, RedeliverError, type Subscription, steps } from '@redeliver/core';
 import { type Command, Option } from 'commander';
 import { type Brokers, DRIVERS, driverOf } from './brokers.ts';
-import { type Entry, loadConfig } from './config.ts';
+import { type ConfigEntry, loadConfig } from './config.ts';
 import { addGroup, decimal, repeated, wholeNumber } from './flags.ts';
 
 export interface SubscriptionFlags {
@@ -29,25 +29,29 @@ export const URL_ARGUMENT = ['[url]', "the broker (default: the config module's,
 export const configOption = (): Option =>
   new Option('-c, --config <module>', 'a module that exports subscriptions; --source and --group pick among them');
 
-/** Every command takes them all, so that one set of flags serves. Help lists the policy's only where they matter. */
+/**
+ * Every command accepts all subscription flags, so that a user can reuse one set of them. `policy` says whether the
+ * command uses the policy's flags, and so whether its help lists them.
+ */
 export function withSubscription(command: Command, { policy = false } = {}): Command {
-  const own = (flags: string, description: string): Option => new Option(flags, description).conflicts('config');
+  const notWithConfig = (flags: string, description: string): Option =>
+    new Option(flags, description).conflicts('config');
   addGroup(command, 'Subscription:', [
     configOption(),
     new Option('-s, --source <name>', 'the queue, topic or exchange that producers write to'),
     new Option('-g, --group <name>', 'the consumer group'),
-    own('--queue <name>', 'an existing queue that the group reads'),
-    own('--retry <name>', 'an existing queue or topic for its retries'),
-    own('--dead-letters <name>', 'an existing dead-letter queue or topic'),
-    own('--filter <pattern>', 'a routing key or tag (repeatable)').argParser(repeated),
-    own('--ordering <by>', 'whether each key keeps its order').choices(['key', 'none']),
+    notWithConfig('--queue <name>', 'an existing queue that the group reads'),
+    notWithConfig('--retry <name>', 'an existing queue or topic for its retries'),
+    notWithConfig('--dead-letters <name>', 'an existing dead-letter queue or topic'),
+    notWithConfig('--filter <pattern>', 'a routing key or tag (repeatable)').argParser(repeated),
+    notWithConfig('--ordering <by>', 'whether each key keeps its order').choices(['key', 'none']),
   ]);
   const policyOptions = [
-    own('--attempts <n>', 'handler runs, the first included').argParser(wholeNumber),
-    own('--backoff <waits>', 'the waits between them, such as 1s,10s,5m; the last repeats'),
-    own('--jitter <share>', 'lengthens each wait by up to this share, from 0 to 1').argParser(decimal),
-    own('--max-delay <duration>', 'the longest wait that a handler may ask for'),
-    own('--start-from <where>', 'where a new group begins').choices(['earliest', 'latest']),
+    notWithConfig('--attempts <n>', 'handler runs, the first included').argParser(wholeNumber),
+    notWithConfig('--backoff <waits>', 'the waits between them, such as 1s,10s,5m; the last repeats'),
+    notWithConfig('--jitter <share>', 'lengthens each wait by up to this share, from 0 to 1').argParser(decimal),
+    notWithConfig('--max-delay <duration>', 'the longest wait that a handler may ask for'),
+    notWithConfig('--start-from <where>', 'where a new group begins').choices(['earliest', 'latest']),
   ];
   return addGroup(
     command,
@@ -56,13 +60,24 @@ export function withSubscription(command: Command, { policy = false } = {}): Com
   );
 }
 
-export function usage(message: string): never {
+/** Adds a command that takes the broker's URL and a subscription. */
+export function subscriptionCommand(
+  parent: Command,
+  name: string,
+  description: string,
+  { policy = false } = {},
+): Command {
+  const command = parent.command(name).description(description);
+  return withSubscription(command.argument(...URL_ARGUMENT), { policy });
+}
+
+export function usageError(message: string): never {
   throw new RedeliverError('INVALID_OPTION', message);
 }
 
-function fromFlags(flags: SubscriptionFlags): Entry {
+function fromFlags(flags: SubscriptionFlags): ConfigEntry {
   const { source, group, queue, retry, deadLetters, filter, ordering, startFrom, attempts, jitter, maxDelay } = flags;
-  if (source === undefined || group === undefined) usage('Give --source and --group, or --config.');
+  if (source === undefined || group === undefined) usageError('Give --source and --group, or --config.');
   const backoff = flags.backoff === undefined ? undefined : steps(...flags.backoff.split(','));
   const policy = { attempts, backoff, jitter, maxDelay };
   return { source, group, names: { queue, retry, deadLetters }, filter, ordering, startFrom, policy };
@@ -71,12 +86,12 @@ function fromFlags(flags: SubscriptionFlags): Entry {
 /** With a config module, a driver's name in place of a URL picks the entries on that broker. */
 export const isDriverName = (text: string | undefined): boolean => Object.hasOwn(DRIVERS, text ?? '');
 
-function list(entries: readonly Entry[]): string {
-  const on = ({ broker }: Entry): string => (broker ? `${driverOf(broker)} ` : '');
+function list(entries: readonly ConfigEntry[]): string {
+  const on = ({ broker }: ConfigEntry): string => (broker ? `${driverOf(broker)} ` : '');
   return entries.map((entry) => `\n  ${on(entry)}--source ${entry.source} --group ${entry.group}`).join('');
 }
 
-async function entriesOf(url: string | undefined, flags: SubscriptionFlags): Promise<Entry[]> {
+async function entriesOf(url: string | undefined, flags: SubscriptionFlags): Promise<ConfigEntry[]> {
   if (flags.config === undefined) return [{ ...fromFlags(flags), broker: url }];
   const all = await loadConfig(flags.config);
   const picked = all.filter(
@@ -85,12 +100,12 @@ async function entriesOf(url: string | undefined, flags: SubscriptionFlags): Pro
       group === (flags.group ?? group) &&
       (!isDriverName(url) || (broker !== undefined && driverOf(broker) === url)),
   );
-  if (picked.length === 0) usage(`No subscription in ${flags.config} matches. It has:${list(all)}`);
+  if (picked.length === 0) usageError(`No subscription in ${flags.config} matches. It has:${list(all)}`);
   return url === undefined || isDriverName(url) ? picked : picked.map((entry) => ({ ...entry, broker: url }));
 }
 
 export function openBroker(brokers: Brokers, given: string | Broker | undefined): Promise<Broker> {
-  return brokers.open(given ?? (process.env.REDELIVER_URL || usage('Give the broker URL, or set REDELIVER_URL.')));
+  return brokers.open(given ?? (process.env.REDELIVER_URL || usageError('Give the broker URL, or set REDELIVER_URL.')));
 }
 
 /** The subscriptions that a command line names, each with its broker. */
@@ -109,8 +124,8 @@ export async function targetsOf(
 /** For a command that must not guess which subscription is meant. */
 export async function targetOf(brokers: Brokers, url: string | undefined, flags: SubscriptionFlags): Promise<Target> {
   const entries = await entriesOf(url, flags);
-  if (entries.length > 1) usage(`This command works on one subscription. Add one of:${list(entries)}`);
-  const { broker, ...subscription } = entries[0] as Entry;
+  if (entries.length > 1) usageError(`This command works on one subscription. Add one of:${list(entries)}`);
+  const { broker, ...subscription } = entries[0] as ConfigEntry;
   return { broker: await openBroker(brokers, broker), subscription };
 }
 

@@ -28,7 +28,7 @@ export { consumersOf } from './operations/status.ts';
 export { textsOf } from './operations/where.ts';
 export { checkKeys, type Duration, formatMs, invalid, oneOf, refuseExtra, show, toInteger, toMs } from './options.ts';
 export { bind } from './topology/plan.ts';
-export { assertSafe, inspect } from './topology/provision.ts';
+export { assertSafe, inspect, warningText } from './topology/provision.ts';
 export { isPattern } from './topology/subject-filter.ts';
 export { ladderUpTo, SHORTEST_TIER_MS } from './topology/tiers.ts';
 export { type BrokerUrl, parseBrokerUrl, parseHost, schemeOf, serverAt, type UrlShape } from './url.ts';

@@ -1,7 +1,7 @@
 import { type Counts, counts, type MigrateResult, migrate, type Placement, plan } from '@redeliver/core';
 import { type Command, Option } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { addGroup, type MoveFlags, repeated, withMoveFlags } from '../flags.ts';
-import type { Session } from '../session.ts';
 import {
   identityOf,
   isDriverName,
@@ -10,13 +10,13 @@ import {
   type Target,
   targetOf,
   targetsOf,
-  usage,
+  usageError,
   withSubscription,
 } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
 import { atLeast, counted } from '../terminal/text.ts';
 import { unownedOption } from './letters.ts';
-import { plainResult, runMove, sayTroubles } from './moves.ts';
+import { reportProblems, resultJson, runMove } from './moves.ts';
 
 interface Flags extends SubscriptionFlags, MoveFlags {
   readonly from?: string;
@@ -35,7 +35,7 @@ type Figure = 'backlog' | 'waiting' | 'deadLetters';
 const sum = ({ backlog, waiting, deadLetters }: Counts): number => backlog + waiting + deadLetters;
 
 /** The same group on the new broker. Adopted names belong to the old one, and are not carried over. */
-async function destinationOf({ brokers }: Session, { subscription }: Target, flags: Flags): Promise<Target> {
+async function destinationOf({ brokers }: CommandContext, { subscription }: Target, flags: Flags): Promise<Target> {
   const { config, to, toSource: source = subscription.source, toFilter: filter } = flags;
   if (config === undefined || !isDriverName(to)) {
     const names = { queue: flags.toQueue, retry: flags.toRetry, deadLetters: flags.toDeadLetters };
@@ -45,7 +45,7 @@ async function destinationOf({ brokers }: Session, { subscription }: Target, fla
     };
   }
   if ((flags.toQueue ?? flags.toRetry ?? flags.toDeadLetters ?? filter) !== undefined) {
-    usage(`With --to ${to}, the names and the filter come from its entry in ${config}.`);
+    usageError(`With --to ${to}, the names and the filter come from its entry in ${config}.`);
   }
   const picks = { config, group: subscription.group };
   const [only, ...others] = await targetsOf(brokers, to, { ...picks, source: flags.toSource });
@@ -85,21 +85,23 @@ function drawDryRun(from: Target, to: Target, { differences, parts }: MigrateRes
   ].join('\n');
 }
 
-function drawReport(from: Target, to: Target, { moved, parts, remaining, complete }: MigrateResult): string {
-  const hedge = plan(from.broker, from.subscription).approximateCounts
+function drawResult(from: Target, to: Target, { moved, parts, remaining, complete }: MigrateResult): string {
+  const caveat = plan(from.broker, from.subscription).approximateCounts
     ? ', by its polls and its approximate counts'
     : '';
   return [
     `Moved ${counted(moved, 'message')} from ${labelOf(from)} to ${labelOf(to)}.`,
     drawCounts({ MOVED: parts, LEFT: remaining }),
-    ...(complete ? [`The old broker, ${from.broker.name}, holds nothing for ${from.subscription.group}${hedge}.`] : []),
+    ...(complete
+      ? [`The old broker, ${from.broker.name}, holds nothing for ${from.subscription.group}${caveat}.`]
+      : []),
   ].join('\n');
 }
 
-function sayWhatRemains(session: Session, result: MigrateResult, { follow }: Flags): void {
-  sayTroubles(session, result, 'remained on the old broker');
+function reportRemaining(context: CommandContext, result: MigrateResult, { follow }: Flags): void {
+  reportProblems(context, result, 'remained on the old broker');
   if (result.complete) return;
-  const hidden = result.remaining.waiting > 0 && !follow && !session.signal.aborted;
+  const hidden = result.remaining.waiting > 0 && !follow && !context.signal.aborted;
   const next = hidden
     ? 'Some brokers hide a retry until it is due: add --follow to wait for those.'
     : 'It is safe to run this again.';
@@ -108,25 +110,26 @@ function sayWhatRemains(session: Session, result: MigrateResult, { follow }: Fla
     left > 0
       ? `still holds ${result.remaining.partial ? 'at least ' : ''}${counted(left, 'message')}`
       : 'may still hold messages';
-  session.endAs('incomplete', `The old broker ${holds}. ${next}`);
+  context.recordExit('incomplete', `The old broker ${holds}. ${next}`);
 }
 
-async function run(session: Session, flags: Flags): Promise<void> {
-  const { terminal } = session;
-  const from = await targetOf(session.brokers, flags.from, flags);
-  const to = await destinationOf(session, from, flags);
+async function run(context: CommandContext, flags: Flags): Promise<void> {
+  const { terminal } = context;
+  const from = await targetOf(context.brokers, flags.from, flags);
+  const to = await destinationOf(context, from, flags);
   const { broker, subscription } = from;
-  if (session.brokers.isTransient(to.broker)) usage('A memory broker ends with this command, so --to cannot be one.');
-  if (session.brokers.areSame(broker, to.broker) && subscription.source === to.subscription.source) {
-    usage('--from and --to are the same source on the same broker, so the sweep would go round for ever.');
+  if (context.brokers.isEphemeral(to.broker))
+    usageError('A memory broker ends with this command, so --to cannot be one.');
+  if (context.brokers.areSame(broker, to.broker) && subscription.source === to.subscription.source) {
+    usageError('--from and --to are the same source on the same broker, so the migration would never end.');
   }
   const { follow, includeUnowned } = flags;
   let lastWarning = '';
   const onError = ({ message }: Error): void => {
-    if (message !== lastWarning) terminal.say(`warning: ${message}`);
+    if (message !== lastWarning) terminal.log(`warning: ${message}`);
     lastWarning = message;
   };
-  const result = await runMove(session, {
+  const result = await runMove(context, {
     done: 'moved',
     flags,
     total: async () => sum(await counts(broker, subscription)),
@@ -138,17 +141,17 @@ async function run(session: Session, flags: Flags): Promise<void> {
         follow,
         includeUnowned,
         onError,
-        onWarning: session.warn,
+        onWarning: context.warn,
         ...options,
       }),
   });
-  const json = { from: identityOf(from), to: identityOf(to), ...plainResult(result, flags) };
-  await terminal.report(flags.json, json, () => (flags.dryRun ? drawDryRun : drawReport)(from, to, result));
-  if (flags.dryRun) session.notePartial(result.partial);
-  else sayWhatRemains(session, result, flags);
+  const json = { from: identityOf(from), to: identityOf(to), ...resultJson(result, flags) };
+  await terminal.report(flags.json, json, () => (flags.dryRun ? drawDryRun : drawResult)(from, to, result));
+  if (flags.dryRun) context.reportPartial(result.partial);
+  else reportRemaining(context, result, flags);
 }
 
-export function addMigrate(program: Command, session: Session): void {
+export function addMigrate(program: Command, context: CommandContext): void {
   const command = program
     .command('migrate')
     .description("move a group's backlog, waiting retries and dead letters to another broker")
@@ -162,5 +165,5 @@ export function addMigrate(program: Command, session: Session): void {
     new Option('--to-retry <name>', 'as --retry'),
     new Option('--to-dead-letters <name>', 'as --dead-letters'),
     new Option('--to-filter <pattern>', 'as --filter').argParser(repeated),
-  ]).action((flags: Flags) => run(session, flags));
+  ]).action((flags: Flags) => run(context, flags));
 }

@@ -1,12 +1,13 @@
 import type { Moved, MoveOptions } from '@redeliver/core';
+import type { CommandContext } from '../context.ts';
 import type { MoveFlags } from '../flags.ts';
-import type { Session } from '../session.ts';
+import { identityOf, labelOf, type Target } from '../subscriptions.ts';
 import { counted, formatCount, oneLine } from '../terminal/text.ts';
 
 const FAILURES_SHOWN = 20;
 
 export interface Move<R> {
-  /** What a moved message has been: `redriven`. */
+  /** The past participle for progress and errors, such as `redriven`. */
   readonly done: string;
   readonly flags: MoveFlags;
   total(): number | Promise<number>;
@@ -14,9 +15,12 @@ export interface Move<R> {
 }
 
 /** Runs one of core's moves under a progress bar. If it throws, the user still learns how far it got. */
-export async function runMove<R>({ terminal, signal }: Session, { done, flags, total, run }: Move<R>): Promise<R> {
+export async function runMove<R>(
+  { terminal, signal }: CommandContext,
+  { done, flags, total, run }: Move<R>,
+): Promise<R> {
   const { rate, dryRun, lockWait } = flags;
-  let sofar = 0;
+  let movedSoFar = 0;
   try {
     return await terminal.progress(total, (advance) =>
       run({
@@ -25,16 +29,16 @@ export async function runMove<R>({ terminal, signal }: Session, { done, flags, t
         signal,
         lockWait,
         onWait: () =>
-          terminal.say('Another operation is changing this subscription, or was killed just now. Waiting for it.'),
+          terminal.log('Another operation is changing this subscription, or was killed just now. Waiting for it.'),
         onProgress({ scanned, moved, failed }) {
-          sofar = moved;
+          movedSoFar = moved;
           const failures = failed > 0 ? `, ${formatCount(failed)} failed` : '';
           advance(scanned, `${formatCount(moved)} ${dryRun ? 'found' : done}${failures}`);
         },
       }),
     );
   } catch (error) {
-    if (sofar > 0 && !dryRun) terminal.say(`At least ${counted(sofar, 'message')} had been ${done} by then.`);
+    if (movedSoFar > 0 && !dryRun) terminal.log(`At least ${counted(movedSoFar, 'message')} had been ${done} by then.`);
     throw error;
   }
 }
@@ -42,7 +46,7 @@ export async function runMove<R>({ terminal, signal }: Session, { done, flags, t
 type Outcome = Omit<Moved, 'moved'>;
 
 /** A result for `--json`. An error's message would not survive `JSON.stringify`. */
-export function plainResult(result: Outcome, { dryRun = false }: MoveFlags): object {
+export function resultJson(result: Outcome, { dryRun = false }: MoveFlags): object {
   const failures = result.failures.map(({ id, error: { code, message } }) => ({ id, code, message }));
   const { error, ...sent } = result.sentButPresent ?? {};
   return {
@@ -53,6 +57,18 @@ export function plainResult(result: Outcome, { dryRun = false }: MoveFlags): obj
   };
 }
 
+/** Prints a move's result. `what` starts the sentence, as in `Redrove 3 dead letters`. */
+export function printResult(
+  { terminal }: CommandContext,
+  target: Target,
+  flags: MoveFlags,
+  result: Outcome,
+  what: string,
+): Promise<void> {
+  const json = { ...identityOf(target), ...resultJson(result, flags) };
+  return terminal.report(flags.json, json, () => `${what} of ${labelOf(target)}.`);
+}
+
 function shortList(lines: readonly string[], count: number): string[] {
   const shown = lines.slice(0, FAILURES_SHOWN).map((line) => `  ${oneLine(line)}`);
   return count > shown.length
@@ -60,9 +76,9 @@ function shortList(lines: readonly string[], count: number): string[] {
     : shown;
 }
 
-/** Says all that keeps a result from being complete. `fate` is what became of the messages that failed. */
-export function sayTroubles(
-  session: Session,
+/** Reports every reason why a result is incomplete. `fate` says what became of the messages that failed. */
+export function reportProblems(
+  context: CommandContext,
   { failed, failures, sentButPresent, partial }: Outcome,
   fate: string,
 ): void {
@@ -71,22 +87,22 @@ export function sayTroubles(
       failures.map(({ id, error }) => `${id}: ${error.message}`),
       failed,
     );
-    session.endAs('incomplete', [`${counted(failed, 'message')} failed, and ${fate}:`, ...lines].join('\n'));
+    context.recordExit('incomplete', [`${counted(failed, 'message')} failed, and ${fate}:`, ...lines].join('\n'));
   }
   if (sentButPresent) {
     const { count, ids, error } = sentButPresent;
     const headline = `Sent but still present, so that another run would send them again: ${counted(count, 'message')}.`;
-    session.endAs(
+    context.recordExit(
       'incomplete',
       [`${headline} The removal failed: ${error.message}`, ...shortList(ids, count)].join('\n'),
     );
   }
-  if (partial !== undefined) session.endAs('incomplete', partial);
+  if (partial !== undefined) context.recordExit('incomplete', partial);
 }
 
-/** After a move that selects. Stopping at `--limit` is what was asked for. */
-export function sayWhatIsLeft(session: Session, result: Outcome, reachedLimit: boolean): void {
-  sayTroubles(session, result, 'stayed in place');
+/** Like `reportProblems`, and also warns if matching messages may be left, unless the move stopped at `--limit`. */
+export function reportLeftovers(context: CommandContext, result: Outcome, reachedLimit: boolean): void {
+  reportProblems(context, result, 'stayed in place');
   if (result.complete || reachedLimit || result.sentButPresent) return;
-  session.endAs('incomplete', 'Matching messages may be left. It is safe to run the same command again.');
+  context.recordExit('incomplete', 'Matching messages may be left. It is safe to run the same command again.');
 }

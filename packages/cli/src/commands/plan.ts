@@ -1,16 +1,15 @@
 import { type Mechanism, type Plan, plan } from '@redeliver/core';
 import { formatMs } from '@redeliver/core/internal';
 import { type Command, Option } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { jsonOption, type OutputFlags } from '../flags.ts';
-import type { Session } from '../session.ts';
 import {
   labelOf,
   type SubscriptionFlags,
+  subscriptionCommand,
   targetOf,
   targetsOf,
-  URL_ARGUMENT,
-  usage,
-  withSubscription,
+  usageError,
 } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
 import { formatCount } from '../terminal/text.ts';
@@ -62,13 +61,14 @@ function draw(label: string, planned: Plan): string {
 function inFormat({ broker, formats = {} }: Plan, name: string): string {
   const write = Object.hasOwn(formats, name) ? formats[name] : undefined;
   if (write) return write().trimEnd();
-  return usage(`${broker} has no format "${name}". It has ${Object.keys(formats).join(', ') || 'none'}.`);
+  return usageError(`${broker} has no format "${name}". It has ${Object.keys(formats).join(', ') || 'none'}.`);
 }
 
-export function addPlan(program: Command, session: Session): void {
-  const { terminal, brokers } = session;
-  const command = program.command('plan').description('show the retry timeline and what it needs, without connecting');
-  withSubscription(command.argument(...URL_ARGUMENT), { policy: true })
+export function addPlan(program: Command, context: CommandContext): void {
+  const { terminal, brokers } = context;
+  subscriptionCommand(program, 'plan', 'show the retry timeline and what it needs, without connecting', {
+    policy: true,
+  })
     .addOption(
       new Option('--format <name>', 'print the resources for another tool, such as terraform').conflicts('json'),
     )
@@ -78,7 +78,7 @@ export function addPlan(program: Command, session: Session): void {
         const { broker, subscription } = await targetOf(brokers, url, flags);
         return terminal.print(inFormat(plan(broker, subscription), flags.format));
       }
-      await session.forEach(await targetsOf(brokers, url, flags), async (target) => {
+      await context.forEach(await targetsOf(brokers, url, flags), async (target) => {
         const planned = plan(target.broker, target.subscription);
         const formats = Object.keys(planned.formats ?? {});
         await terminal.report(flags.json, { ...planned, formats }, () => draw(labelOf(target), planned));

@@ -1,9 +1,9 @@
 import { type Broker, type NewMessage, PublishError, publish } from '@redeliver/core';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { readBody, withJsonLines } from '../files/input.ts';
 import { jsonOption, type OutputFlags } from '../flags.ts';
-import type { Session } from '../session.ts';
-import { configOption, openBroker, targetsOf, URL_ARGUMENT, usage } from '../subscriptions.ts';
+import { configOption, openBroker, targetsOf, URL_ARGUMENT, usageError } from '../subscriptions.ts';
 import { counted, formatCount } from '../terminal/text.ts';
 
 interface Flags extends OutputFlags {
@@ -31,16 +31,19 @@ function header(text: string, earlier: Flags['header'] = {}): Flags['header'] {
   return { ...earlier, [name]: Object.hasOwn(earlier, name) ? [earlier[name] ?? [], value].flat() : value };
 }
 
-async function destinationOf({ brokers }: Session, url: string | undefined, flags: Flags): Promise<Destination> {
+async function destinationOf({ brokers }: CommandContext, url: string | undefined, flags: Flags): Promise<Destination> {
   if (flags.config === undefined) {
-    return { source: flags.source ?? usage('Give --source, or --config.'), broker: await openBroker(brokers, url) };
+    return {
+      source: flags.source ?? usageError('Give --source, or --config.'),
+      broker: await openBroker(brokers, url),
+    };
   }
   const targets = await targetsOf(brokers, url, { config: flags.config, source: flags.source });
   const all = targets.map(({ broker, subscription }) => ({ broker, source: subscription.source }));
   const first = all[0] as Destination;
   if (all.every(({ broker, source }) => broker === first.broker && source === first.source)) return first;
   const choices = new Set(all.map(({ broker, source }) => `\n  ${broker.name} --source ${source}`));
-  return usage(`${flags.config} has several sources. Add one of:${[...choices].join('')}`);
+  return usageError(`${flags.config} has several sources. Add one of:${[...choices].join('')}`);
 }
 
 /** The line is the body as it was written: parsing and writing it again would round its large numbers. */
@@ -66,15 +69,15 @@ async function* batches(bodies: AsyncIterable<string>): AsyncGenerator<string[]>
   if (batch.length > 0) yield batch;
 }
 
-async function run(session: Session, { broker, source }: Destination, flags: Flags): Promise<void> {
-  const { terminal, signal } = session;
+async function run(context: CommandContext, { broker, source }: Destination, flags: Flags): Promise<void> {
+  const { terminal, signal } = context;
   const { id, key, subject, header: headers } = flags;
   let published = 0;
   const send = async (bodies: NewMessage['body'][]): Promise<void> => {
     const messages = bodies.map((body) => ({ id, key, subject, headers, body }));
     await publish(broker, source, messages).catch((error) => {
       if (error instanceof PublishError) published += bodies.length - error.failed.length;
-      if (published > 0) terminal.say(`${counted(published, 'message')} had been published by then.`);
+      if (published > 0) terminal.log(`${counted(published, 'message')} had been published by then.`);
       throw error;
     });
     published += bodies.length;
@@ -102,7 +105,7 @@ async function run(session: Session, { broker, source }: Destination, flags: Fla
   );
 }
 
-export function addPublish(program: Command, session: Session): void {
+export function addPublish(program: Command, context: CommandContext): void {
   program
     .command('publish')
     .description('send messages to a source, for every group')
@@ -118,7 +121,7 @@ export function addPublish(program: Command, session: Session): void {
     .option('-H, --header <name=value>', 'a header (repeatable)', header)
     .addOption(jsonOption())
     .action(async (url: string | undefined, flags: Flags) => {
-      if ((flags.body ?? flags.bodyFile ?? flags.file) === undefined) usage('Give --body, --body-file or --file.');
-      await run(session, await destinationOf(session, url, flags), flags);
+      if ((flags.body ?? flags.bodyFile ?? flags.file) === undefined) usageError('Give --body, --body-file or --file.');
+      await run(context, await destinationOf(context, url, flags), flags);
     });
 }

@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { inspect } from 'node:util';
 import { type DeadLetter, type HeaderValue, toExportLine } from '@redeliver/core';
 import type { Command } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { selectionOf } from '../filters.ts';
 import { jsonOption } from '../flags.ts';
-import type { Session } from '../session.ts';
 import { labelOf, targetOf } from '../subscriptions.ts';
 import { indent } from '../terminal/table.ts';
 import { counted, formatError, formatTime, oneLine } from '../terminal/text.ts';
@@ -38,7 +38,7 @@ function draw(letter: DeadLetter): string {
     ['Published', formatTime(failure.publishedAt)],
     ['Failed', formatTime(failure.failedAt)],
     ['Reason', `${failure.reason}, after ${counted(failure.attempts, 'attempt')}`],
-    ['Owner', letter.unowned ? 'unknown: the letter does not say whose it is' : undefined],
+    ['Owner', letter.unowned ? 'unknown: the letter names no subscription' : undefined],
     ['Redrives', failure.redrives || undefined],
     ['Error', error && formatError(error)],
     ...(error?.causes ?? []).map((cause): [string, string] => ['Cause', formatError(cause)]),
@@ -51,12 +51,12 @@ function draw(letter: DeadLetter): string {
   ].join('\n');
 }
 
-export function addShow(dlq: Command, session: Session): void {
-  const { terminal, signal } = session;
+export function addShow(dlq: Command, context: CommandContext): void {
+  const { terminal, signal } = context;
   lettersCommand(dlq, 'show', 'print a whole letter: the first that matches, or each --id')
     .addOption(jsonOption())
     .action(async (url: string | undefined, flags: LetterFlags) => {
-      const target = await targetOf(session.brokers, url, flags);
+      const target = await targetOf(context.brokers, url, flags);
       const missing = new Set(flags.id);
       const limit = flags.limit ?? (flags.id ? undefined : 1);
       const listing = lettersOf(target).list({ ...selectionOf(flags), limit, signal });
@@ -66,10 +66,10 @@ export function addShow(dlq: Command, session: Session): void {
         shown++;
         if (terminal.closed || signal.aborted || (missing.delete(letter.id) && missing.size === 0)) return;
       }
-      session.notePartial(listing.partial);
+      context.reportPartial(listing.partial);
       // A partial listing does not show that a letter is absent.
       if (listing.partial !== undefined || shown === limit || (shown > 0 && missing.size === 0)) return;
       const which = missing.size > 0 ? ` --id ${oneLine([...missing].join(', '))}` : '';
-      session.endAs('checkFailed', `No dead letter of ${labelOf(target)} matches${which}.`);
+      context.recordExit('checkFailed', `No dead letter of ${labelOf(target)} matches${which}.`);
     });
 }

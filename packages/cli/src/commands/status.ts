@@ -1,15 +1,8 @@
 import { type Status, status } from '@redeliver/core';
 import type { Command } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { jsonOption, type OutputFlags } from '../flags.ts';
-import type { Session } from '../session.ts';
-import {
-  identityOf,
-  labelOf,
-  type SubscriptionFlags,
-  targetsOf,
-  URL_ARGUMENT,
-  withSubscription,
-} from '../subscriptions.ts';
+import { identityOf, labelOf, type SubscriptionFlags, subscriptionCommand, targetsOf } from '../subscriptions.ts';
 import { table } from '../terminal/table.ts';
 import { atLeast, formatAge, formatCount } from '../terminal/text.ts';
 
@@ -29,26 +22,25 @@ function cellsOf(found: Status): string[] {
   ];
 }
 
-export function addStatus(program: Command, session: Session): void {
-  const { terminal, signal } = session;
-  const command = program.command('status').description('backlog, waiting retries, dead letters and consumers');
-  withSubscription(command.argument(...URL_ARGUMENT))
+export function addStatus(program: Command, context: CommandContext): void {
+  const { terminal, signal } = context;
+  subscriptionCommand(program, 'status', 'backlog, waiting retries, dead letters and consumers')
     .addOption(jsonOption())
     .action(async (url: string | undefined, flags: SubscriptionFlags & OutputFlags) => {
-      const targets = await targetsOf(session.brokers, url, flags);
-      // One that cannot be read keeps its row, so that the table hides nothing.
+      const targets = await targetsOf(context.brokers, url, flags);
+      // A subscription that cannot be read keeps its row, with `unknown` in each column.
       const rows = new Map(targets.map((target) => [target, [labelOf(target), ...HEADING.slice(1).fill('unknown')]]));
-      const notes: string[] = [];
-      await session.forEach(targets, async (target) => {
+      const caveats: string[] = [];
+      await context.forEach(targets, async (target) => {
         const found = await status(target.broker, target.subscription, { signal });
         const { oldestAgeMs = null, consumers = null } = found;
         if (flags.json)
           await terminal.print(JSON.stringify({ ...identityOf(target), ...found, oldestAgeMs, consumers }));
         rows.set(target, [labelOf(target), ...cellsOf(found)]);
-        for (const why of new Set(Object.values(found.partial))) if (why) notes.push(`${labelOf(target)}: ${why}`);
+        for (const why of new Set(Object.values(found.partial))) if (why) caveats.push(`${labelOf(target)}: ${why}`);
       });
       if (flags.json) return;
       await terminal.print(table([HEADING, ...rows.values()]));
-      for (const note of notes) terminal.say(note);
+      for (const caveat of caveats) terminal.log(caveat);
     });
 }

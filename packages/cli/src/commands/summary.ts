@@ -1,13 +1,13 @@
 import type { Summary } from '@redeliver/core';
 import { formatMs, toMs } from '@redeliver/core/internal';
 import type { Command } from 'commander';
+import type { CommandContext } from '../context.ts';
 import { selectionOf } from '../filters.ts';
 import { jsonOption, wholeNumber } from '../flags.ts';
-import type { Session } from '../session.ts';
 import { identityOf, labelOf, targetsOf } from '../subscriptions.ts';
 import { indent, table } from '../terminal/table.ts';
 import { counted, formatAge, formatCount, oneLine } from '../terminal/text.ts';
-import { type LetterFlags, lettersCommand, lettersOf, reading } from './letters.ts';
+import { type LetterFlags, lettersCommand, lettersOf, readWithProgress } from './letters.ts';
 
 const GROUPS_SHOWN = 50;
 
@@ -32,8 +32,8 @@ function draw(label: string, { total, oldestAgeMs, groups, partial }: Summary): 
   ].join('\n');
 }
 
-export function addSummary(dlq: Command, session: Session): void {
-  const { terminal } = session;
+export function addSummary(dlq: Command, context: CommandContext): void {
+  const { terminal } = context;
   lettersCommand(dlq, 'summary', 'count dead letters by reason and error')
     .addOption(jsonOption())
     .option('--max <n>', 'exit with 4 if a subscription has more than this many', wholeNumber)
@@ -41,19 +41,27 @@ export function addSummary(dlq: Command, session: Session): void {
     .action(async (url: string | undefined, flags: LetterFlags & { max?: number; maxAge?: string }) => {
       const { max = Number.POSITIVE_INFINITY } = flags;
       const maxAgeMs = flags.maxAge === undefined ? undefined : toMs('--max-age', flags.maxAge);
-      await session.forEach(await targetsOf(session.brokers, url, flags), async (target) => {
-        const summary = await reading(session, target, (options) =>
+      await context.forEach(await targetsOf(context.brokers, url, flags), async (target) => {
+        const summary = await readWithProgress(context, target, (options) =>
           lettersOf(target).summary({ ...selectionOf(flags), ...options }),
         );
         const label = labelOf(target);
         await terminal.report(flags.json, { ...identityOf(target), ...summary }, () => draw(label, summary));
-        session.notePartial(summary.partial);
-        if (summary.total > max) session.endAs('checkFailed', `${label} is over the maximum of ${formatCount(max)}.`);
+        context.reportPartial(summary.partial);
+        if (summary.total > max)
+          context.recordExit('checkFailed', `${label} is over the maximum of ${formatCount(max)}.`);
+        // The letters beyond the limit were not read, and might have failed a check.
+        if (summary.total === flags.limit && (flags.max ?? maxAgeMs) !== undefined) {
+          context.recordExit(
+            'incomplete',
+            `${label}: --limit stopped the check after ${counted(summary.total, 'letter')}.`,
+          );
+        }
         if (maxAgeMs === undefined) return;
         if ((summary.oldestAgeMs ?? 0) > maxAgeMs) {
-          session.endAs('checkFailed', `${label} has a letter that is older than ${formatMs(maxAgeMs)}.`);
+          context.recordExit('checkFailed', `${label} has a letter that is older than ${formatMs(maxAgeMs)}.`);
         } else if (summary.undated) {
-          session.endAs('incomplete', `${label} has ${counted(summary.undated, 'letter')} of unknown age.`);
+          context.recordExit('incomplete', `${label} has ${counted(summary.undated, 'letter')} of unknown age.`);
         }
       });
     });

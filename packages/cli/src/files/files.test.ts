@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { withJsonLines } from './input.ts';
-import { writeWhole } from './output.ts';
+import { writeAtomically } from './output.ts';
 
 let dir: string;
 let path: string;
@@ -40,7 +40,7 @@ it('keeps the old file, and leaves no other, when writing is cut short', async (
     yield 'new\n';
     throw new Error('cut');
   }
-  await expect(writeWhole(path, lines(), { overwrite: true, isWhole: () => true })).rejects.toThrow('cut');
+  await expect(writeAtomically(path, lines(), { overwrite: true, isComplete: () => true })).rejects.toThrow('cut');
   expect(await readdir(dir)).toEqual(['letters.jsonl']);
   expect(await readFile(path, 'utf8')).toBe('old');
 });
@@ -50,6 +50,6 @@ it('does not replace a file that appeared while it was writing', async () => {
     await writeFile(path, 'theirs');
     yield 'ours\n';
   }
-  await expect(writeWhole(path, lines(), { overwrite: false, isWhole: () => true })).rejects.toThrow('--force');
+  await expect(writeAtomically(path, lines(), { overwrite: false, isComplete: () => true })).rejects.toThrow('--force');
   expect(await readFile(path, 'utf8')).toBe('theirs');
 });

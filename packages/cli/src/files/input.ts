@@ -15,6 +15,7 @@ async function streamOf(path: string, signal: AbortSignal): Promise<Readable> {
   return addAbortSignal(signal, path === '-' ? process.stdin : createReadStream(path));
 }
 
+/** False for a pipe or a device. Throws if the path is missing or is a directory. */
 async function isRegular(path: string): Promise<boolean> {
   const refuse = (why: string): never => {
     throw new RedeliverError('INVALID_FILE', `Cannot read ${path}: ${why}.`);
@@ -25,7 +26,7 @@ async function isRegular(path: string): Promise<boolean> {
   return stats.isDirectory() ? refuse('it is a directory') : stats.isFile();
 }
 
-/** Passes chunks on, and keeps them in a file. The first is at least two bytes, for a byte order mark. */
+/** Yields the chunks while copying them to `spool`. The first has at least two bytes, so that a byte order mark is whole. */
 async function* copyTo(spool: FileHandle, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head: Buffer | undefined = Buffer.alloc(0);
   for await (const chunk of chunks) {
@@ -47,7 +48,7 @@ async function* chunksOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<
   signal.throwIfAborted();
 }
 
-/** It has no name once it is open, so even a killed process leaves no messages behind. */
+/** Opens a temporary file and unlinks it at once, so that even a killed process leaves no messages on disk. */
 async function openSpool(): Promise<FileHandle> {
   const path = join(tmpdir(), `redeliver-${randomUUID()}`);
   const spool = await open(path, 'wx+', 0o600);
@@ -70,7 +71,7 @@ function parseLine<T>({ number, text }: Line, parse: (text: string) => T, isFirs
 
 /**
  * Reads JSON Lines twice: once to refuse a broken line before anything is sent, and again for `use`. A pipe is kept on
- * disk meanwhile, so memory does not grow with the input. On Ctrl-C the second reading just ends.
+ * disk meanwhile, so memory does not grow with the input. Ctrl-C ends the second read without an error.
  */
 export async function withJsonLines<T, R>(
   path: string,
@@ -102,7 +103,7 @@ export async function withJsonLines<T, R>(
   }
 }
 
-/** Every byte as it is. */
+/** Reads a file, or stdin for `-`, as raw bytes. */
 export async function readBody(path: string, signal: AbortSignal): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;

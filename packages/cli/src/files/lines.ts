@@ -43,7 +43,10 @@ function decode(number: number, bytes: Buffer): string {
   }
 }
 
-/** The lines that are not blank, ended by LF, CRLF or CR, in memory that does not grow with the file. The first chunk must hold any byte order mark. */
+/**
+ * Yields the lines that are not blank, holding one in memory at a time. A line ends with LF, CRLF or CR. If there is a
+ * byte order mark, all of it must be in the first chunk.
+ */
 export async function* linesOf(chunks: AsyncIterable<Buffer>, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Line> {
   let number = 1;
   let parts: Buffer[] = [];

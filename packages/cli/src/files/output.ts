@@ -16,12 +16,16 @@ async function checkFree(path: string, overwrite: boolean): Promise<void> {
 
 export interface WriteOptions {
   readonly overwrite: boolean;
-  /** Asked after the last line. If not, the file keeps its temporary name. */
-  isWhole(): boolean;
+  /** Called after the last line. If it returns false, the file keeps its temporary name. */
+  isComplete(): boolean;
 }
 
-/** Writes beside `path`, and takes that name only when all is on disk. Resolves to the name that the file has. */
-export async function writeWhole(path: string, lines: AsyncIterable<string>, options: WriteOptions): Promise<string> {
+/** Writes a temporary file beside `path`, and renames it once all is on disk. Resolves to the file's final name. */
+export async function writeAtomically(
+  path: string,
+  lines: AsyncIterable<string>,
+  options: WriteOptions,
+): Promise<string> {
   await checkFree(path, options.overwrite);
   const draft = `${path}.${randomBytes(3).toString('hex')}.partial`;
   // Messages are often personal data, so only the owner may read them.
@@ -30,7 +34,7 @@ export async function writeWhole(path: string, lines: AsyncIterable<string>, opt
   );
   try {
     await pipeline(lines, createWriteStream(draft, { flush: true, highWaterMark: 2 ** 20 }));
-    if (!options.isWhole()) return draft;
+    if (!options.isComplete()) return draft;
     await checkFree(path, options.overwrite);
     await rename(draft, path);
     return path;

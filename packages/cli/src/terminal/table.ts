@@ -20,12 +20,12 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
 
 const WIDEST_COLUMN = 64;
 
-/** For rows that are printed as they arrive: a column cannot know its widest cell, and only grows. The first brings the heading. */
+/** Formats rows that are printed as they arrive, so a column widens when a wider cell comes. The first row includes the heading. */
 export function rowWriter(
   heading: readonly string[],
-  least: readonly number[] = [],
+  minWidths: readonly number[] = [],
 ): (cells: readonly string[]) => string {
-  const widths = heading.slice(0, -1).map(({ length }, column) => Math.max(length, least[column] ?? 0));
+  const widths = heading.slice(0, -1).map(({ length }, column) => Math.max(length, minWidths[column] ?? 0));
   const row = (cells: readonly string[]): string =>
     cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
   let first = true;

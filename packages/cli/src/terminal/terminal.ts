@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { SingleBar } from 'cli-progress';
-import { inert, withoutSecrets } from './text.ts';
+import { escapeControls, withoutSecrets } from './text.ts';
 
 /** After Ctrl-C, how long output may wait for a reader that has stopped reading. */
-const LAST_WORDS_MS = 1000;
+const FLUSH_TIMEOUT_MS = 1000;
 
-/** All output passes through here, so that none can drive the terminal. Results go to stdout, the rest to stderr. */
+/** All output passes through here, so that escape codes in a message never reach the terminal unescaped. */
 export class Terminal {
   readonly #signal: AbortSignal;
   #failure: NodeJS.ErrnoException | undefined;
@@ -20,35 +20,36 @@ export class Terminal {
     process.stderr.on('error', () => {});
   }
 
-  /** Whether stdout takes no more, as when its reader has gone. */
+  /** Whether writing to stdout has failed, as when the reader of a pipe has closed it. */
   get closed(): boolean {
     return this.#failure !== undefined;
   }
 
-  /** Waits for a slow reader, so that a long listing is never held in memory. */
+  /** Writes a result to stdout. It waits for a slow reader, so that a long listing is never held in memory. */
   async print(text: string): Promise<void> {
-    if (this.closed || process.stdout.write(`${inert(text)}\n`)) return;
+    if (this.closed || process.stdout.write(`${escapeControls(text)}\n`)) return;
     await once(process.stdout, 'drain', { signal: this.#signal }).catch(() => {});
   }
 
-  /** Prints a result as one line of JSON, or for reading. */
+  /** Prints a result as one line of JSON, or as text for people. */
   report(json: boolean | undefined, value: object, readable: () => string): Promise<void> {
     return this.print(json ? JSON.stringify(value) : readable());
   }
 
-  say(text: string): void {
+  /** Writes anything other than a result to stderr, without credentials. */
+  log(text: string): void {
     const overBar = this.#bar ? '\r\x1b[K' : '';
-    process.stderr.write(`${overBar}${inert(withoutSecrets(text, process.argv.slice(2)))}\n`);
+    process.stderr.write(`${overBar}${escapeControls(withoutSecrets(text, process.argv.slice(2)))}\n`);
   }
 
-  /** Shows a bar while `work` runs, if someone is watching. */
+  /** Shows a progress bar while `work` runs, if stderr is a terminal. */
   async progress<T>(
     total: () => number | Promise<number>,
-    work: (advance: (done: number, note: string) => void) => Promise<T>,
+    work: (advance: (done: number, label: string) => void) => Promise<T>,
   ): Promise<T> {
     if (!process.stderr.isTTY) return work(() => {});
     const bar = new SingleBar({
-      format: '{bar} {percentage}%  {duration_formatted}  {note}',
+      format: '{bar} {percentage}%  {duration_formatted}  {label}',
       barCompleteChar: '█',
       barIncompleteChar: '░',
       barsize: 24,
@@ -56,15 +57,15 @@ export class Terminal {
       forceRedraw: true,
       linewrap: true,
     });
-    // The total is only a courtesy: if the broker cannot give it, the work itself will say why.
+    // A failure to get the total is ignored. If the broker is down, `work` fails too and reports that.
     void Promise.resolve(total()).then(
       (count) => bar.setTotal(Math.max(1, count)),
       () => {},
     );
     this.#bar = bar;
-    bar.start(Number.MAX_SAFE_INTEGER, 0, { note: 'reading' });
+    bar.start(Number.MAX_SAFE_INTEGER, 0, { label: 'reading' });
     try {
-      return await work((done, note) => bar.update(done, { note }));
+      return await work((done, label) => bar.update(done, { label }));
     } finally {
       this.#bar = undefined;
       bar.stop();
@@ -78,8 +79,8 @@ export class Terminal {
   /** Ctrl-C at the prompt is a "no". */
   async confirm(question: string): Promise<boolean> {
     const { default: confirm } = await import('@inquirer/confirm');
-    const context = { output: process.stderr, signal: this.#signal };
-    return confirm({ message: inert(question), default: false }, context).catch(() => false);
+    const prompt = { output: process.stderr, signal: this.#signal };
+    return confirm({ message: escapeControls(question), default: false }, prompt).catch(() => false);
   }
 
   /** Resolves once all output has left the process. */
@@ -87,10 +88,10 @@ export class Terminal {
     const streams = this.closed ? [process.stderr] : [process.stdout, process.stderr];
     const written = streams.map((stream) => new Promise((resolve) => stream.write('', resolve)));
     const stopped = this.#signal.aborted ? Promise.resolve() : once(this.#signal, 'abort');
-    await Promise.race([Promise.all(written), stopped.then(() => setTimeout(LAST_WORDS_MS))]);
+    await Promise.race([Promise.all(written), stopped.then(() => setTimeout(FLUSH_TIMEOUT_MS))]);
   }
 
-  /** Why results were lost, such as a full disk. A reader that has had enough is no failure. */
+  /** Why results were lost, such as a full disk. A reader that closes the pipe early, such as `head`, is not a failure. */
   get failure(): Error | undefined {
     return this.#failure?.code === 'EPIPE' ? undefined : this.#failure;
   }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { formatTime, inert, oneLine, withoutSecrets } from './text.ts';
+import { escapeControls, formatTime, oneLine, withoutSecrets } from './text.ts';
 
 const text = fc.string({
   unit: fc.oneof(fc.constantFrom(...'\x1b\x9b\x7f\r\n\t\\\u202e\u2066\u061c\u2028'), fc.string({ unit: 'binary' })),
@@ -9,7 +9,7 @@ const text = fc.string({
 it('leaves nothing that a terminal acts on, and keeps the meaning of JSON', () => {
   const property = fc.property(text, (value) => {
     expect(oneLine(value)).not.toMatch(/[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/u);
-    expect(JSON.parse(inert(JSON.stringify(value)))).toBe(value);
+    expect(JSON.parse(escapeControls(JSON.stringify(value)))).toBe(value);
   });
   fc.assert(property, { seed: 1 });
 });

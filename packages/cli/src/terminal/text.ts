@@ -1,16 +1,16 @@
 import { formatMs } from '@redeliver/core/internal';
 
-const ACTIVE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+const CONTROLS = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
-/** Spells out whatever a terminal would act on. The spelling is JSON's, so JSON text keeps its meaning. */
-export function inert(text: string): string {
-  return text.replace(ACTIVE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+/** Escapes the characters that a terminal would act on. The escapes are JSON's, so JSON text keeps its meaning. */
+export function escapeControls(text: string): string {
+  return text.replace(CONTROLS, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** For a cell or a field, where a line break would let a message forge the next row. */
-export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
-  const clipped = text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
-  return inert(clipped).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): string {
+  const clipped = text.length > maxLength ? `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return escapeControls(clipped).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
 }
 
 /** Hides credentials, also where an error quotes a misplaced argument that is too malformed to be seen as a URL. */
@@ -33,7 +33,7 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 export const formatAge = (ms: number | undefined): string =>
   ms === undefined ? '-' : formatMs(ms).replace(/\.\d+/, '');
 
-/** In the form that `--since` and `--until` take. Another writer's time may be missing, or no time at all. */
+/** In the form that `--since` and `--until` take. A letter from another library may have no time, or an invalid one. */
 export function formatTime(epochMs: number | undefined): string {
   const iso: string | null = new Date(epochMs ?? Number.NaN).toJSON();
   return iso?.replace(/\.\d+/, '') ?? '-';

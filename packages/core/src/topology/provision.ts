@@ -24,13 +24,19 @@ export async function inspect({ runtime, route }: Binding, signal?: AbortSignal)
 const printed = new Set<string>();
 const MAX_PRINTED = 1000;
 
+/** The text to print for a warning. An optional check that the user has not set up has none: only `doctor` lists it. */
+export function warningText({ problem, fix, notConfigured }: Finding): string | undefined {
+  return notConfigured ? undefined : `${problem} ${fix}`;
+}
+
 /** For a warning that nobody listens for. A process prints each once, though it provisions and then consumes. */
-export function printWarning({ code, problem, fix, notConfigured }: Finding): void {
-  // An optional check that the user has not set up is no news about their broker.
-  if (notConfigured || printed.has(problem)) return;
+export function printWarning(finding: Finding): void {
+  const { code, problem } = finding;
+  const text = warningText(finding);
+  if (text === undefined || printed.has(problem)) return;
   if (printed.size === MAX_PRINTED) printed.clear();
   printed.add(problem);
-  process.emitWarning(`${problem} ${fix}`, { type: 'RedeliverWarning', code });
+  process.emitWarning(text, { type: 'RedeliverWarning', code });
 }
 
 /** Throws if the live topology could lose a message or cut its attempts short, and else passes on its warnings. */

@@ -1,11 +1,12 @@
 import type { Finding } from '@redeliver/core';
+import { warningText } from '@redeliver/core/internal';
 import { Brokers } from './brokers.ts';
-import { type Ending, endingOf, exitCodeOf } from './exit.ts';
+import { type ExitReason, exitCodeOf, exitReasonOf } from './exit.ts';
 import { labelOf, type Target } from './subscriptions.ts';
 import { Terminal } from './terminal/terminal.ts';
 
-/** Core speaks of options as programs write them. On a command line they are flags, and a duration needs its unit. */
-function inFlags(message: string): string {
+/** Rewrites core's messages for a command line: `canaryWait` becomes `--canary-wait`, and a duration always has a unit. */
+function toFlagNames(message: string): string {
   const option =
     /^(?:where\.|names\.)?(reason|message|text|since|until|rate|canary|canaryWait|lockWait|deadLetters)(?= must be)/;
   return message
@@ -15,10 +16,10 @@ function inFlags(message: string): string {
     .replace('with where.text', 'with --text');
 }
 
-/** What the commands of one run share. */
-export class Session {
+/** What every command gets: the terminal, the brokers, the Ctrl-C signal and the exit code so far. */
+export class CommandContext {
   readonly #stopping = new AbortController();
-  readonly #endings = new Set<Ending>();
+  readonly #exitReasons = new Set<ExitReason>();
   /** Aborts on Ctrl-C. */
   readonly signal: AbortSignal = this.#stopping.signal;
   readonly terminal = new Terminal(this.signal);
@@ -29,36 +30,39 @@ export class Session {
   }
 
   get exitCode(): number {
-    return exitCodeOf(this.#endings);
+    return exitCodeOf(this.#exitReasons);
   }
 
   /** Records a reason for a non-zero exit. The command goes on. */
-  endAs(ending: Ending, why?: string): void {
-    this.#endings.add(ending);
-    if (why !== undefined) this.terminal.say(inFlags(why));
+  recordExit(reason: ExitReason, why?: string): void {
+    this.#exitReasons.add(reason);
+    if (why !== undefined) this.terminal.log(toFlagNames(why));
   }
 
-  stop(ending: Ending): void {
-    this.endAs(ending, 'Stopping once the messages in hand are settled. Press Ctrl-C again to quit now.');
+  stop(reason: ExitReason): void {
+    this.recordExit(reason, 'Stopping once the messages in progress are settled. Press Ctrl-C again to quit now.');
     this.#stopping.abort();
   }
 
-  fail(error: unknown, about = ''): void {
+  fail(error: unknown, prefix = ''): void {
     if (this.signal.aborted && Object(error).name === 'AbortError') return;
     const { code, message = String(error) } = Object(error);
-    this.endAs(endingOf(code), `error: ${about}${inFlags(message)}${typeof code === 'string' ? ` (${code})` : ''}`);
+    this.recordExit(
+      exitReasonOf(code),
+      `error: ${prefix}${toFlagNames(message)}${typeof code === 'string' ? ` (${code})` : ''}`,
+    );
   }
 
-  /** An optional check that is not set up is left to `doctor`. */
-  readonly warn = ({ problem, fix, code, notConfigured }: Finding): void => {
-    if (!notConfigured) this.terminal.say(`warning: ${problem} ${fix} (${code})`);
+  readonly warn = (finding: Finding): void => {
+    const text = warningText(finding);
+    if (text !== undefined) this.terminal.log(`warning: ${text} (${finding.code})`);
   };
 
-  notePartial(why: string | undefined): void {
-    if (why !== undefined) this.endAs('incomplete', `The listing is partial. ${why}`);
+  reportPartial(why: string | undefined): void {
+    if (why !== undefined) this.recordExit('incomplete', `The listing is partial. ${why}`);
   }
 
-  /** One subscription's failure, such as a broker that is down, does not hide the others. */
+  /** Runs `work` for each target in turn. If one fails, as when its broker is down, that is reported and the rest still run. */
   async forEach(targets: readonly Target[], work: (target: Target) => Promise<void>): Promise<void> {
     for (const target of targets) {
       if (this.signal.aborted) return;
