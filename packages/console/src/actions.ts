@@ -1,16 +1,17 @@
 import { DeadLetter, type Moved, type MoveOptions, type ReadOptions, toExportLine } from '@redeliver/core';
-import { type Actor, audit } from './audit.ts';
+import { type ActionContext, audit } from './audit.ts';
+import { problemOf, RequestError } from './errors.ts';
 import type { ActionKind, Job, Started, Work } from './jobs.ts';
-import { problemOf, Refusal } from './refusal.ts';
 import type { Confirmed, Redrive } from './requests.ts';
 import { refOf } from './snapshot.ts';
 import type { SubscriptionView } from './view.ts';
 
-export type Chosen = readonly { readonly id: string; readonly ref: string }[];
+/** The rows that an action applies to. */
+export type SelectedRows = readonly { readonly id: string; readonly ref: string }[];
 
-/** Those messages and no others, whatever has arrived since. */
-export function only<M extends { readonly id: string }>(
-  rows: Chosen,
+/** A `where` predicate for exactly these rows. The id is compared first, since `refOf` hashes the whole message. */
+export function matchingRows<M extends { readonly id: string }>(
+  rows: SelectedRows,
   refOf: (message: M) => string,
 ): (message: M) => boolean {
   const ids = new Set(rows.map(({ id }) => id));
@@ -18,58 +19,61 @@ export function only<M extends { readonly id: string }>(
   return (message) => ids.has(message.id) && refs.has(refOf(message));
 }
 
-const onlyLetters = (rows: Chosen): ReadOptions => ({ where: only(rows, refOf), limit: rows.length });
+const onlyLetters = (rows: SelectedRows): ReadOptions => ({ where: matchingRows(rows, refOf), limit: rows.length });
 
 /** Runs one of core's moves as a job's work, and records its progress and its result there. */
-export function moving(run: (options: MoveOptions, job: Job) => Promise<Moved>): Work {
+export function moveWork(run: (options: MoveOptions, job: Job) => Promise<Moved>): Work {
   return async (job, signal) => {
     const onWait = (): void => void Object.assign(job, { waiting: true });
     const onProgress: MoveOptions['onProgress'] = ({ moved, failed }) =>
       Object.assign(job, { done: moved, failed, waiting: false });
     const { moved, failed, failures, sentButPresent, partial } = await run({ signal, onWait, onProgress }, job);
     const error = (failures[0] ?? sentButPresent)?.error;
-    // Once every message that was asked for is done, what else it could not see does not matter.
-    const doubt = moved < job.total || job.inconclusiveCanaries ? partial : undefined;
+    // If every selected message was moved, it does not matter that the scan missed others.
+    const incomplete = moved < job.total || job.inconclusiveCanaries;
     Object.assign(job, {
       done: moved,
       failed,
       sentButPresent: sentButPresent?.count,
-      partial: doubt,
+      partial: incomplete ? partial : undefined,
       problem: error && problemOf(error),
     });
   };
 }
 
-export function act(actor: Actor, kind: ActionKind, rows: Chosen, work: Work): Started {
-  const started = actor.view.jobs.start(kind, rows.length, work);
-  actor.view.action = started.job;
-  audit(actor, started, rows);
-  void started.ended.then(() => actor.view.health.counts.expire());
+/** Starts a job that is audited, and shown on the page as the current action. */
+export function startAction(context: ActionContext, kind: ActionKind, rows: SelectedRows, work: Work): Started {
+  const started = context.view.jobs.start(kind, rows.length, work);
+  context.view.action = started.job;
+  audit(context, started, rows);
+  void started.ended.then(() => context.view.health.counts.expire());
   return started;
 }
 
 /** Runs an action on letters, and brings the view up to date. */
-function actOnLetters(actor: Actor, kind: ActionKind, rows: Chosen, work: Work): Started {
-  const { view } = actor;
-  const started = act(actor, kind, rows, work);
+function actOnLetters(context: ActionContext, kind: ActionKind, rows: SelectedRows, work: Work): Started {
+  const { view } = context;
+  const started = startAction(context, kind, rows, work);
   const { job } = started;
-  const takes = kind !== 'dry-run' && kind !== 'export';
+  const removes = kind !== 'dry-run' && kind !== 'export';
   void started.ended.then(() => {
     if (job.done === job.total && !job.deadCanaries) {
-      if (takes) view.snapshot.remove(new Set(rows.map(({ ref }) => ref)));
+      if (removes) view.snapshot.remove(new Set(rows.map(({ ref }) => ref)));
+      return;
     }
-    // Only the broker knows which of them are left.
-    else if (job.state === 'done' || (takes && job.state === 'cancelled')) if (view.jobs.free) view.scan();
+    // The job did not reach every row, and only the broker knows which are left.
+    const outdated = job.state === 'done' || (removes && job.state === 'cancelled');
+    if (outdated && view.jobs.free) view.scan();
   });
   return started;
 }
 
-export function redrive(actor: Actor, request: Redrive): Job {
-  const rows = actor.view.confirmed(request);
+export function redrive(context: ActionContext, request: Redrive): Job {
+  const rows = context.view.confirmed(request);
   const { dryRun, rate, canary, canaryWaitMs: canaryWait } = request;
-  const work = moving(async (options, job) => {
+  const work = moveWork(async (options, job) => {
     job.canary = canary && Math.min(canary, rows.length);
-    const result = await actor.view.letters.redrive({
+    const result = await context.view.letters.redrive({
       ...onlyLetters(rows),
       ...options,
       dryRun,
@@ -82,66 +86,66 @@ export function redrive(actor: Actor, request: Redrive): Job {
     job.inconclusiveCanaries = result.inconclusiveCanaries?.length;
     return result;
   });
-  return actOnLetters(actor, dryRun ? 'dry-run' : 'redrive', rows, work).job;
+  return actOnLetters(context, dryRun ? 'dry-run' : 'redrive', rows, work).job;
 }
 
-export function purge(actor: Actor, request: Confirmed): Job {
-  const rows = actor.view.confirmed(request);
-  const work = moving(async (options) => {
-    const { purged, ...result } = await actor.view.letters.purge({
+export function purge(context: ActionContext, request: Confirmed): Job {
+  const rows = context.view.confirmed(request);
+  const work = moveWork(async (options) => {
+    const { purged, ...result } = await context.view.letters.purge({
       ...onlyLetters(rows),
       ...options,
       includeUnowned: request.includeUnowned,
     });
     return { ...result, moved: purged };
   });
-  return actOnLetters(actor, 'purge', rows, work).job;
+  return actOnLetters(context, 'purge', rows, work).job;
 }
 
-function rowOf(view: SubscriptionView, ref: string): Chosen {
+function rowOf(view: SubscriptionView, ref: string): SelectedRows {
   const row = view.snapshot.rows.find((each) => each.ref === ref);
   if (!row)
-    throw new Refusal(404, 'GONE', 'This letter is no longer in the view. It may have been redriven or purged.');
+    throw new RequestError(404, 'GONE', 'This letter is no longer in the view. It may have been redriven or purged.');
   return [row];
 }
 
 async function fetchLetter(
   view: SubscriptionView,
-  rows: Chosen,
+  rows: SelectedRows,
   signal: AbortSignal | undefined,
 ): Promise<DeadLetter | undefined> {
   for await (const letter of view.letters.list({ ...onlyLetters(rows), signal })) return letter;
   return undefined;
 }
 
-export function editAndRedrive(actor: Actor, ref: string, body: string): Job {
-  const { view } = actor;
+export function editAndRedrive(context: ActionContext, ref: string, body: string): Job {
+  const { view } = context;
   const rows = rowOf(view, ref);
-  const work = moving(async (options) => {
+  const work = moveWork(async (options) => {
     const original = view.snapshot.letterOf(ref) ?? (await fetchLetter(view, rows, options.signal));
     const edits = original ? [new DeadLetter({ ...original.content, body: Buffer.from(body) }, original.failure)] : [];
-    return view.letters.repair(edits, { ...options, where: only(rows, refOf) });
+    return view.letters.repair(edits, { ...options, where: matchingRows(rows, refOf) });
   });
-  return actOnLetters(actor, 'edit', rows, work).job;
+  return actOnLetters(context, 'edit', rows, work).job;
 }
 
-/** For a letter that the snapshot had no room for. */
+/** Fetches from the broker a letter that the snapshot holds only as a row. */
 export async function readLetter(view: SubscriptionView, ref: string): Promise<DeadLetter> {
   const rows = rowOf(view, ref);
-  let reading: Promise<DeadLetter | undefined> | undefined;
+  let fetching: Promise<DeadLetter | undefined> | undefined;
   await view.jobs.start('read', 1, async (_, signal) => {
-    reading = fetchLetter(view, rows, signal);
-    await reading;
+    fetching = fetchLetter(view, rows, signal);
+    await fetching;
   }).ended;
-  const letter = await reading;
+  const letter = await fetching;
   if (letter) return letter;
   if (view.jobs.free) view.scan();
-  throw new Refusal(404, 'GONE', 'The broker did not list this letter. It may have been redriven or purged.');
+  throw new RequestError(404, 'GONE', 'The broker did not list this letter. It may have been redriven or purged.');
 }
 
-/** It reads the broker, which alone knows what is still there, and no faster than the browser takes the letters. */
-export function exportLetters(actor: Actor, request: Confirmed): ReadableStream<Uint8Array> {
-  const { view } = actor;
+/** Streams from the broker, since the snapshot may be out of date, and no faster than the browser downloads. */
+export function exportLetters(context: ActionContext, request: Confirmed): ReadableStream<Uint8Array> {
+  const { view } = context;
   const rows = view.confirmed(request);
   let end = (): void => {};
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
@@ -150,11 +154,11 @@ export function exportLetters(actor: Actor, request: Confirmed): ReadableStream<
     },
   });
   const file = writable.getWriter();
-  const { ended } = actOnLetters(actor, 'export', rows, async (job, signal) => {
+  const { ended } = actOnLetters(context, 'export', rows, async (job, signal) => {
     signal.addEventListener('abort', end);
     const listing = view.letters.list({ ...onlyLetters(rows), signal });
     for await (const letter of listing) {
-      // A browser that goes away must not leave the letters held.
+      // If the browser disconnects, cancel: an open listing hides letters from other readers.
       await file.write(Buffer.from(`${toExportLine(letter)}\n`)).catch(() => view.jobs.cancel(job.id));
       signal.throwIfAborted();
       job.done++;

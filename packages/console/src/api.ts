@@ -2,15 +2,15 @@ import type { Timeline } from '@redeliver/core';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import type { z } from 'zod';
 import { editAndRedrive, exportLetters, purge, readLetter, redrive } from './actions.ts';
-import type { Actor, OnAction } from './audit.ts';
+import type { ActionContext, OnAction } from './audit.ts';
 import { detailOf } from './detail.ts';
-import { Refusal } from './refusal.ts';
+import { RequestError } from './errors.ts';
 import * as requests from './requests.ts';
 import { changeRetries, readRetries } from './retries.ts';
 import type { Found } from './search.ts';
 import type { Status, SubscriptionView } from './view.ts';
 
-export interface Listed {
+export interface SubscriptionInfo {
   readonly id: string;
   readonly broker: string;
   readonly source: string;
@@ -20,22 +20,22 @@ export interface Listed {
 
 export interface Overview {
   readonly readOnly: boolean;
-  readonly subscriptions: readonly Listed[];
+  readonly subscriptions: readonly SubscriptionInfo[];
 }
 
 export interface Letters extends Status, Omit<Found, 'rows'> {
   readonly matching: number;
 }
 
-/** What a dialog needs to know before it asks. */
-export interface Chosen {
+/** The numbers that a confirmation dialog shows. */
+export interface SelectionCount {
   readonly count: number;
   readonly unowned: number;
 }
 
 export interface ApiOptions {
   readonly readOnly: boolean;
-  readonly userOf: (context: Context) => Promise<string | undefined>;
+  readonly userOf: (c: Context) => Promise<string | undefined>;
   readonly onAction: OnAction | undefined;
 }
 
@@ -46,31 +46,34 @@ async function bodyOf<T>({ req }: Context, schema: z.ZodType<T>): Promise<T> {
   try {
     return parse(schema, JSON.parse(text));
   } catch (error) {
-    throw error instanceof SyntaxError ? new Refusal(400, 'INVALID_REQUEST', 'The request is not JSON.') : error;
+    throw error instanceof SyntaxError ? new RequestError(400, 'INVALID_REQUEST', 'The request is not JSON.') : error;
   }
 }
 
-/** What the page calls. No GET reads a letter from a broker. */
+/** The JSON API behind the page. A GET never reads messages from a broker, since that can hide them from others. */
 export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, userOf, onAction }: ApiOptions): Hono {
   const viewOf = ({ req }: Context): SubscriptionView => {
     const view = views.get(req.query('subscription') ?? '');
-    if (!view) throw new Refusal(404, 'NOT_FOUND', 'This console has no such subscription.');
+    if (!view) throw new RequestError(404, 'NOT_FOUND', 'This console has no such subscription.');
     return view;
   };
   const found = (c: Context): Found => viewOf(c).find(parse(requests.filterSchema, c.req.query()));
-  /** For a request that starts a job. */
-  const starts =
-    <T>(schema: z.ZodType<T>, start: (actor: Actor, request: T, c: Context) => Response | Promise<Response>) =>
+  /** Makes the handler of a request that starts a job. A background refresh is cancelled first. */
+  const startsJob =
+    <T>(
+      schema: z.ZodType<T>,
+      start: (context: ActionContext, request: T, c: Context) => Response | Promise<Response>,
+    ) =>
     async (c: Context): Promise<Response> => {
       const [view, request, user] = [viewOf(c), await bodyOf(c, schema), await userOf(c)];
-      await view.jobs.makeWay();
+      await view.jobs.cancelRefresh();
       return start({ view, user, onAction }, request, c);
     };
-  const changes: MiddlewareHandler = (_, next) => {
-    if (readOnly) throw new Refusal(403, 'READ_ONLY', 'This console is read-only.');
+  const unlessReadOnly: MiddlewareHandler = (_, next) => {
+    if (readOnly) throw new RequestError(403, 'READ_ONLY', 'This console is read-only.');
     return next();
   };
-  const subscriptions = [...views].map(([id, { plan }]): Listed => {
+  const subscriptions = [...views].map(([id, { plan }]): SubscriptionInfo => {
     const { broker, source, group, timelines } = plan;
     return { id, broker, source, group, timelines };
   });
@@ -93,8 +96,8 @@ export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, 
       const letter = snapshot.letterOf(ref);
       if (letter) return c.json(detailOf(letter));
       throw snapshot.rows.some((row) => row.ref === ref)
-        ? new Refusal(404, 'NOT_KEPT', 'The console had no room for the whole of this letter.')
-        : new Refusal(404, 'GONE', 'This letter is not in the view. It may have been redriven or purged.');
+        ? new RequestError(404, 'NOT_KEPT', "This letter did not fit in the console's memory.")
+        : new RequestError(404, 'GONE', 'This letter is not in the view. It may have been redriven or purged.');
     })
     .post('/follow', async (c) => {
       await viewOf(c).follow(await bodyOf(c, requests.followSchema));
@@ -107,9 +110,9 @@ export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, 
     .post('/count', async (c) => {
       const choice = await bodyOf(c, requests.choiceSchema);
       // A refresh that ended later would change the view under the dialog.
-      await viewOf(c).jobs.makeWay();
+      await viewOf(c).jobs.cancelRefresh();
       const rows = viewOf(c).choose(choice);
-      return c.json({ count: rows.length, unowned: rows.filter((row) => row.unowned).length } satisfies Chosen);
+      return c.json({ count: rows.length, unowned: rows.filter((row) => row.unowned).length } satisfies SelectionCount);
     })
     .post('/retries', async (c) => {
       const { search } = await bodyOf(c, requests.searchSchema);
@@ -117,41 +120,41 @@ export function apiOf(views: ReadonlyMap<string, SubscriptionView>, { readOnly, 
     })
     .post(
       '/letter',
-      starts(requests.letterSchema, async ({ view }, { ref }, c) => c.json(detailOf(await readLetter(view, ref)))),
+      startsJob(requests.letterSchema, async ({ view }, { ref }, c) => c.json(detailOf(await readLetter(view, ref)))),
     )
     .post(
       '/scan',
-      starts(requests.searchSchema, ({ view }, { search }, c) => c.json(view.scan('scan', search).job)),
+      startsJob(requests.searchSchema, ({ view }, { search }, c) => c.json(view.scan('scan', search).job)),
     )
     .post(
       '/export',
-      starts(requests.confirmedSchema, (actor, request, c) =>
-        c.body(exportLetters(actor, request), 200, { 'content-type': 'application/jsonl' }),
+      startsJob(requests.confirmedSchema, (context, request, c) =>
+        c.body(exportLetters(context, request), 200, { 'content-type': 'application/jsonl' }),
       ),
     )
     .post(
       '/redrive',
-      changes,
-      starts(requests.redriveSchema, (actor, request, c) => c.json(redrive(actor, request))),
+      unlessReadOnly,
+      startsJob(requests.redriveSchema, (context, request, c) => c.json(redrive(context, request))),
     )
     .post(
       '/purge',
-      changes,
-      starts(requests.confirmedSchema, (actor, request, c) => c.json(purge(actor, request))),
+      unlessReadOnly,
+      startsJob(requests.confirmedSchema, (context, request, c) => c.json(purge(context, request))),
     )
     .post(
       '/edit',
-      changes,
-      starts(requests.editSchema, (actor, { ref, body }, c) => c.json(editAndRedrive(actor, ref, body))),
+      unlessReadOnly,
+      startsJob(requests.editSchema, (context, { ref, body }, c) => c.json(editAndRedrive(context, ref, body))),
     )
     .post(
       '/run-retries',
-      changes,
-      starts(requests.retryChoiceSchema, (actor, request, c) => c.json(changeRetries(actor, 'runNow', request))),
+      unlessReadOnly,
+      startsJob(requests.retryChoiceSchema, (context, request, c) => c.json(changeRetries(context, 'runNow', request))),
     )
     .post(
       '/cancel-retries',
-      changes,
-      starts(requests.retryChoiceSchema, (actor, request, c) => c.json(changeRetries(actor, 'cancel', request))),
+      unlessReadOnly,
+      startsJob(requests.retryChoiceSchema, (context, request, c) => c.json(changeRetries(context, 'cancel', request))),
     );
 }

@@ -1,37 +1,37 @@
 import type { ActionKind, Job, Started } from './jobs.ts';
 import type { SubscriptionView } from './view.ts';
 
-/** What `onAction` hears: once as an action starts, with the state `running`, and once as it ends. */
+/** What `onAction` gets: once as an action starts, with the state `running`, and once as it ends. */
 export interface ConsoleAction extends Omit<Job, 'kind' | 'waiting'> {
   readonly kind: ActionKind;
-  /** As the `user` option named them. */
+  /** What the `user` option returned for the request. */
   readonly user: string | undefined;
   readonly broker: string;
   readonly source: string;
   readonly group: string;
-  /** Of the first 1,000 messages that were asked for. */
+  /** The ids of the first 1,000 selected messages. */
   readonly ids: readonly string[];
 }
 
 export type OnAction = (action: ConsoleAction) => unknown;
 
-/** Who asks for an action, and who hears of it. */
-export interface Actor {
+/** The subscription that an action is on, who asked for it, and where to report it. */
+export interface ActionContext {
   readonly view: SubscriptionView;
   readonly user: string | undefined;
   readonly onAction: OnAction | undefined;
 }
 
-const MOST_IDS = 1000;
+const MAX_IDS = 1000;
 
-/** Reporting the start too leaves a trace of an action whose process is killed. */
+/** The start is reported as well as the end, so that an action is on record even if the process is killed. */
 export function audit(
-  { view, user, onAction }: Actor,
+  { view, user, onAction }: ActionContext,
   { job, ended }: Started,
   messages: readonly { readonly id: string }[],
 ): void {
   const { broker, source, group } = view.plan;
-  const ids = messages.slice(0, MOST_IDS).map(({ id }) => id);
+  const ids = messages.slice(0, MAX_IDS).map(({ id }) => id);
   const report = async (): Promise<void> => {
     const { waiting: _, ...fields } = job;
     try {

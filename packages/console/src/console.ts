@@ -7,8 +7,8 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { apiOf } from './api.ts';
 import type { OnAction } from './audit.ts';
+import { problemOf, RequestError } from './errors.ts';
 import { ownPageOnly, ownSiteOnly, smallRequestsOnly, strictHeaders } from './guard.ts';
-import { problemOf, Refusal } from './refusal.ts';
 import { SubscriptionView } from './view.ts';
 
 export interface ConsoleOptions {
@@ -23,18 +23,18 @@ export interface ConsoleOptions {
   readonly user?:
     | ((request: Request, incoming: IncomingMessage | undefined) => string | undefined | Promise<string | undefined>)
     | undefined;
-  /** For an audit trail: hears of each action as it starts, and as it ends. What it throws becomes a process warning. */
+  /** For an audit trail: called as each action starts, and as it ends. What it throws becomes a process warning. */
   readonly onAction?: OnAction | undefined;
 }
 
 export interface WebConsole extends AsyncDisposable {
-  /** What to open. It holds the token. */
+  /** The URL to open in a browser, with the token. */
   readonly link: string;
-  /** It takes the whole path, with the part at which the console is mounted. */
+  /** The request's URL must have the whole path, including the prefix at which the console is mounted. */
   readonly fetch: (request: Request) => Promise<Response>;
   /** The same for `node:http`. */
   readonly listener: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
-  /** Cancels running work, and waits for the letters in hand. The brokers stay open. */
+  /** Cancels running work, and waits until the messages in progress are settled. The brokers stay open. */
   close(): Promise<void>;
 }
 
@@ -80,10 +80,10 @@ export function createConsole(options: ConsoleOptions): WebConsole {
   const views = viewsOf(options.subscriptions);
 
   const app = new Hono()
-    .onError((thrown, c) => c.json(problemOf(thrown), thrown instanceof Refusal ? thrown.status : 500))
+    .onError((thrown, c) => c.json(problemOf(thrown), thrown instanceof RequestError ? thrown.status : 500))
     .use(strictHeaders, ownSiteOnly(url), (c, next) => {
       c.header('cache-control', 'no-store');
-      // By this the page tells our answers from those of a login in front of us.
+      // This header lets the page tell the console's responses from those of a login proxy in front of it.
       c.header('redeliver-console', '1');
       return next();
     })
@@ -94,7 +94,7 @@ export function createConsole(options: ConsoleOptions): WebConsole {
       c.body(await readFile(new URL(file, PAGE), 'utf8'), 200, { 'content-type': type }),
     );
   }
-  // The page's own links are relative.
+  // The page's links are relative, so its URL needs the trailing slash.
   if (base !== '/') app.get(base.slice(0, -1), (c) => c.redirect(base + new URL(c.req.url).search));
 
   const fetch = async (request: Request): Promise<Response> => app.fetch(request);

@@ -2,14 +2,14 @@ import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import { Refusal } from './refusal.ts';
+import { RequestError } from './errors.ts';
 
 const MAX_REQUEST_BYTES = 2 * 2 ** 20;
 const LOOPBACK = ['127.0.0.1', 'localhost'];
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 
 export const strictHeaders = secureHeaders({
-  // It would bind the whole of a team's domain.
+  // HSTS would apply to everything else on the team's domain too.
   strictTransportSecurity: false,
   xFrameOptions: 'DENY',
   contentSecurityPolicy: {
@@ -25,16 +25,16 @@ export const strictHeaders = secureHeaders({
   },
 });
 
-/** Another site can point a name of its own at this address, or have a browser send requests to ours. */
+/** Checks `Host` against DNS rebinding, and `Origin` against cross-site requests. */
 export function ownSiteOnly(url: URL): MiddlewareHandler {
   const names = LOOPBACK.includes(url.hostname) ? LOOPBACK : [url.hostname];
   const hosts = names.map((name) => (url.port ? `${name}:${url.port}` : name));
   return ({ req }, next) => {
     const host = (req.header('host') ?? new URL(req.url).host).toLowerCase();
-    if (!hosts.includes(host)) throw new Refusal(403, 'WRONG_HOST', `This console answers only at ${url.host}.`);
+    if (!hosts.includes(host)) throw new RequestError(403, 'WRONG_HOST', `This console answers only at ${url.host}.`);
     const origin = req.header('origin');
     if (origin !== undefined && origin !== `${url.protocol}//${host}`) {
-      throw new Refusal(403, 'WRONG_ORIGIN', 'This console takes requests only from its own page.');
+      throw new RequestError(403, 'WRONG_ORIGIN', 'This console takes requests only from its own page.');
     }
     return next();
   };
@@ -44,14 +44,14 @@ export function ownSiteOnly(url: URL): MiddlewareHandler {
 export function ownPageOnly(token: string | false): MiddlewareHandler {
   return async ({ req }, next) => {
     if (token !== false && !(await timingSafeEqual(token, req.header('redeliver-token') ?? ''))) {
-      throw new Refusal(401, 'WRONG_TOKEN', 'Open the link that the console printed when it started.');
+      throw new RequestError(401, 'WRONG_TOKEN', 'Open the link that the console printed when it started.');
     }
     if (!['same-origin', 'none'].includes(req.header('sec-fetch-site') ?? 'none')) {
-      throw new Refusal(403, 'WRONG_ORIGIN', 'This console takes requests only from its own page.');
+      throw new RequestError(403, 'WRONG_ORIGIN', 'This console takes requests only from its own page.');
     }
-    // No form can send this type, and no script of another origin without asking first.
+    // A form cannot send this content type, and a script of another origin needs a CORS preflight for it.
     if (req.method === 'POST' && req.header('content-type')?.split(';')[0] !== 'application/json') {
-      throw new Refusal(415, 'NOT_JSON', 'Send the request as application/json.');
+      throw new RequestError(415, 'NOT_JSON', 'Send the request as application/json.');
     }
     await next();
   };
@@ -62,6 +62,6 @@ export const smallRequestsOnly = bodyLimit({
   onError(context) {
     // The rest of the body is never read, so the connection cannot carry another request.
     context.header('connection', 'close');
-    throw new Refusal(413, 'TOO_LARGE', 'A request may be 2 MiB at most.');
+    throw new RequestError(413, 'TOO_LARGE', 'A request may be 2 MiB at most.');
   },
 });

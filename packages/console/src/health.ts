@@ -1,8 +1,9 @@
 import { type Broker, type Counts, counts, type Finding, type Subscription } from '@redeliver/core';
 import { bind, consumersOf, inspect, withDeadline } from '@redeliver/core/internal';
-import { type Problem, problemOf } from './refusal.ts';
+import { type Problem, problemOf } from './errors.ts';
 
-export interface Reading<T> {
+/** The result of one call to the broker: a value or a problem. */
+export interface Sample<T> {
   readonly at: number;
   readonly value?: T;
   readonly problem?: Problem;
@@ -13,16 +14,16 @@ export interface Figures extends Counts {
   readonly approximate: boolean;
 }
 
-/** Until then a page goes on showing the last answer, so a silent broker must not have long. */
+/** Short, because the page shows the previous answer until a call to a silent broker times out. */
 const TIMEOUT_MS = 20_000;
 
-/** Asks the broker once in `freshMs` at most, however many pages are open. */
-class Gauge<T> {
-  /** The last reading that has ended. */
-  latest: Reading<T> | undefined;
+/** Caches an answer of the broker's for `freshMs`, so that more open pages cause no more calls. */
+class CachedCall<T> {
+  /** The result of the last call that has ended. */
+  latest: Sample<T> | undefined;
   readonly #read: (signal: AbortSignal) => Promise<T>;
   readonly #freshMs: number;
-  #last: Promise<Reading<T>> | undefined;
+  #last: Promise<Sample<T>> | undefined;
   #staleAt = 0;
 
   constructor(freshMs: number, read: (signal: AbortSignal) => Promise<T>) {
@@ -30,21 +31,22 @@ class Gauge<T> {
     this.#read = read;
   }
 
-  get(mayAsk = true): Promise<Reading<T>> {
-    if (this.#last && (!mayAsk || performance.now() < this.#staleAt)) return this.#last;
+  /** With `refresh` false, a stale result will do. The broker is then asked only if there is none. */
+  get(refresh = true): Promise<Sample<T>> {
+    if (this.#last && (!refresh || performance.now() < this.#staleAt)) return this.#last;
     this.#staleAt = Number.POSITIVE_INFINITY;
-    const reading = withDeadline(TIMEOUT_MS, undefined, this.#read)
+    const pending = withDeadline(TIMEOUT_MS, undefined, this.#read)
       .then(
         (value) => ({ value }),
         (error) => ({ problem: problemOf(error) }),
       )
       .then((answer) => {
         const ended = { ...answer, at: Date.now() };
-        if (this.#last === reading) [this.latest, this.#staleAt] = [ended, performance.now() + this.#freshMs];
+        if (this.#last === pending) [this.latest, this.#staleAt] = [ended, performance.now() + this.#freshMs];
         return ended;
       });
-    this.#last = reading;
-    return reading;
+    this.#last = pending;
+    return pending;
   }
 
   expire(): void {
@@ -53,15 +55,15 @@ class Gauge<T> {
 }
 
 export interface Health {
-  readonly counts: Gauge<Figures>;
-  readonly findings: Gauge<Finding[]>;
+  readonly counts: CachedCall<Figures>;
+  readonly findings: CachedCall<Finding[]>;
 }
 
 export function healthOf(broker: Broker, subscription: Subscription): Health {
   const binding = bind(broker, subscription);
   const approximate = binding.plan.approximateCounts ?? false;
   return {
-    counts: new Gauge(4000, async (signal) => {
+    counts: new CachedCall(4000, async (signal) => {
       const [figures, consumers] = await Promise.all([
         counts(broker, subscription, { signal }),
         consumersOf(binding, signal),
@@ -69,6 +71,6 @@ export function healthOf(broker: Broker, subscription: Subscription): Health {
       return { ...figures, consumers, approximate };
     }),
     // Not `doctor`, which also reads letters, and would hide them from a scan.
-    findings: new Gauge(9000, (signal) => inspect(binding, signal)),
+    findings: new CachedCall(9000, (signal) => inspect(binding, signal)),
   };
 }

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { type Problem, problemOf, Refusal } from './refusal.ts';
+import { type Problem, problemOf, RequestError } from './errors.ts';
 
 export type ActionKind = 'export' | 'dry-run' | 'redrive' | 'edit' | 'purge' | 'run-retries' | 'cancel-retries';
 
 /** One piece of work on a subscription, as the page shows it. */
 export interface Job {
   readonly id: string;
-  /** A `refresh` is a scan that nobody asked for. It gives way to any other job. */
+  /** A `refresh` is a background scan, which is cancelled when another job is to start. A `read` fetches one letter. */
   readonly kind: ActionKind | 'scan' | 'refresh' | 'read';
   readonly startedAt: number;
-  /** The messages that were asked for. */
+  /** How many messages were selected. */
   readonly total: number;
   state: 'running' | 'cancelling' | 'cancelled' | 'done' | 'failed';
   done: number;
@@ -34,7 +34,7 @@ export interface Started {
   readonly ended: Promise<void>;
 }
 
-/** Runs one job at a time. Some brokers allow one reader, and on others a second would miss what the first holds. */
+/** Runs one job at a time. Some brokers allow only one reader, and others hide from a second what the first has read. */
 export class JobRunner {
   #running: (Started & { readonly stopping: AbortController }) | undefined;
   #closed = false;
@@ -47,8 +47,8 @@ export class JobRunner {
     return !this.#running && !this.#closed;
   }
 
-  /** Stops a refresh. Call `start` in the same turn in which it resolves. */
-  async makeWay(): Promise<void> {
+  /** Call `start` as soon as this resolves, with no `await` between, or another refresh may begin. */
+  async cancelRefresh(): Promise<void> {
     while (this.#running?.job.kind === 'refresh') {
       this.#running.stopping.abort();
       await this.#running.ended;
@@ -56,9 +56,9 @@ export class JobRunner {
   }
 
   assertFree(): void {
-    if (this.#closed) throw new Refusal(409, 'CLOSED', 'The console is stopping.');
+    if (this.#closed) throw new RequestError(409, 'CLOSED', 'The console is stopping.');
     if (this.#running)
-      throw new Refusal(409, 'BUSY', 'Other work on this subscription is running. Wait for it, or cancel it.');
+      throw new RequestError(409, 'BUSY', 'Other work on this subscription is running. Wait for it, or cancel it.');
   }
 
   start(kind: Job['kind'], total: number, work: Work): Started {
@@ -83,7 +83,7 @@ export class JobRunner {
     return { job, ended };
   }
 
-  /** Only that job: a tab that is behind must not stop the one that a colleague has started since. */
+  /** It takes the job's id so that an out-of-date tab cannot cancel a job that someone else has started since. */
   cancel(id: string | undefined, user?: string): void {
     if (!this.#running || this.#running.job.id !== id) return;
     Object.assign(this.#running.job, { state: 'cancelling', cancelledBy: user });

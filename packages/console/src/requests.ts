@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from './refusal.ts';
+import { RequestError } from './errors.ts';
 
 const whole = z.coerce.number<number | string>().int().min(0);
 
@@ -17,11 +17,12 @@ export const rowsSchema = z.object({ offset: whole, limit: whole.max(500) });
 export const searchSchema = filterSchema.pick({ search: true }).strict();
 export const cancelSchema = z.strictObject({ job: z.string() });
 
+/** What an open page sends every few seconds, to keep the server's snapshot up to date. */
 export const followSchema = z.strictObject({
-  /** The page has just been opened, so no earlier answer of the broker's will do. */
+  /** The page has just been opened, so cached counts and findings are dropped. */
   opened: z.boolean().optional(),
-  /** The page shows the letters, so a long queue is read too. */
-  wanted: z.boolean().optional(),
+  /** The page lists the letters, so the queue is scanned even if it is long. */
+  showsLetters: z.boolean().optional(),
   /** The user is choosing letters, so the view should stay as it is. */
   hold: z.boolean().optional(),
 });
@@ -34,7 +35,7 @@ export type RetryChoice = z.infer<typeof retryChoiceSchema>;
 
 export const letterSchema = z.strictObject({ ref: z.string() });
 
-/** Letters of the view that the user saw: those that match a filter, or the ones that were ticked. */
+/** A selection of letters: by a filter, or by their refs. `view` is the version of the snapshot that the user saw. */
 export const choiceSchema = z.strictObject({
   view: z.string(),
   letters: z.union([filterSchema.strict(), z.array(z.string())]),
@@ -57,6 +58,6 @@ export const editSchema = letterSchema.extend({ body: z.string() });
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value);
-  if (error) throw new Refusal(400, 'INVALID_REQUEST', z.prettifyError(error).slice(0, 500));
+  if (error) throw new RequestError(400, 'INVALID_REQUEST', z.prettifyError(error).slice(0, 500));
   return data;
 }

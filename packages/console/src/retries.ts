@@ -1,15 +1,15 @@
 import type { WaitingRetry } from '@redeliver/core';
 import { fingerprintOf } from '@redeliver/core/internal';
-import { act, moving, only } from './actions.ts';
-import type { Actor } from './audit.ts';
+import { matchingRows, moveWork, startAction } from './actions.ts';
+import type { ActionContext } from './audit.ts';
 import type { Job } from './jobs.ts';
 import type { RetryChoice } from './requests.ts';
-import { type Brief, briefOf, searchableText, toNeedle } from './text.ts';
+import { type RowSummary, searchableText, summaryOf, toNeedle } from './text.ts';
 import type { SubscriptionView } from './view.ts';
 
-const MOST_RETRIES = 1000;
+const MAX_RETRIES = 1000;
 
-export interface RetryRow extends Brief {
+export interface RetryRow extends RowSummary {
   readonly ref: string;
   readonly dueAt: number | undefined;
 }
@@ -22,11 +22,11 @@ export interface RetryRows {
   readonly partial: string | undefined;
 }
 
-/** Names one wait of one message: after another failure it is another retry. */
+/** Identifies one retry of one message. It changes when the message fails again. */
 const refOf = ({ content, failure }: WaitingRetry): string =>
   fingerprintOf(content, `${failure.redrives} ${failure.attempts}`);
 
-/** Retries leave by themselves, so each request reads the broker. */
+/** Nothing is cached, since a retry leaves the queue when it is due. */
 export async function readRetries(
   view: SubscriptionView,
   text: string | undefined,
@@ -34,11 +34,11 @@ export async function readRetries(
 ): Promise<RetryRows> {
   const needle = toNeedle(text);
   const where = (retry: WaitingRetry): boolean => !needle || searchableText(retry).includes(needle);
-  const listing = view.retries.list({ where, limit: MOST_RETRIES + 1, signal });
+  const listing = view.retries.list({ where, limit: MAX_RETRIES + 1, signal });
   const rows: RetryRow[] = [];
-  for await (const retry of listing) rows.push({ ...briefOf(retry), ref: refOf(retry), dueAt: retry.dueAt });
+  for await (const retry of listing) rows.push({ ...summaryOf(retry), ref: refOf(retry), dueAt: retry.dueAt });
   const more =
-    rows.splice(MOST_RETRIES).length > 0
+    rows.splice(MAX_RETRIES).length > 0
       ? 'These are the first 1,000. Search for others, or use "redeliver retries".'
       : undefined;
   return {
@@ -48,9 +48,13 @@ export async function readRetries(
   };
 }
 
-export function changeRetries(actor: Actor, method: 'runNow' | 'cancel', { retries: rows }: RetryChoice): Job {
-  const work = moving((options) =>
-    actor.view.retries[method]({ ...options, where: only(rows, refOf), limit: rows.length }),
+export function changeRetries(
+  context: ActionContext,
+  method: 'runNow' | 'cancel',
+  { retries: rows }: RetryChoice,
+): Job {
+  const work = moveWork((options) =>
+    context.view.retries[method]({ ...options, where: matchingRows(rows, refOf), limit: rows.length }),
   );
-  return act(actor, method === 'runNow' ? 'run-retries' : 'cancel-retries', rows, work).job;
+  return startAction(context, method === 'runNow' ? 'run-retries' : 'cancel-retries', rows, work).job;
 }

@@ -10,10 +10,10 @@ export interface Histogram {
 
 export interface Found {
   readonly rows: readonly Row[];
-  /** Largest first. They ignore the filter's own `error`, so that the others stay on offer. */
+  /** Largest first. The filter's `error` is not applied to them, so that the user can still pick another group. */
   readonly groups: readonly (Group & { readonly count: number })[];
   readonly histogram: Histogram | undefined;
-  /** Letters of which too little was kept to tell whether they have the text. */
+  /** How many letters could not be searched, because the snapshot holds only their start. */
   readonly unsearched: number;
 }
 

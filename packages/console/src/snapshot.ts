@@ -1,85 +1,85 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { type DeadLetter, fromExportLine, toExportLine } from '@redeliver/core';
 import { FailureGroups, type FailureKind, letterIdentity } from '@redeliver/core/internal';
-import { type Brief, briefOf, searchableText, toNeedle } from './text.ts';
+import { type RowSummary, searchableText, summaryOf, toNeedle } from './text.ts';
 
 export const MAX_LETTERS = 250_000;
 const MAX_WHOLE_BYTES = 64 * 2 ** 20;
 const MAX_WHOLE_BODY_BYTES = 2 ** 20;
 
 export interface Group extends FailureKind {
-  /** The same in every scan, so that links last. */
+  /** The same in every scan, so that a link to a group keeps working. */
   readonly id: string;
 }
 
-export interface Row extends Brief {
+export interface Row extends RowSummary {
   readonly ref: string;
   readonly failedAt: number | undefined;
   readonly unowned: boolean;
   readonly group: Group;
 }
 
-/** An id alone would also name another writer's letter, or the one that this becomes after a redrive, which the user has not seen. */
+/** Identifies a letter. Ids will not do: two letters may share one, and a message that fails after a redrive keeps its own. */
 export const refOf = letterIdentity;
 
 interface SnapshotOptions {
-  /** It is looked for in whole letters, also in those that there is no room for. */
+  /** Text to search for during the scan, which also covers the letters that are not kept in memory. */
   readonly text?: string | undefined;
   readonly brokerCount?: number | undefined;
-  readonly room?: number;
+  readonly budget?: number;
 }
 
-function named(kind: FailureKind): Group {
+function withId(kind: FailureKind): Group {
   return { id: createHash('sha256').update(JSON.stringify(kind)).digest('hex').slice(0, 12), ...kind };
 }
 
-/** What one scan saw: a short row for every letter, and whole letters for as long as there is room. */
+/** The result of one scan: a short row for every letter, and whole letters until the memory budget is spent. */
 export class Snapshot {
-  /** Changes when letters leave, so that nobody acts on a view that has changed under them. */
+  /** The snapshot's version. It changes when letters are removed, and an action on an older version is refused. */
   view = randomUUID();
   rows: Row[] = [];
   oldestAt: number | undefined;
-  /** What the broker counts while it holds these letters and no others. */
+  /** The broker's count at the time of the scan, less the letters removed since. Any other count means that this is behind. */
   brokerCount: number;
   readonly #groups = new FailureGroups<Group>();
   readonly #whole = new Map<string, string>();
   readonly #texts = new Map<Row, string>();
   readonly #needle: string;
   readonly #hits = new Set<Row>();
-  /** Whole letters and their searchable text each have this much. */
-  readonly #room: { whole: number; text: number };
+  /** The characters left for whole letters, and for their searchable text. */
+  readonly #budget: { whole: number; text: number };
 
-  constructor({ text, brokerCount = Number.NaN, room = MAX_WHOLE_BYTES }: SnapshotOptions = {}) {
+  constructor({ text, brokerCount = Number.NaN, budget = MAX_WHOLE_BYTES }: SnapshotOptions = {}) {
     this.brokerCount = brokerCount;
     this.#needle = toNeedle(text);
-    this.#room = { whole: room, text: room };
+    this.#budget = { whole: budget, text: budget };
   }
 
   add(letter: DeadLetter): void {
     const { failure, unowned } = letter;
     const row = {
-      ...briefOf(letter),
+      ...summaryOf(letter),
       ref: refOf(letter),
       failedAt: failure.failedAt,
       unowned,
-      group: this.#groups.of(failure, named),
+      group: this.#groups.of(failure, withId),
     };
     this.rows.push(row);
-    this.#noteAge(row.failedAt);
+    this.#trackOldest(row.failedAt);
     const small = letter.body.length <= MAX_WHOLE_BODY_BYTES;
-    if (small && this.#room.text > 0) {
+    if (small && this.#budget.text > 0) {
       const text = searchableText(letter);
       this.#texts.set(row, text);
-      this.#room.text -= text.length;
+      this.#budget.text -= text.length;
     } else if (this.hasText(letter)) this.#hits.add(row);
-    if (!small || this.#room.whole <= 0) return;
-    // As text, because a body may be a view into a whole batch.
+    if (!small || this.#budget.whole <= 0) return;
+    // Stored as text, because a body may be a slice of a batch's buffer, and would keep all of that in memory.
     const line = toExportLine(letter);
     this.#whole.set(row.ref, line);
-    this.#room.whole -= line.length;
+    this.#budget.whole -= line.length;
   }
 
-  /** Whether it has the text that this reading looks for. */
+  /** Whether the letter has the text that this scan searches for. */
   hasText(letter: DeadLetter): boolean {
     return this.#needle !== '' && searchableText(letter).includes(this.#needle);
   }
@@ -93,17 +93,17 @@ export class Snapshot {
     return [id, key, message, preview, group.name, group.code].join('\n').toLowerCase().includes(needle) || undefined;
   }
 
-  /** If it has the same letters as the one that it replaces, what users have chosen from that one still holds. */
-  takeOver(earlier: Snapshot): void {
+  /** If the letters are the same as in `earlier`, this takes its version and order, so that users' selections stay valid. */
+  inheritVersion(earlier: Snapshot): void {
     const refsOf = ({ rows }: Snapshot): string =>
       rows
         .map(({ ref }) => ref)
         .sort()
         .join();
     if (earlier.rows.length !== this.rows.length || refsOf(earlier) !== refsOf(this)) return;
-    // In the earlier order, since some brokers have none.
-    const places = new Map(earlier.rows.map(({ ref }, place) => [ref, place]));
-    this.rows.sort((a, b) => Number(places.get(a.ref)) - Number(places.get(b.ref)));
+    // Some brokers list in a different order each time.
+    const positions = new Map(earlier.rows.map(({ ref }, position) => [ref, position]));
+    this.rows.sort((a, b) => Number(positions.get(a.ref)) - Number(positions.get(b.ref)));
     this.view = earlier.view;
   }
 
@@ -113,7 +113,7 @@ export class Snapshot {
     this.rows = kept;
     for (const ref of refs) this.#whole.delete(ref);
     this.oldestAt = undefined;
-    for (const { failedAt } of this.rows) this.#noteAge(failedAt);
+    for (const { failedAt } of this.rows) this.#trackOldest(failedAt);
     this.view = randomUUID();
   }
 
@@ -122,7 +122,7 @@ export class Snapshot {
     return line === undefined ? undefined : fromExportLine(line);
   }
 
-  #noteAge(failedAt: number | undefined): void {
+  #trackOldest(failedAt: number | undefined): void {
     if (failedAt !== undefined) this.oldestAt = Math.min(this.oldestAt ?? failedAt, failedAt);
   }
 }

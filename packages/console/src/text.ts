@@ -7,7 +7,7 @@ type Message = DeadLetter | WaitingRetry;
 const PREVIEW_BYTES = 256;
 
 /** What a row shows of a message. */
-export interface Brief {
+export interface RowSummary {
   readonly id: string;
   readonly key: string;
   readonly message: string;
@@ -16,13 +16,13 @@ export interface Brief {
   readonly redrives: number;
 }
 
-/** Without half a character at its end. It is a copy, since a slice keeps the whole of its string in memory. */
+/** Decodes the first bytes, and drops a character that is cut in half. Unlike a string's slice, it retains no more than that. */
 const startOf = (bytes: Buffer, length: number): string =>
   bytes.length > length ? new StringDecoder().write(bytes.subarray(0, length)) : bytes.toString();
 const cut = (text: string, length: number): string =>
   text.length > length ? `${startOf(Buffer.from(text), length)}…` : text;
 
-export function briefOf({ id, key = '', body, failure: { error, attempts, redrives } }: Message): Brief {
+export function summaryOf({ id, key = '', body, failure: { error, attempts, redrives } }: Message): RowSummary {
   return {
     id,
     key: cut(key, 200),
@@ -33,7 +33,7 @@ export function briefOf({ id, key = '', body, failure: { error, attempts, redriv
   };
 }
 
-/** What was typed, as a search takes it: pasted text often has a space at its end. */
+/** Normalises search text. It is trimmed because pasted text often ends with a space. */
 export const toNeedle = (text = ''): string => text.trim().toLowerCase();
 
 /** All that a search looks at: what `where.text` does, and the id, key and subject. */

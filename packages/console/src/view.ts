@@ -9,9 +9,9 @@ import {
   retries,
   type Subscription,
 } from '@redeliver/core';
-import { type Figures, type Health, healthOf, type Reading } from './health.ts';
+import { RequestError } from './errors.ts';
+import { type Figures, type Health, healthOf, type Sample } from './health.ts';
 import { type Job, JobRunner, type Started } from './jobs.ts';
-import { Refusal } from './refusal.ts';
 import type { Choice, Confirmed, Filter, Follow } from './requests.ts';
 import { type Found, search } from './search.ts';
 import { MAX_LETTERS, type Row, Snapshot } from './snapshot.ts';
@@ -22,24 +22,25 @@ export interface Status {
   readonly view: string;
   readonly letters: number;
   readonly oldestAt: number | undefined;
-  /** With a job that someone asked for. */
+  /** A job that a user started is running. */
   readonly busy: boolean;
   readonly refreshing: boolean;
-  readonly counts: Reading<Figures> | undefined;
+  readonly counts: Sample<Figures> | undefined;
   /** The broker's count has changed since the letters were read. */
   readonly behind: boolean;
   readonly scan: Job | undefined;
   readonly action: Job | undefined;
 }
 
-/** Reading from memory never waits, and would keep requests waiting. */
+/** A scan yields to the event loop this often, or a fast broker's listing would block other requests. */
 const LETTERS_PER_TURN = 250;
-/** A queue this short is read without being asked for. */
-const CHEAP_LETTERS = 1000;
+/** A queue up to this length is scanned and refreshed automatically. */
+const SHORT_QUEUE_LETTERS = 1000;
 /** Letters can leave and others arrive with no change in their count, so an open page also reads a short queue this often. */
 const REFRESH_MS = 30_000;
+/** How soon a scan that failed or was partial is repeated. */
 const RETRY_MS = 8000;
-/** How long the view stays as it is for someone who has been asked to confirm an action on it. */
+/** How long refreshes pause once a confirmation dialog has opened, since a change of the view would void the action. */
 const CONFIRM_MS = 60_000;
 
 /** All that the console knows of one subscription. */
@@ -50,13 +51,13 @@ export class SubscriptionView {
   readonly health: Health;
   readonly jobs = new JobRunner();
   snapshot = new Snapshot();
-  /** The latest. */
+  /** The running action, or else the last one. */
   action: Job | undefined;
   #scan: Job | undefined;
   #scannedAt = 0;
   #heldUntil = 0;
-  /** What stopped the last count. When that changes, so have the findings. */
-  #trouble: string | undefined;
+  /** The error code of the last count, if it failed. When that changes, the cached findings are out of date. */
+  #countError: string | undefined;
   #found: { readonly key: string; readonly found: Found } | undefined;
 
   constructor(broker: Broker, subscription: Subscription) {
@@ -91,21 +92,21 @@ export class SubscriptionView {
     };
   }
 
-  /** An open page calls it every few seconds. It counts, and reads the letters again if they seem to have changed. */
-  async follow({ opened, wanted, hold }: Follow): Promise<void> {
+  /** An open page calls this every few seconds. It updates the counts, and scans again if the letters may have changed. */
+  async follow({ opened, showsLetters, hold }: Follow): Promise<void> {
     if (opened && this.jobs.free) this.health.counts.expire();
-    if (wanted && !this.#scan && this.jobs.free) this.scan();
-    // During a pass, some brokers leave out the letters that it holds.
+    if (showsLetters && !this.#scan && this.jobs.free) this.scan();
+    // Keep the old counts while a job runs: some brokers do not count the letters that it holds.
     const { value, problem } = await this.health.counts.get(this.jobs.free);
-    if (opened || problem?.code !== this.#trouble) this.health.findings.expire();
-    this.#trouble = problem?.code;
+    if (opened || problem?.code !== this.#countError) this.health.findings.expire();
+    this.#countError = problem?.code;
     if (!this.jobs.free || hold || performance.now() < this.#heldUntil) return;
     const scan = this.#scan;
     const ageMs = performance.now() - this.#scannedAt;
-    const cheap = value !== undefined && value.deadLetters <= CHEAP_LETTERS;
+    const isShort = value !== undefined && value.deadLetters <= SHORT_QUEUE_LETTERS;
     if (scan?.problem) {
-      if ((cheap || wanted) && (opened || ageMs > RETRY_MS)) this.scan(value ? 'scan' : 'refresh');
-    } else if (!cheap || scan?.state === 'cancelled') return;
+      if ((isShort || showsLetters) && (opened || ageMs > RETRY_MS)) this.scan(value ? 'scan' : 'refresh');
+    } else if (!isShort || scan?.state === 'cancelled') return;
     else if (!scan) {
       if (value.deadLetters > 0) this.scan();
     } else if (this.status.behind || (value.deadLetters > 0 && ageMs > (scan.partial ? RETRY_MS : REFRESH_MS))) {
@@ -113,10 +114,10 @@ export class SubscriptionView {
     }
   }
 
-  /** A `scan` shows rows as they arrive, and a `refresh` once it has all. `text` is looked for in whole letters. */
+  /** A `scan` shows its rows as they arrive. A `refresh` replaces the snapshot only at its end. `text` is searched for meanwhile. */
   scan(kind: 'scan' | 'refresh' = 'scan', text?: string): Started {
     const started = this.jobs.start(kind, 0, async (job, signal) => {
-      // Before the reading, so that a letter which arrives during it puts the view behind.
+      // Count first, so that a letter which arrives during the scan marks the view as behind.
       if (kind === 'scan') this.health.counts.expire();
       const snapshot = new Snapshot({ text, brokerCount: (await this.health.counts.get(false)).value?.deadLetters });
       const listing = this.letters.list({ signal });
@@ -127,7 +128,7 @@ export class SubscriptionView {
         }
         if (job.done < MAX_LETTERS || (snapshot.rows.length < 2 * MAX_LETTERS && snapshot.hasText(letter)))
           snapshot.add(letter);
-        // Not sooner, so that a broker that is down does not take the last view with it.
+        // Only once a letter has arrived, so that the old snapshot stays if the broker is down.
         if (kind === 'scan') this.snapshot = snapshot;
         if (++job.done % LETTERS_PER_TURN === 0) await setImmediate();
       }
@@ -136,7 +137,7 @@ export class SubscriptionView {
         signal.throwIfAborted();
         // Another reader is hiding letters for a moment, which is no reason to drop them from the view.
         if (job.partial && snapshot.rows.length < this.snapshot.rows.length && !this.status.behind) return;
-        snapshot.takeOver(this.snapshot);
+        snapshot.inheritVersion(this.snapshot);
       }
       this.snapshot = snapshot;
     });
@@ -148,14 +149,14 @@ export class SubscriptionView {
     return started;
   }
 
-  /** Scrolling asks for the same filter again and again. */
+  /** The last result is cached, since scrolling repeats the same filter. */
   find(filter: Filter): Found {
     const key = JSON.stringify([this.snapshot.view, this.snapshot.rows.length, filter]);
     if (this.#found?.key !== key) this.#found = { key, found: search(this.snapshot, filter) };
     return this.#found.found;
   }
 
-  /** For a dialog that asks to confirm. Exact copies of a letter are chosen together. */
+  /** Resolves a selection to its rows, and pauses refreshes. Exact copies of a letter share a ref, so all are selected. */
   choose({ view, letters }: Choice): readonly Row[] {
     if (view !== this.snapshot.view) throw changed();
     this.#heldUntil = performance.now() + CONFIRM_MS;
@@ -164,6 +165,7 @@ export class SubscriptionView {
     return this.snapshot.rows.filter(({ ref }) => refs.has(ref));
   }
 
+  /** The rows of an action. It is refused unless they are as many as the user confirmed. */
   confirmed(request: Confirmed): readonly Row[] {
     this.jobs.assertFree();
     const rows = this.choose(request);
@@ -173,5 +175,9 @@ export class SubscriptionView {
   }
 }
 
-const changed = (): Refusal =>
-  new Refusal(409, 'VIEW_CHANGED', 'The letters have changed since you chose them. Nothing was done: choose again.');
+const changed = (): RequestError =>
+  new RequestError(
+    409,
+    'VIEW_CHANGED',
+    'The letters have changed since you chose them. Nothing was done: choose again.',
+  );

@@ -7,7 +7,7 @@ describe('the view', () => {
   it('reads the broker once, however often the page is opened', async () => {
     const { broker, call, run } = await rig(numbered(3));
     const open = async () => {
-      await run('follow', { opened: true, wanted: true });
+      await run('follow', { opened: true, showsLetters: true });
       for (const path of ['overview', 'findings', 'letters', 'rows?offset=0&limit=9']) await call(path);
     };
     await open();
@@ -64,7 +64,7 @@ describe('the view', () => {
   });
 
   it('keeps whole letters only while there is room', () => {
-    const snapshot = new Snapshot({ room: 1000 });
+    const snapshot = new Snapshot({ budget: 1000 });
     for (const id of ['a', 'b']) snapshot.add(letter(id, { body: 'x'.repeat(1000) }));
     expect(snapshot.rows.map(({ ref, preview }) => [snapshot.letterOf(ref)?.id, preview.length])).toEqual([
       ['a', 256],

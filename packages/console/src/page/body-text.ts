@@ -1,4 +1,4 @@
-import { hex } from './words.ts';
+import { hex } from './format.ts';
 
 export interface Token {
   readonly kind: 'name' | 'string' | 'literal' | 'mark';

@@ -1,23 +1,23 @@
 import { useMemo, useState } from 'react';
 import type { Detail } from '../detail.ts';
 import { hexDump, indented, isJson } from './body-text.ts';
-import { Failed, Text } from './parts.tsx';
+import { ErrorNotice, Text } from './components.tsx';
+import { counted } from './format.ts';
 import { useCommand } from './server.ts';
-import { counted } from './words.ts';
 
-const MOST_COLOURED = 5000;
+const MAX_COLOURED_TOKENS = 5000;
 
 export function decode({ body, isText, size }: Detail) {
   const bytes = Uint8Array.from(atob(body), (each) => each.charCodeAt(0));
   const whole = bytes.length === size;
-  // As a stream, a body that was cut does not end in half a character.
+  // With `stream`, the decoder drops a character that was cut in half at the end of a truncated body.
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes, { stream: !whole });
   return { bytes, text, whole, json: isText && whole && isJson(text) };
 }
 
 function Json({ text }: { text: string }) {
   const tokens = indented(text);
-  if (tokens.length > MOST_COLOURED) return <Text>{tokens.map((token) => token.text).join('')}</Text>;
+  if (tokens.length > MAX_COLOURED_TOKENS) return <Text>{tokens.map((token) => token.text).join('')}</Text>;
   return [...tokens.entries()].map(([at, token]) => (
     <span key={at} className={`json-${token.kind}`}>
       <Text>{token.text}</Text>
@@ -82,7 +82,7 @@ export function Editor({ subscription, letter, detail, onSent, onCancel }: Edito
         </p>
         <textarea aria-label="Body" spellCheck={false} value={body} onChange={(event) => setBody(event.target.value)} />
         {json && !isJson(body) && <p className="invalid">This is no longer valid JSON.</p>}
-        <Failed error={edit.error} />
+        <ErrorNotice error={edit.error} />
       </div>
       <footer>
         <button type="button" className="primary" disabled={edit.isPending} onClick={send}>

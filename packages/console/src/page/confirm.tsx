@@ -1,35 +1,35 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { Chosen, Listed } from '../api.ts';
+import type { SelectionCount, SubscriptionInfo } from '../api.ts';
 import type { Choice, Redrive } from '../requests.ts';
-import { Dialog, Failed } from './parts.tsx';
+import { Dialog, ErrorNotice } from './components.tsx';
+import { brokerTitle, counted } from './format.ts';
 import { call, refresh, request, ServerError } from './server.ts';
-import { brokerTitle, counted } from './words.ts';
 
-export interface Intent {
+export interface PendingAction {
   readonly action: 'redrive' | 'purge' | 'export';
   readonly choice: Choice;
   /** Which letters those are, in words. */
   readonly which: string;
 }
 
-/** As typed. They outlast the dialog, so that a redrive has those of its dry run. */
+/** The dialog's fields, as typed. They are kept when it closes, so that a redrive can reuse those of its dry run. */
 export type Settings = Readonly<Partial<Record<keyof typeof FIELDS, string>>>;
 
 const TITLES = { redrive: 'Redrive', purge: 'Purge', export: 'Export' };
 const EFFECTS = {
-  redrive: 'They go back to this group alone, with a fresh budget of attempts.',
+  redrive: 'They go back to this group alone, and start again at attempt 1.',
   purge: 'They are deleted from the broker. This cannot be undone.',
   export: 'They are saved as JSON Lines, which "redeliver dlq import" reads, and stay in the queue.',
 };
 const FIELDS = {
   rate: { label: 'Rate', min: 0.1, step: 'any', placeholder: 'No limit', help: 'The most letters a second.' },
   canary: { label: 'Canary', min: 1, step: 1, placeholder: 'None', help: 'These go first, and must succeed.' },
-  wait: { label: 'Wait', min: 1, step: 'any', placeholder: '30', help: 'The seconds that they have for that.' },
+  wait: { label: 'Wait', min: 1, step: 'any', placeholder: '30', help: 'Seconds to wait for the canaries.' },
 };
 
-/** The file says by itself whether it is whole, so nothing that fails later can lose it. */
-async function save({ source, group }: Listed, response: Response, count: number): Promise<void> {
+/** Saves the download, as `.partial` if lines are missing. It counts them itself, so it needs no further request that could fail. */
+async function save({ source, group }: SubscriptionInfo, response: Response, count: number): Promise<void> {
   const file = await response.blob().catch(() => {
     throw new ServerError({ code: 'OFFLINE', message: 'The download broke off, so no file was saved.' });
   });
@@ -48,19 +48,19 @@ async function save({ source, group }: Listed, response: Response, count: number
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-interface ConfirmProps extends Intent {
-  listed: Listed;
+interface ConfirmProps extends PendingAction {
+  info: SubscriptionInfo;
   settings: Settings;
   onSettings: (settings: Settings) => void;
   onStart: () => void;
   onClose: () => void;
 }
 
-export function Confirm({ action, choice, which, listed, settings, onSettings, onStart, onClose }: ConfirmProps) {
-  const subscription = listed.id;
+export function Confirm({ action, choice, which, info, settings, onSettings, onStart, onClose }: ConfirmProps) {
+  const subscription = info.id;
   const { data: { count, unowned = 0 } = {}, error } = useQuery({
     queryKey: ['count', subscription, choice],
-    queryFn: () => call<Partial<Chosen>>('count', { subscription }, choice),
+    queryFn: () => call<Partial<SelectionCount>>('count', { subscription }, choice),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
@@ -70,7 +70,7 @@ export function Confirm({ action, choice, which, listed, settings, onSettings, o
   const start = useMutation({
     async mutationFn(body: Redrive) {
       const response = await request(action, { subscription }, body, action === 'export' ? closing.signal : undefined);
-      if (action === 'export') await save(listed, response, body.count);
+      if (action === 'export') await save(info, response, body.count);
       else if (!body.dryRun) onStart();
       onClose();
     },
@@ -100,7 +100,7 @@ export function Confirm({ action, choice, which, listed, settings, onSettings, o
         }}
       >
         <p>
-          <b>{which}</b>, from <b>{`${listed.source} / ${listed.group}`}</b> on {brokerTitle(listed.broker)}.{' '}
+          <b>{which}</b>, from <b>{`${info.source} / ${info.group}`}</b> on {brokerTitle(info.broker)}.{' '}
           {EFFECTS[action]}
         </p>
         {action === 'redrive' && (
@@ -126,7 +126,7 @@ export function Confirm({ action, choice, which, listed, settings, onSettings, o
             subscriptions share this queue
           </label>
         )}
-        <Failed error={error ?? start.error} />
+        <ErrorNotice error={error ?? start.error} />
         <footer className="choices">
           <button type="submit" className={action === 'purge' ? 'danger' : 'primary'} disabled={disabled}>
             {action === 'export' && start.isPending ? 'Exporting…' : what}

@@ -1,9 +1,9 @@
 import type { Reason as ReasonName } from '@redeliver/core';
 import { useEffect, useRef } from 'react';
 import type { Letters } from '../api.ts';
-import { Reason } from './parts.tsx';
-import { go, here, Link, usePlace } from './place.tsx';
-import { errorTitle, number, time, visible } from './words.ts';
+import { Reason } from './components.tsx';
+import { errorTitle, number, time, visible } from './format.ts';
+import { currentWith, Link, navigate, useUrlState } from './url-state.tsx';
 
 const REASONS: ReasonName[] = [
   'exhausted',
@@ -25,7 +25,7 @@ function localTime(at: number | undefined): string {
 }
 
 function TimeField({ name, label }: { name: 'since' | 'until'; label: string }) {
-  const at = usePlace()[name];
+  const at = useUrlState()[name];
   // A time that is half typed is empty, and must not be written back into the field.
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -33,7 +33,7 @@ function TimeField({ name, label }: { name: 'since' | 'until'; label: string }) 
   }, [at]);
   const change = (value: string): void => {
     const time = new Date(value).getTime();
-    go(here({ [name]: time >= 0 ? time : undefined, minutes: BETWEEN }), 'replaceState');
+    navigate(currentWith({ [name]: time >= 0 ? time : undefined, minutes: BETWEEN }), 'replaceState');
   };
   return (
     <input
@@ -47,11 +47,11 @@ function TimeField({ name, label }: { name: 'since' | 'until'; label: string }) 
 }
 
 function TimeFilter() {
-  const { since, until, minutes = (since ?? until) === undefined ? '' : BETWEEN } = usePlace();
+  const { since, until, minutes = (since ?? until) === undefined ? '' : BETWEEN } = useUrlState();
   const choose = (value: string): void => {
     const range =
       value === BETWEEN ? {} : { since: value ? Date.now() - Number(value) * 60_000 : undefined, until: undefined };
-    go(here({ ...range, minutes: value }));
+    navigate(currentWith({ ...range, minutes: value }));
   };
   return (
     <>
@@ -80,7 +80,7 @@ function TimeFilter() {
 }
 
 export function Filters() {
-  const { search = '', reason = '' } = usePlace();
+  const { search = '', reason = '' } = useUrlState();
   return (
     <search className="filters">
       <input
@@ -89,9 +89,13 @@ export function Filters() {
         placeholder="Search ids, keys, errors, headers and bodies"
         maxLength={500}
         value={search}
-        onChange={(event) => go(here({ search: event.target.value }), 'replaceState')}
+        onChange={(event) => navigate(currentWith({ search: event.target.value }), 'replaceState')}
       />
-      <select aria-label="Reason" value={reason} onChange={(event) => go(here({ reason: event.target.value }))}>
+      <select
+        aria-label="Reason"
+        value={reason}
+        onChange={(event) => navigate(currentWith({ reason: event.target.value }))}
+      >
         <option value="">Any reason</option>
         {REASONS.map((each) => (
           <option key={each}>{each}</option>
@@ -103,16 +107,16 @@ export function Filters() {
 }
 
 export function Groups({ groups }: Pick<Letters, 'groups'>) {
-  const { error } = usePlace();
+  const { error } = useUrlState();
   const total = groups.reduce((sum, { count }) => sum + count, 0);
   return (
     <nav className="groups" aria-label="Errors">
-      <Link to={here({ error: undefined })} aria-current={!error}>
+      <Link to={currentWith({ error: undefined })} aria-current={!error}>
         <b>All errors</b>
         <span className="count">{number(total)}</span>
       </Link>
       {groups.map((group) => (
-        <Link key={group.id} to={here({ error: group.id })} aria-current={error === group.id}>
+        <Link key={group.id} to={currentWith({ error: group.id })} aria-current={error === group.id}>
           <b>{errorTitle(group)}</b>
           <span className="count">{number(group.count)}</span>
           <span className="pattern">{visible(group.pattern)}</span>

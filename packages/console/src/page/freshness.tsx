@@ -1,10 +1,10 @@
 import type { Letters } from '../api.ts';
-import { Blank, Failed, Notice } from './parts.tsx';
+import { EmptyState, ErrorNotice, Notice } from './components.tsx';
+import { ago, counted, number, time } from './format.ts';
 import { isRunning } from './progress.tsx';
 import { useCommand } from './server.ts';
-import { ago, counted, number, time } from './words.ts';
 
-// What the page says of how far its view can be trusted.
+// The notices that say how old the view is, and whether letters may be missing from it.
 
 interface Props {
   subscription: string;
@@ -44,19 +44,23 @@ export function NoLetters({
 }) {
   const problem = scan?.problem ?? counts?.problem;
   if (!scan || isRunning(scan) || !checked || (behind && refreshing))
-    return <Blank mark="wait" title="Reading the dead letters…" />;
+    return <EmptyState mark="wait" title="Reading the dead letters…" />;
   if (problem) {
     return (
-      <Blank mark="!" title="The dead letters could not be read">
+      <EmptyState mark="!" title="The dead letters could not be read">
         <p>{problem.message}</p>
-      </Blank>
+      </EmptyState>
     );
   }
   const doubtful = behind || scan.partial || scan.state === 'cancelled' || counts?.value?.partial?.deadLetters;
-  return doubtful ? <Blank mark="?" title="No letters in this view" /> : <Blank mark="✓" title="No dead letters" />;
+  return doubtful ? (
+    <EmptyState mark="?" title="No letters in this view" />
+  ) : (
+    <EmptyState mark="✓" title="No dead letters" />
+  );
 }
 
-export function Gaps({ data: { scan, letters, counts, behind } }: { data: Letters }) {
+export function IncompleteNotice({ data: { scan, letters, counts, behind } }: { data: Letters }) {
   const problem = scan?.problem ?? counts?.problem;
   if (problem)
     return (
@@ -70,7 +74,7 @@ export function Gaps({ data: { scan, letters, counts, behind } }: { data: Letter
   );
 }
 
-/** Whether letters that the view does not show for this search may match it. */
+/** Whether the queue may have matches that this view does not show. */
 export const mayHaveMore = ({ unsearched, behind, scan }: Letters): boolean =>
   unsearched > 0 || behind || scan?.state !== 'done' || scan.partial !== undefined;
 
@@ -89,7 +93,7 @@ export function SearchOffer({ subscription, data, search }: Props & { search: st
           Search the queue
         </button>
       </Notice>
-      <Failed error={scan.error} />
+      <ErrorNotice error={scan.error} />
     </>
   );
 }

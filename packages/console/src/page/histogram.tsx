@@ -1,7 +1,7 @@
 import type { KeyboardEvent } from 'react';
 import type { Histogram } from '../search.ts';
-import { here, Link } from './place.tsx';
-import { counted, duration, number, time } from './words.ts';
+import { counted, duration, number, time } from './format.ts';
+import { currentWith, Link } from './url-state.tsx';
 
 /** The bars are one stop of the Tab key, and the arrow keys move among them. */
 function step(event: KeyboardEvent<HTMLAnchorElement>): void {
@@ -28,7 +28,7 @@ export function FailuresOverTime({ histogram: { from, stepMs, counts } }: { hist
           ) : (
             <Link
               key={since}
-              to={here({ since, until: since + stepMs, minutes: undefined })}
+              to={currentWith({ since, until: since + stepMs, minutes: undefined })}
               tabIndex={since === bars.find((bar) => bar.count > 0)?.since ? 0 : -1}
               onKeyDown={step}
               title={`${counted(count)} from ${time(since, true)}`}

@@ -3,10 +3,10 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Detail } from '../detail.ts';
 import { Body, decode, Editor } from './body.tsx';
-import { Blank, Dialog, Failed, Reason, Text } from './parts.tsx';
-import { go, here } from './place.tsx';
+import { Dialog, EmptyState, ErrorNotice, Reason, Text } from './components.tsx';
+import { errorTitle, number, time, visible } from './format.ts';
 import { call, type ServerError } from './server.ts';
-import { errorTitle, number, time, visible } from './words.ts';
+import { currentWith, navigate } from './url-state.tsx';
 
 function Fields({ fields }: { fields: readonly (readonly [string, string | undefined])[] }) {
   return (
@@ -100,12 +100,12 @@ export function Letter({ subscription, letter, view, scanning, mayEdit, actions 
     gcTime: 0,
   });
   const read = useMutation({ mutationFn: () => call<Detail>('letter', { subscription }, { ref: letter }) });
-  // The editor keeps its letter, so that a change of the view does not take what has been typed.
+  // The editor has its own copy of the letter, so that a refresh does not discard what has been typed.
   const [editing, setEditing] = useState<Detail>();
   const detail = editing ?? kept.data ?? (kept.error?.code === 'GONE' ? undefined : read.data);
-  const close = (): void => go(here({ letter: undefined }));
+  const close = (): void => navigate(currentWith({ letter: undefined }));
 
-  function inside(): ReactNode {
+  function content(): ReactNode {
     if (detail && editing) {
       return <Editor {...{ subscription, letter, detail }} onSent={close} onCancel={() => setEditing(undefined)} />;
     }
@@ -124,16 +124,16 @@ export function Letter({ subscription, letter, view, scanning, mayEdit, actions 
         </>
       );
     }
-    if (!kept.error || scanning || read.isPending) return <Blank mark="wait" title="Looking for the letter…" />;
+    if (!kept.error || scanning || read.isPending) return <EmptyState mark="wait" title="Looking for the letter…" />;
     return (
-      <Blank mark="?" title={kept.error.message}>
+      <EmptyState mark="?" title={kept.error.message}>
         {kept.error.code === 'NOT_KEPT' && (
           <button type="button" className="primary" onClick={() => read.mutate()}>
             Read it from the broker
           </button>
         )}
-        <Failed error={read.error} />
-      </Blank>
+        <ErrorNotice error={read.error} />
+      </EmptyState>
     );
   }
 
@@ -144,7 +144,7 @@ export function Letter({ subscription, letter, view, scanning, mayEdit, actions 
       title={detail ? visible(detail.key || detail.id) : 'Dead letter'}
       onClose={close}
     >
-      {inside()}
+      {content()}
     </Dialog>
   );
 }

@@ -1,19 +1,19 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { Letters, Listed } from '../api.ts';
+import type { Letters, SubscriptionInfo } from '../api.ts';
 import type { Choice, Filter } from '../requests.ts';
-import { Confirm, type Intent, type Settings } from './confirm.tsx';
+import { EmptyState, ErrorNotice } from './components.tsx';
+import { Confirm, type PendingAction, type Settings } from './confirm.tsx';
 import { Filters, Groups } from './filters.tsx';
-import { Freshness, Gaps, mayHaveMore, NoLetters, SearchOffer } from './freshness.tsx';
+import { counted, errorTitle, number, time, visible } from './format.ts';
+import { Freshness, IncompleteNotice, mayHaveMore, NoLetters, SearchOffer } from './freshness.tsx';
 import { Heading } from './heading.tsx';
 import { FailuresOverTime } from './histogram.tsx';
 import { Letter } from './letter.tsx';
-import { List } from './list.tsx';
-import { Blank, Failed } from './parts.tsx';
-import { go, here, Link, usePlace } from './place.tsx';
+import { List, toggled } from './list.tsx';
 import { isRunning, Progress } from './progress.tsx';
 import { call, pollMs, useFollow } from './server.ts';
-import { counted, errorTitle, number, time, visible } from './words.ts';
+import { currentWith, Link, navigate, useUrlState } from './url-state.tsx';
 
 function inWords({ error, search, reason, since, until }: Filter, groups: Letters['groups']): string {
   const group = groups.find(({ id }) => id === error);
@@ -27,11 +27,11 @@ function inWords({ error, search, reason, since, until }: Filter, groups: Letter
   return parts.length > 0 ? `The letters ${parts.join(', ')}` : 'All letters in this view';
 }
 
-export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: boolean }) {
-  const { subscription = '', letter, page: _page, minutes: _minutes, ...asked } = usePlace();
+export function LettersPage({ info, readOnly }: { info: SubscriptionInfo; readOnly: boolean }) {
+  const { subscription = '', letter, page: _page, minutes: _minutes, ...asked } = useUrlState();
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['letters', subscription, asked],
-    // The filter goes with its answer, so that rows, counts and actions are of one and the same filter.
+    // The filter is stored with its result, so that rows, counts and actions always use the same filter.
     queryFn: async (): Promise<Letters & { filter: Filter }> => ({
       ...(await call<Letters>('letters', { subscription, ...asked })),
       filter: asked,
@@ -41,35 +41,31 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
     gcTime: 0,
   });
 
-  const [intent, setIntent] = useState<Intent>();
+  const [pending, setPending] = useState<PendingAction>();
   const [settings, setSettings] = useState<Settings>({});
   // After Back, the page no longer shows what the dialog would act on.
   useEffect(() => {
-    const close = (): void => setIntent(undefined);
+    const close = (): void => setPending(undefined);
     addEventListener('popstate', close);
     return () => removeEventListener('popstate', close);
   }, []);
   const shown = JSON.stringify([data?.view, data?.filter]);
   const [ticks, setTicks] = useState({ shown, refs: new Set<string>() });
   const ticked = ticks.shown === shown ? ticks.refs : new Set<string>();
-  const tick = (ref: string): void => {
-    const refs = new Set(ticked);
-    if (!refs.delete(ref)) refs.add(ref);
-    setTicks({ shown, refs });
-  };
+  const tick = (ref: string): void => setTicks({ shown, refs: toggled(ticked, ref) });
   const untick = (): void => setTicks({ shown, refs: new Set() });
-  const hold = ticked.size > 0 || intent !== undefined || letter !== undefined;
-  const checked = useFollow(subscription, { wanted: true, hold });
-  if (!data) return error ? <Blank mark="!" title={error.message} /> : <Blank mark="wait" title="Loading…" />;
+  const hold = ticked.size > 0 || pending !== undefined || letter !== undefined;
+  const checked = useFollow(subscription, { showsLetters: true, hold });
+  if (!data) return error ? <EmptyState mark="!" title={error.message} /> : <EmptyState mark="wait" title="Loading…" />;
 
   const { view, filter, matching, now, busy } = data;
   const actions = (letters: Choice['letters'], suffix: string, which: string) => {
-    const button = (action: Intent['action'], name: string, className?: string) => (
+    const button = (action: PendingAction['action'], name: string, className?: string) => (
       <button
         type="button"
         className={className}
         disabled={busy || isPlaceholderData}
-        onClick={() => setIntent({ action, choice: { view, letters }, which })}
+        onClick={() => setPending({ action, choice: { view, letters }, which })}
       >
         {name}
       </button>
@@ -85,11 +81,11 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
 
   return (
     <main className="letters">
-      <Heading listed={listed}>
+      <Heading info={info}>
         <Freshness subscription={subscription} data={data} />
       </Heading>
-      <Failed error={error} />
-      <Gaps data={data} />
+      <ErrorNotice error={error} />
+      <IncompleteNotice data={data} />
       {data.action && <Progress key={data.action.id} subscription={subscription} job={data.action} />}
       {data.letters === 0 ? (
         !error && <NoLetters data={data} checked={checked} />
@@ -101,9 +97,9 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
             {filter.search?.trim() && <SearchOffer subscription={subscription} data={data} search={filter.search} />}
             {data.histogram && <FailuresOverTime histogram={data.histogram} />}
             {matching === 0 ? (
-              <Blank mark="?" title={mayHaveMore(data) ? 'No match in this view' : 'No letter matches'}>
+              <EmptyState mark="?" title={mayHaveMore(data) ? 'No match in this view' : 'No letter matches'}>
                 <Link to={{ subscription }}>Clear the filters</Link>
-              </Blank>
+              </EmptyState>
             ) : (
               <div className="table">
                 <header>
@@ -139,14 +135,14 @@ export function LettersPage({ listed, readOnly }: { listed: Listed; readOnly: bo
           actions={actions([letter], '', 'The open letter')}
         />
       )}
-      {intent && (
+      {pending && (
         <Confirm
-          {...intent}
-          listed={listed}
+          {...pending}
+          info={info}
           settings={settings}
           onSettings={setSettings}
-          onStart={() => go(here({ letter: undefined }), 'replaceState')}
-          onClose={() => setIntent(undefined)}
+          onStart={() => navigate(currentWith({ letter: undefined }), 'replaceState')}
+          onClose={() => setPending(undefined)}
         />
       )}
     </main>

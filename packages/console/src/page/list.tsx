@@ -3,15 +3,22 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { Filter } from '../requests.ts';
 import type { Row } from '../snapshot.ts';
-import { Reason, Text } from './parts.tsx';
-import { here, Link } from './place.tsx';
+import { Reason, Text } from './components.tsx';
+import { ago, counted, time, visible } from './format.ts';
 import { call } from './server.ts';
-import { ago, counted, time, visible } from './words.ts';
+import { currentWith, Link } from './url-state.tsx';
 
-/** 250,000 of these stay under the tallest element that Firefox lays out. */
+/** Low enough that 250,000 rows stay under Firefox's limit on an element's height. */
 const ROW_PX = 58;
 const PAGE = 200;
 const JUMPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: 1e9, Home: -1e9 };
+
+/** A copy of the selection, with one row's checkbox flipped. */
+export function toggled(refs: ReadonlySet<string>, ref: string): Set<string> {
+  const next = new Set(refs);
+  if (!next.delete(ref)) next.add(ref);
+  return next;
+}
 
 interface ListProps {
   subscription: string;
@@ -91,7 +98,7 @@ export function List({ subscription, filter, view, count, now, ticked, onTick }:
 
 type CellsProps = Pick<ListProps, 'now' | 'onTick'> & { row: Row; ticked: boolean };
 
-/** Scrolling renders the list on every frame, and changes no row that stays. */
+/** Memoised, because scrolling renders the list on every frame. */
 const Cells = memo(({ row, now, ticked, onTick }: CellsProps) => {
   const name = visible(row.key || row.id);
   return (
@@ -99,7 +106,7 @@ const Cells = memo(({ row, now, ticked, onTick }: CellsProps) => {
       <label>
         <input type="checkbox" aria-label={`Select ${name}`} checked={ticked} onChange={() => onTick(row.ref)} />
       </label>
-      <Link className="row" to={here({ letter: row.ref })}>
+      <Link className="row" to={currentWith({ letter: row.ref })}>
         <b className="name" title={name}>
           {name}
         </b>

@@ -2,12 +2,12 @@ import { QueryClientProvider, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import type { Overview } from '../api.ts';
+import { EmptyState } from './components.tsx';
 import { LettersPage } from './letters-page.tsx';
 import { OverviewPage } from './overview-page.tsx';
-import { Blank } from './parts.tsx';
-import { Link, usePlace } from './place.tsx';
 import { RetriesPage } from './retries-page.tsx';
 import { call, keepToken, queries } from './server.ts';
+import { Link, useUrlState } from './url-state.tsx';
 import './styles/base.css';
 import './styles/overview.css';
 import './styles/letters.css';
@@ -29,18 +29,18 @@ function ThemePicker() {
 }
 
 function Page({ overview }: { overview: Overview }) {
-  const { subscription, page } = usePlace();
-  const listed = overview.subscriptions.find(({ id }) => id === subscription);
+  const { subscription, page } = useUrlState();
+  const info = overview.subscriptions.find(({ id }) => id === subscription);
   useEffect(() => {
-    document.title = listed ? `${listed.source} / ${listed.group} · Redeliver` : 'Redeliver';
-  }, [listed]);
+    document.title = info ? `${info.source} / ${info.group} · Redeliver` : 'Redeliver';
+  }, [info]);
   if (subscription === undefined) return <OverviewPage subscriptions={overview.subscriptions} />;
   const Shown = page === 'retries' ? RetriesPage : LettersPage;
-  if (listed) return <Shown key={listed.id} listed={listed} readOnly={overview.readOnly} />;
+  if (info) return <Shown key={info.id} info={info} readOnly={overview.readOnly} />;
   return (
-    <Blank mark="?" title="This console has no such subscription">
+    <EmptyState mark="?" title="This console has no such subscription">
       <Link to={{}}>See the ones it has</Link>
-    </Blank>
+    </EmptyState>
   );
 }
 
@@ -62,9 +62,9 @@ function App() {
       </header>
       {data && <Page overview={data} />}
       {!data && error && (
-        <Blank mark="!" title="The console cannot be opened">
+        <EmptyState mark="!" title="The console cannot be opened">
           <p>{error.message}</p>
-        </Blank>
+        </EmptyState>
       )}
     </>
   );

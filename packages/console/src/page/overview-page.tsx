@@ -1,16 +1,16 @@
 import type { Finding } from '@redeliver/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Listed } from '../api.ts';
-import type { Reading } from '../health.ts';
+import type { SubscriptionInfo } from '../api.ts';
+import type { Sample } from '../health.ts';
 import type { Status } from '../view.ts';
-import { Finder } from './finder.tsx';
-import { Failed, Notice } from './parts.tsx';
-import { Link } from './place.tsx';
+import { ErrorNotice, Notice } from './components.tsx';
+import { age, ago, brokerTitle, number } from './format.ts';
+import { GlobalSearch } from './global-search.tsx';
 import { isRunning } from './progress.tsx';
 import { call, useCommand, useFollow, useStatus } from './server.ts';
 import { PolicyTimeline } from './timeline.tsx';
-import { age, ago, brokerTitle, number } from './words.ts';
+import { Link } from './url-state.tsx';
 
 const FINDINGS_MS = 10_000;
 
@@ -23,17 +23,17 @@ function Figure({ name, alarm, children }: { name: string; alarm?: boolean; chil
   );
 }
 
-/** `trouble` is the code of what stopped the counts, if anything did. */
-function Findings({ subscription, trouble }: { subscription: string; trouble: string | undefined }) {
+/** `countError` is the error code of the last count, if it failed. */
+function Findings({ subscription, countError }: { subscription: string; countError: string | undefined }) {
   const { data, error } = useQuery({
-    queryKey: ['findings', subscription, trouble],
-    queryFn: () => call<Reading<Finding[]>>('findings', { subscription }),
+    queryKey: ['findings', subscription, countError],
+    queryFn: () => call<Sample<Finding[]>>('findings', { subscription }),
     refetchInterval: FINDINGS_MS,
     gcTime: 0,
   });
   if (!data && !error) return <p className="muted">Comparing the broker with the plan…</p>;
-  // The counts are the newer news, and a broker that cannot be counted does not agree with its plan.
-  if (error || !data?.value || (trouble && data.value.length === 0))
+  // The counts are more recent than the findings, so if they failed, an empty list of findings is no all-clear.
+  if (error || !data?.value || (countError && data.value.length === 0))
     return <p className="muted">Not compared with the plan.</p>;
   if (data.value.length === 0) return <p className="agrees">✓ The broker agrees with the plan</p>;
 
@@ -79,7 +79,7 @@ function Oldest({ subscription, status }: { subscription: string; status: Status
   return oldestAt === undefined ? '–' : `${scan.partial ? '≥ ' : ''}${age(now - oldestAt)}`;
 }
 
-function Card({ listed: { id: subscription, broker, source, group, timelines } }: { listed: Listed }) {
+function Card({ info: { id: subscription, broker, source, group, timelines } }: { info: SubscriptionInfo }) {
   const checked = useFollow(subscription);
   const { data, error } = useStatus(subscription);
   const status = checked && !error ? data : undefined;
@@ -118,13 +118,13 @@ function Card({ listed: { id: subscription, broker, source, group, timelines } }
           {value ? (value.consumers ?? <span title="This broker does not tell">?</span>) : nothing}
         </Figure>
       </dl>
-      {/* The findings say what is missing. */}
-      <Failed error={error ?? (problem?.code === 'NOT_PROVISIONED' ? undefined : problem)} />
+      {/* NOT_PROVISIONED is left to the findings, which name the missing resources. */}
+      <ErrorNotice error={error ?? (problem?.code === 'NOT_PROVISIONED' ? undefined : problem)} />
       {timelines.map((timeline) => (
         <PolicyTimeline key={timeline.schedule} timeline={timeline} />
       ))}
       <footer>
-        {checked && <Findings subscription={subscription} trouble={problem?.code} />}
+        {checked && <Findings subscription={subscription} countError={problem?.code} />}
         {status && at !== undefined && value && (
           <p className="muted">
             {value.approximate ? 'Estimated' : 'Counted'} {ago(status.now - at)}
@@ -136,14 +136,14 @@ function Card({ listed: { id: subscription, broker, source, group, timelines } }
   );
 }
 
-export function OverviewPage({ subscriptions }: { subscriptions: readonly Listed[] }) {
+export function OverviewPage({ subscriptions }: { subscriptions: readonly SubscriptionInfo[] }) {
   return (
     <main className="overview">
       <h1>Subscriptions</h1>
-      <Finder subscriptions={subscriptions} />
+      <GlobalSearch subscriptions={subscriptions} />
       <div className="cards">
-        {subscriptions.map((listed) => (
-          <Card key={listed.id} listed={listed} />
+        {subscriptions.map((info) => (
+          <Card key={info.id} info={info} />
         ))}
       </div>
     </main>

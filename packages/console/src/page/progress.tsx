@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { Job } from '../jobs.ts';
-import { Notice } from './parts.tsx';
+import { Notice } from './components.tsx';
+import { counted, number } from './format.ts';
 import { useCommand } from './server.ts';
-import { counted, number } from './words.ts';
 
 const VERBS: Record<Job['kind'], readonly [running: string, ended: string]> = {
   scan: ['Reading', 'Read'],

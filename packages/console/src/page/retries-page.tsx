@@ -1,13 +1,14 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Listed } from '../api.ts';
+import type { SubscriptionInfo } from '../api.ts';
 import type { RetryRow, RetryRows } from '../retries.ts';
+import { Dialog, EmptyState, ErrorNotice, Notice, SearchForm, Text } from './components.tsx';
+import { age, ago, counted, time, visible } from './format.ts';
 import { Heading } from './heading.tsx';
-import { Blank, Dialog, Failed, Notice, SearchForm, Text } from './parts.tsx';
-import { go, here, usePlace } from './place.tsx';
+import { toggled } from './list.tsx';
 import { isRunning, Progress } from './progress.tsx';
 import { call, useCommand, useFollow, useStatus } from './server.ts';
-import { age, ago, counted, time, visible } from './words.ts';
+import { currentWith, navigate, useUrlState } from './url-state.tsx';
 
 const ACTIONS = {
   'run-retries': {
@@ -24,7 +25,7 @@ const ACTIONS = {
   },
 };
 
-interface Intent {
+interface PendingAction {
   readonly action: keyof typeof ACTIONS;
   readonly rows: readonly RetryRow[];
 }
@@ -32,8 +33,8 @@ interface Intent {
 const retries = (count: number): string => counted(count, 'retry', 'retries');
 const nameOf = ({ key, id }: RetryRow): string => visible(key || id);
 
-function Confirm({ listed, action, rows, onClose }: Intent & { listed: Listed; onClose: () => void }) {
-  const start = useCommand(action, listed.id);
+function Confirm({ info, action, rows, onClose }: PendingAction & { info: SubscriptionInfo; onClose: () => void }) {
+  const start = useCommand(action, info.id);
   const { verb, tone, effect } = ACTIONS[action];
   const what = `${verb} ${retries(rows.length)}`;
   return (
@@ -46,9 +47,9 @@ function Confirm({ listed, action, rows, onClose }: Intent & { listed: Listed; o
       >
         <p>
           <b>{rows.slice(0, 3).map(nameOf).join(', ')}</b>
-          {rows.length > 3 && ' and others'}, from <b>{`${listed.source} / ${listed.group}`}</b>. {effect}
+          {rows.length > 3 && ' and others'}, from <b>{`${info.source} / ${info.group}`}</b>. {effect}
         </p>
-        <Failed error={start.error} />
+        <ErrorNotice error={start.error} />
         <footer className="choices">
           <button type="submit" className={tone} disabled={start.isPending}>
             {what}
@@ -82,18 +83,18 @@ function RetryLine({ row, now, ticked, onTick }: { row: RetryRow; now: number; t
   );
 }
 
-export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: boolean }) {
-  const subscription = listed.id;
-  const { search = '' } = usePlace();
+export function RetriesPage({ info, readOnly }: { info: SubscriptionInfo; readOnly: boolean }) {
+  const subscription = info.id;
+  const { search = '' } = useUrlState();
   const [ticked, setTicked] = useState(new Set<string>());
-  const [intent, setIntent] = useState<Intent & { search: string }>();
+  const [pending, setPending] = useState<PendingAction & { search: string }>();
   useFollow(subscription);
   const { data: status, error: offline } = useStatus(subscription);
   const { action, busy = false, now = 0 } = status ?? {};
   const reading = useQuery({
     queryKey: ['retries', subscription, search, action?.id],
     queryFn: () => call<RetryRows>('retries', { subscription }, { search }),
-    // On some brokers a reading would hide retries from the action.
+    // On some brokers a listing would hide retries from the running action.
     enabled: status !== undefined && !isRunning(action),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (state.error ? 5000 : 30_000),
@@ -102,23 +103,24 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
   });
   const { rows = [], partial, at } = reading.data ?? {};
   const chosen = rows.filter(({ ref }) => ticked.has(ref));
-  const tick = (ref: string): void => {
-    const refs = new Set(ticked);
-    if (!refs.delete(ref)) refs.add(ref);
-    setTicked(refs);
-  };
+
   const error = offline ?? reading.error;
 
-  function nothing() {
-    if (error) return <Blank mark="!" title="The waiting retries could not be read" />;
-    if (!reading.data || reading.isPlaceholderData) return <Blank mark="wait" title="Reading the waiting retries…" />;
-    if (partial) return <Blank mark="?" title="No retries in this view" />;
-    return search ? <Blank mark="?" title="No retry matches" /> : <Blank mark="✓" title="No waiting retries" />;
+  function emptyState() {
+    if (error) return <EmptyState mark="!" title="The waiting retries could not be read" />;
+    if (!reading.data || reading.isPlaceholderData)
+      return <EmptyState mark="wait" title="Reading the waiting retries…" />;
+    if (partial) return <EmptyState mark="?" title="No retries in this view" />;
+    return search ? (
+      <EmptyState mark="?" title="No retry matches" />
+    ) : (
+      <EmptyState mark="✓" title="No waiting retries" />
+    );
   }
 
   return (
     <main className="letters">
-      <Heading listed={listed}>
+      <Heading info={info}>
         <div className="freshness">
           {at !== undefined && <span>Read {ago(now - at)}</span>}
           <button type="button" disabled={reading.isFetching || isRunning(action)} onClick={() => reading.refetch()}>
@@ -126,12 +128,17 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
           </button>
         </div>
       </Heading>
-      <Failed error={error} />
+      <ErrorNotice error={error} />
       {partial && <Notice tone="warn">Retries may be missing from this view. {partial}</Notice>}
       {action && <Progress key={action.id} subscription={subscription} job={action} />}
-      <SearchForm label="Search" button="Search" value={search} onSearch={(text) => go(here({ search: text }))} />
+      <SearchForm
+        label="Search"
+        button="Search"
+        value={search}
+        onSearch={(text) => navigate(currentWith({ search: text }))}
+      />
       {rows.length === 0 ? (
-        nothing()
+        emptyState()
       ) : (
         <div className="table">
           <header>
@@ -144,7 +151,11 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
                   className={tone}
                   disabled={busy || reading.isPlaceholderData}
                   onClick={() =>
-                    setIntent({ action: name as Intent['action'], rows: chosen.length > 0 ? chosen : rows, search })
+                    setPending({
+                      action: name as PendingAction['action'],
+                      rows: chosen.length > 0 ? chosen : rows,
+                      search,
+                    })
                   }
                 >
                   {button}
@@ -162,13 +173,13 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
                 </tr>
               </thead>
               <tbody>
-                {[...rows.entries()].map(([place, row]) => (
+                {[...rows.entries()].map(([index, row]) => (
                   <RetryLine
-                    key={place}
+                    key={index}
                     row={row}
                     now={now}
                     ticked={ticked.has(row.ref)}
-                    onTick={() => tick(row.ref)}
+                    onTick={() => setTicked(toggled(ticked, row.ref))}
                   />
                 ))}
               </tbody>
@@ -176,7 +187,7 @@ export function RetriesPage({ listed, readOnly }: { listed: Listed; readOnly: bo
           </div>
         </div>
       )}
-      {intent?.search === search && <Confirm {...intent} listed={listed} onClose={() => setIntent(undefined)} />}
+      {pending?.search === search && <Confirm {...pending} info={info} onClose={() => setPending(undefined)} />}
     </main>
   );
 }

@@ -12,7 +12,7 @@ export class ServerError extends Error {
   }
 }
 
-/** Pages are polled, which is retry enough. A loopback server is there even when the browser is offline. */
+/** No retries, since every query is polled. `networkMode`: a loopback server answers even when the browser is offline. */
 export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 });
@@ -92,15 +92,15 @@ export function useCommand(path: string, subscription: string) {
 
 const FOLLOW_MS = 5000;
 
-/** Keeps the server in step with the broker while a page is open. Returns whether it has caught up once. */
+/** Keeps the server in step with the broker while a page is open. Returns whether its first request has ended. */
 export function useFollow(subscription: string, options: Omit<Follow, 'opened'> = {}): boolean {
   const opened = useRef(true);
   return useQuery({
-    queryKey: ['follow', subscription, options.wanted],
+    queryKey: ['follow', subscription, options.showsLetters],
     async queryFn() {
       const body = { ...options, opened: opened.current };
       opened.current = false;
-      // It can take as long as the broker does, and a reading that it starts should show meanwhile.
+      // The request waits for the broker, and a scan that it has started should appear before then.
       setTimeout(refresh, 100);
       await call('follow', { subscription }, body).finally(refresh);
       return true;
@@ -119,7 +119,7 @@ export function useStatus(subscription: string) {
   });
 }
 
-/** How often to ask for news: eagerly until a scan has its first rows. The server answers from memory. */
+/** The polling interval: shortest until a scan has its first rows. It is cheap, since the server answers from memory. */
 export function pollMs({ state: { data } }: { state: { data?: Status | undefined } }): number {
   if (!data?.busy) return data?.refreshing ? 400 : 5000;
   return data.letters === 0 && data.now - (data.scan?.startedAt ?? 0) < 2000 ? 50 : 400;

@@ -1,11 +1,11 @@
 import type { Timeline } from '@redeliver/core';
-import { counted, duration } from './words.ts';
+import { counted, duration } from './format.ts';
 
-const MOST_WAITS = 7;
+const MAX_WAITS = 7;
 
 /** Runs are dots, and the line between two grows with the logarithm of the wait. */
 export function PolicyTimeline({ timeline: { schedule, attempts, waits, worstMs } }: { timeline: Timeline }) {
-  const shown = waits.slice(0, MOST_WAITS);
+  const shown = waits.slice(0, MAX_WAITS);
   return (
     <figure className="timeline">
       <figcaption>

@@ -41,7 +41,7 @@ export function time(at: number | undefined, exact = false): string {
   return at === undefined || Number.isNaN(new Date(at).getTime()) ? 'unknown' : (exact ? full : short).format(at);
 }
 
-/** Spells out the characters that would hide or reorder the text around them. */
+/** Escapes the characters that would hide or reorder the text around them. */
 export const visible = (text: string): string =>
   text.replace(/(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu, (each) => `\\u${hex(each.charCodeAt(0), 4)}`);
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
-import { visible } from './words.ts';
+import { visible } from './format.ts';
 
 const RIGHT_TO_LEFT = '[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]+';
 const PHRASE = new RegExp(`(${RIGHT_TO_LEFT}(?: +${RIGHT_TO_LEFT})*)`, 'u');
@@ -18,11 +18,11 @@ export function Notice({ tone, children }: { tone: 'bad' | 'warn' | 'good' | 'pl
   );
 }
 
-export function Failed({ error }: { error: { message: string } | null | undefined }) {
+export function ErrorNotice({ error }: { error: { message: string } | null | undefined }) {
   return error ? <Notice tone="bad">{error.message}</Notice> : null;
 }
 
-export function Blank({
+export function EmptyState({
   mark,
   title,
   children,
@@ -59,7 +59,7 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** The browser's own, which traps the focus, closes on Escape, and gives the focus back. */
+/** A native `<dialog>`, which traps the focus, closes on Escape, and gives the focus back. */
 export function Dialog({ title, drawer, keep, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();

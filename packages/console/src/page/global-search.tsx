@@ -1,21 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
-import type { Letters, Listed } from '../api.ts';
+import type { Letters, SubscriptionInfo } from '../api.ts';
 import type { Job } from '../jobs.ts';
 import type { RetryRows } from '../retries.ts';
-import { SearchForm } from './parts.tsx';
-import { go, Link, type Place, usePlace } from './place.tsx';
+import { SearchForm } from './components.tsx';
+import { brokerTitle, counted } from './format.ts';
 import { isRunning } from './progress.tsx';
 import { call, queries, type ServerError } from './server.ts';
-import { brokerTitle, counted } from './words.ts';
+import { Link, navigate, type UrlState, useUrlState } from './url-state.tsx';
 
-interface Answer {
+interface Matches {
   readonly count: number;
   /** Why there may be more. */
   readonly partial: string | undefined;
 }
 
-/** It reads the queue afresh, since "it is not here" must not come from an old view. */
-async function findLetters(subscription: string, search: string, signal: AbortSignal): Promise<Answer> {
+/** Starts a new scan and waits for it, since "not found" must not come from an old view. */
+async function findLetters(subscription: string, search: string, signal: AbortSignal): Promise<Matches> {
   let started: Job | undefined;
   for (; ; await new Promise((resolve) => setTimeout(resolve, 300))) {
     signal.throwIfAborted();
@@ -31,27 +31,27 @@ async function findLetters(subscription: string, search: string, signal: AbortSi
   }
 }
 
-async function findRetries(subscription: string, search: string): Promise<Answer> {
+async function findRetries(subscription: string, search: string): Promise<Matches> {
   const { rows, partial } = await call<RetryRows>('retries', { subscription }, { search });
   return { count: rows.length, partial };
 }
 
-const PILES = [
+const SEARCHES = [
   { page: undefined, find: findLetters, one: 'dead letter', many: 'dead letters' },
   { page: 'retries', find: findRetries, one: 'waiting retry', many: 'waiting retries' },
 ];
 
-function Finding({
-  place,
-  pile,
+function SearchResult({
+  state,
+  kind,
 }: {
-  place: Place & { subscription: string; search: string };
-  pile: (typeof PILES)[number];
+  state: UrlState & { subscription: string; search: string };
+  kind: (typeof SEARCHES)[number];
 }) {
-  const { page, find, one, many } = pile;
+  const { page, find, one, many } = kind;
   const { data, error, isFetching } = useQuery({
-    queryKey: ['find', page, place],
-    queryFn: ({ signal }) => find(place.subscription, place.search, signal),
+    queryKey: ['find', page, state],
+    queryFn: ({ signal }) => find(state.subscription, state.search, signal),
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,
     gcTime: 0,
@@ -61,7 +61,7 @@ function Finding({
   return (
     <span>
       {data.count > 0 ? (
-        <Link to={{ ...place, page }}>{counted(data.count, one, many)}</Link>
+        <Link to={{ ...state, page }}>{counted(data.count, one, many)}</Link>
       ) : (
         `No ${one}${data.partial ? ' seen' : ''}`
       )}
@@ -71,23 +71,25 @@ function Finding({
 }
 
 /** Answers "where is order X?" for all subscriptions at once. */
-export function Finder({ subscriptions }: { subscriptions: readonly Listed[] }) {
-  const { search = '' } = usePlace();
+export function GlobalSearch({ subscriptions }: { subscriptions: readonly SubscriptionInfo[] }) {
+  const { search = '' } = useUrlState();
   return (
     <search className="finder">
       <SearchForm
         label="Search all subscriptions"
         button="Find"
         value={search}
-        onSearch={(text) => (text === search ? queries.refetchQueries({ queryKey: ['find'] }) : go({ search: text }))}
+        onSearch={(text) =>
+          text === search ? queries.refetchQueries({ queryKey: ['find'] }) : navigate({ search: text })
+        }
       />
       {search && (
         <ul className="finds" aria-label="Found">
           {subscriptions.map(({ id, broker, source, group }) => (
             <li key={id}>
               <b>{`${source} / ${group} on ${brokerTitle(broker)}`}</b>
-              {PILES.map((pile) => (
-                <Finding key={pile.one} place={{ subscription: id, search }} pile={pile} />
+              {SEARCHES.map((kind) => (
+                <SearchResult key={kind.one} state={{ subscription: id, search }} kind={kind} />
               ))}
             </li>
           ))}

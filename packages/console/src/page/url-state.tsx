@@ -2,8 +2,8 @@ import { type ComponentProps, useMemo, useSyncExternalStore } from 'react';
 import type { Filter } from '../requests.ts';
 import { toQuery } from './server.ts';
 
-/** All that a link keeps. */
-export type Place = Filter & {
+/** The page's state that is kept in the URL's query string. */
+export type UrlState = Filter & {
   subscription?: string | undefined;
   /** `retries`, or else the dead letters. */
   page?: string | undefined;
@@ -12,7 +12,7 @@ export type Place = Filter & {
   minutes?: string | undefined;
 };
 
-function read(query: string): Place {
+function read(query: string): UrlState {
   const { subscription, page, letter, minutes, search, error, reason, since, until } = Object.fromEntries(
     new URLSearchParams(query),
   );
@@ -25,19 +25,20 @@ function subscribe(changed: () => void): () => void {
   return () => removeEventListener('popstate', changed);
 }
 
-export function usePlace(): Place {
+export function useUrlState(): UrlState {
   const query = useSyncExternalStore(subscribe, () => location.search);
   return useMemo(() => read(query), [query]);
 }
 
-export const here = (changes: Place): Place => ({ ...read(location.search), ...changes });
+/** The current state, with some fields changed. */
+export const currentWith = (changes: UrlState): UrlState => ({ ...read(location.search), ...changes });
 
-export function go(place: Place, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  history[how](null, '', toQuery(place));
+export function navigate(state: UrlState, how: 'pushState' | 'replaceState' = 'pushState'): void {
+  history[how](null, '', toQuery(state));
   dispatchEvent(new PopStateEvent('popstate'));
 }
 
-export function Link({ to, ...rest }: ComponentProps<'a'> & { to: Place }) {
+export function Link({ to, ...rest }: ComponentProps<'a'> & { to: UrlState }) {
   return (
     <a
       {...rest}
@@ -45,7 +46,7 @@ export function Link({ to, ...rest }: ComponentProps<'a'> & { to: Place }) {
       onClick={(event) => {
         if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
         event.preventDefault();
-        go(to);
+        navigate(to);
       }}
     />
   );
