@@ -14,7 +14,7 @@ const REPAIR = `
 const CHARGE = `
   import { NonRetryableError, RetryableError } from 'redeliver';
   export function charge(order) {
-    console.log(order);
+    console.log(order.id ?? order);
     if (order === 'declined') throw new NonRetryableError('card declined');
     if (order === 'delayed') throw new RetryableError('gateway down', { after: '10m' });
   }`;
@@ -56,7 +56,8 @@ it.concurrent('moves a service from RabbitMQ to Kafka, and back, by the migratio
   const old = { source, group: 'billing', filter: 'order.*' };
   const orders = (...names: string[]) => names.map((id) => ({ id, body: `"${id}"`, subject: 'order.placed' }));
 
-  for (const code of await blocksOf('migration.md', 'js', source)) await write(code.slice(3, code.indexOf('\n')), code);
+  const files = await Promise.all(['js', 'ts'].map((language) => blocksOf('migration.md', language, source)));
+  for (const code of files.flat()) await write(code.slice(3, code.indexOf('\n')), code);
   await write('charge.js', CHARGE);
   const steps = await blocksOf('migration.md', 'sh', source);
   const nextStep = async () => {
@@ -71,11 +72,16 @@ it.concurrent('moves a service from RabbitMQ to Kafka, and back, by the migratio
   await nextStep();
 
   const service = launch(process.execPath, ['service.js']);
-  await publish(after, `${source}-v2`, orders('switched'));
-  await until(() => service.output.stdout.split('\n').length > 4 || service.child.exitCode !== null);
+  for (const variables of [
+    [`BROKER_URL=${urls.rabbitmq}`, `SOURCE=${source}`],
+    [`BROKER_URL=${urls.kafka}`, `SOURCE=${source}-v2`],
+  ]) {
+    expect(await launch('env', [...variables, process.execPath, 'producer.js']).ended).toMatchObject({ code: 0 });
+  }
+  await until(() => service.output.stdout.split('\n').length > 5 || service.child.exitCode !== null);
   service.child.kill('SIGTERM');
   const { stdout, stderr } = await service.ended;
-  expect(stdout.trim().split('\n').sort(), stderr).toEqual(['declined', 'delayed', 'paid', 'switched']);
+  expect(stdout.trim().split('\n').sort(), stderr).toEqual(['declined', 'delayed', 'order-17', 'order-17', 'paid']);
 
   await publish(before, source, orders('a', 'b', 'c'));
   expect([await nextStep()]).toEqual(await blocksOf('migration.md', 'text', source));

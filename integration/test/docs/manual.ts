@@ -28,7 +28,7 @@ export const blocksOf = (page: string, language: string) =>
 /** The README's first example, on another broker. Without `url` it is the memory broker. */
 export function firstExample(name: string, url?: string): string {
   const [example = ''] = blocksOf('README.md', 'ts');
-  const lines = /^import \{ rabbitmq \} from .*\n\nconst broker = rabbitmq\(.*$/m;
+  const lines = /^import \{ memory \} from .*\n\nconst broker = memory\(.*$/m;
   if (!lines.test(example)) throw new Error('The first example no longer makes its broker in one place.');
   const broker = `import { ${name} } from 'redeliver/${name}';\nconst broker = ${name}(${url ? JSON.stringify(url) : ''});`;
   return example.replace(lines, () => broker);
