@@ -4,6 +4,7 @@ import asyncRetry from 'kafkajs-async-retry';
 import { gather, Slots } from '../by-hand.ts';
 import { type Contender, type Job, redeliver, type Suite, type Target } from '../contender.ts';
 import { RETRY_MS } from '../workloads.ts';
+import { confluent, platformatic } from './kafka-clients.ts';
 
 const PARTITIONS = 6;
 
@@ -55,7 +56,7 @@ function asyncRetryPeer(pooled: boolean): Contender {
 const handTuned: Contender = {
   name: 'hand-tuned',
   role: 'hand-tuned',
-  sizes: { publish: 25_000 },
+  sizes: { publish: 40_000 },
   async consume(job) {
     const retryTopic = `${job.group}-retry`;
     const { consumer, producer, stop } = await join(job, retryTopic);
@@ -106,16 +107,30 @@ const handTuned: Contender = {
   },
   async publisher(target) {
     const { producer } = await open(target);
+    const send = (bodies: string[]) =>
+      producer.send({ topic: target.source, messages: bodies.map((value) => ({ value })) });
+    const share = gather<[string, (sent: unknown) => void]>(100, 1, (calls) => {
+      const sent = send(calls.map(([body]) => body));
+      for (const [, resolve] of calls) resolve(sent);
+    });
     return {
-      send: (bodies) => producer.send({ topic: target.source, messages: bodies.map((value) => ({ value })) }),
+      send: (bodies) => (bodies.length > 1 ? send(bodies) : new Promise((sent) => share([bodies[0] as string, sent]))),
       stop: () => producer.disconnect(),
     };
   },
 };
 
 export const suite: Suite = {
-  sizes: { publish: 60_000, noop: 100_000, variable: 5500, fail10: 60_000, fail100: 20_000 },
-  contenders: [redeliver('kafka'), asyncRetryPeer(false), asyncRetryPeer(true), handTuned],
+  sizes: {
+    publish: 200_000,
+    publish1: 100_000,
+    noop: 200_000,
+    noop100B: 500_000,
+    variable: 5500,
+    fail10: 60_000,
+    fail100: 20_000,
+  },
+  contenders: [redeliver('kafka'), platformatic, confluent, asyncRetryPeer(false), asyncRetryPeer(true), handTuned],
   loading: `partitions=${PARTITIONS}`,
   isLog: true,
 };
