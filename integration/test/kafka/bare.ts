@@ -17,13 +17,13 @@ type ListsOffsets = { listOffsets(request: object): Promise<{ responses: { parti
 
 export const hostsOf = (url: string): string[] => url.replace(/^.*\/\/|\?.*$/g, '').split(',');
 
-/** A new topic takes a moment to become usable. */
+/** A new topic takes a moment to become usable, and a new coordinator to load its groups. */
 async function persist<T>(call: () => Promise<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       return await call();
     } catch (error) {
-      if (tries === 50) throw error;
+      if (tries === 300) throw error;
       await delay(100);
     }
   }
@@ -114,8 +114,9 @@ export class Bare {
 
   /** What lies beyond the group's commits, on the topics where it has any. */
   async lag(groupId: string, which: (topic: string) => boolean): Promise<number> {
-    const coordinator = await this.#cluster.findGroupCoordinator({ groupId });
-    const { responses } = await coordinator.offsetFetch({ groupId, topics: [] });
+    const { responses } = await persist(async () =>
+      (await this.#cluster.findGroupCoordinator({ groupId })).offsetFetch({ groupId, topics: [] }),
+    );
     let lag = 0;
     for (const { topic, partitions } of responses.filter(({ topic }) => which(topic))) {
       const ends = await this.offsets(topic, -1);

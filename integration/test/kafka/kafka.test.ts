@@ -98,6 +98,13 @@ describe.concurrent('records', () => {
     await expect(publish(broker, source, bodies(texts))).rejects.toMatchObject({ code: 'MESSAGE_TOO_LARGE' });
     expect((await bare.read(source)).map(({ value }) => String(value).trim()).join('')).toBe('01235678');
   });
+
+  it('stores overlapping publishes to one partition in their order, also where each needs several requests', async () => {
+    const { source } = await on({ 'max.message.bytes': '5000' });
+    const calls = numbered(8).map((call) => numbered(150).map((index) => `${call}.${index}`.padEnd(100)));
+    await Promise.all(calls.map((texts) => publish(broker, source, bodies(texts))));
+    expect((await bare.read(source)).map(({ value }) => String(value))).toEqual(calls.flat());
+  });
 });
 
 describe.concurrent('groups', () => {

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { startBroker } from '@redeliver/brokers';
 import { counts, deadLetters, doctor, fixed, plan, provision, publish, retries, status } from '@redeliver/core';
@@ -7,7 +8,7 @@ import kafkajs from 'kafkajs';
 import { afterAll, expect, it } from 'vitest';
 import { numbered, record, until } from '../fixture.ts';
 import { Bare } from './bare.ts';
-import { topicOf, unique, values, watch } from './fixture.ts';
+import { bodies, topicOf, unique, values, watch } from './fixture.ts';
 
 const password = 'the-right-password';
 const USERS = ['app', 'provision-own', 'consume-own', 'provision-adopted', 'consume-adopted', 'earlier'];
@@ -150,6 +151,24 @@ it('provisions, consumes and redrives with no rights on the topic for backups', 
   await stopAfter(2);
   expect(await deadLetters(broker, subscription).redrive()).toMatchObject({ moved: 1, complete: true });
   expect(errors).toEqual([]);
+});
+
+it('repeats nothing that it finished while the broker was down for longer than the lease', async () => {
+  await using broker = kafka(server.url);
+  const subscription = unique();
+  await provision(broker, subscription);
+  await publish(broker, subscription.source, bodies(numbered(10)));
+  let killed = false;
+  const { consumer, texts } = await watch(broker, subscription, { lease: '3s', handle: () => until(() => killed) });
+  await until(() => texts().length === 10);
+  await server.kill();
+  killed = true;
+  await delay(6000);
+  await server.start();
+  await publish(broker, subscription.source, { body: 'last' });
+  await until(() => texts().includes('last'));
+  await consumer.stop();
+  expect(texts()).toEqual([...numbered(10), 'last']);
 });
 
 it('goes on consuming and publishing after the broker is killed', async () => {

@@ -264,7 +264,7 @@ describe.concurrent('a connection that stalls', () => {
     const subscription = await on();
     await using proxy = await startProxy(Number(new URL(url).port));
     let joins = 0;
-    const request = (bytes: Buffer) => apiOf(bytes) === JOIN_GROUP && ++joins === 2 && proxy.stall();
+    const request = (bytes: Buffer) => apiOf(bytes) === JOIN_GROUP && ++joins === 1 && proxy.stall();
     await using proxied = tapped(url, { request, port: proxy.port });
     const { consumer, stopAfter } = await watch(proxied, subscription, { lease: '3s' });
     await new Promise((resolve) => consumer.on('disconnected', resolve));

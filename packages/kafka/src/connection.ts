@@ -2,14 +2,14 @@ import type { Socket } from 'node:net';
 import { abortable, accessDenied, RedeliverError, unreachable } from '@redeliver/core/driver';
 import { formatMs } from '@redeliver/core/internal';
 import type { ISocketFactory } from 'kafkajs';
-import { ConnectionError, NoAnswer } from './errors.ts';
+import { ConnectionError, NoResponse } from './errors.ts';
 import type { Settings } from './options.ts';
-import { type Exchange, Reader, Writer } from './protocol/codec.ts';
-import { type Address, type Channel, defaultSocketFactory, dial } from './protocol/internals.ts';
+import { type RawRequest, Reader, Writer } from './protocol/codec.ts';
+import { type Address, defaultSocketFactory, openTransport, type Transport } from './protocol/internals.ts';
 import type { Requests } from './protocol/requests.ts';
 
 export interface ConnectionOwner {
-  /** An answer is overdue. Called every second until it comes or times out. */
+  /** A response is overdue. Called every second until it arrives or times out. */
   slow(connection: Connection): void;
   ended(connection: Connection): void;
 }
@@ -19,15 +19,15 @@ const SLOW_MS = 1000;
 export const hostAndPort = ({ host, port }: Address): string => `${host}:${port}`;
 
 /**
- * One socket to one broker, which is never opened again once it has ended. A broker answers a socket's requests one
- * after another, so whatever may block for long needs its own.
+ * One socket to one broker. It does not reconnect. A broker processes a socket's requests one after another, so a
+ * request that blocks for long, such as a fetch or a join, needs a connection of its own.
  */
 export class Connection {
   readonly address: Address;
   readonly #name: string;
   readonly #timeoutMs: number;
   readonly #owner: ConnectionOwner;
-  readonly #channel: Promise<Channel>;
+  readonly #transport: Promise<Transport>;
   readonly #waiting = new Set<(cause: unknown) => void>();
   readonly #ended = new AbortController();
   #socket: Socket | undefined;
@@ -47,9 +47,12 @@ export class Connection {
           this.close(new Error('it closed the connection, as it also does when TLS or SASL is missing')),
         );
     };
-    const dialling = abortable(dial(address, { ...client, socketFactory }, this.#throttled), this.#ended.signal);
-    this.#channel = this.#within(dialling, client.connectionTimeout);
-    this.#channel.catch((cause) => this.close(cause));
+    const connecting = abortable(
+      openTransport(address, { ...client, socketFactory }, this.#throttled),
+      this.#ended.signal,
+    );
+    this.#transport = this.#within(connecting, client.connectionTimeout);
+    this.#transport.catch((cause) => this.close(cause));
   }
 
   get ended(): boolean {
@@ -61,40 +64,40 @@ export class Connection {
     return Math.max(0, this.#throttledUntil - performance.now());
   }
 
-  /** After `timeoutMs` the connection closes, with a `NoAnswer` about `api` as the cause. */
+  /** After `timeoutMs` the connection closes, with a `NoResponse` about `api` as the cause. */
   async request<A extends keyof Requests>(api: A, parameters: Requests[A][0], timeoutMs = this.#timeoutMs) {
-    const channel = await this.#channel;
-    return this.#within(channel.request(api, parameters), timeoutMs, api) as Promise<Requests[A][1]>;
+    const transport = await this.#transport;
+    return this.#within(transport.request(api, parameters), timeoutMs, api) as Promise<Requests[A][1]>;
   }
 
-  async exchange<T>({ api, versions, flexibleFrom, blocksMs, write, read }: Exchange<T>): Promise<T> {
+  async rawRequest<T>({ api, versions, flexibleFrom, blocksMs, write, read }: RawRequest<T>): Promise<T> {
     const version = await this.versionOf(api, versions);
-    const channel = await this.#channel;
+    const transport = await this.#transport;
     this.#ended.signal.throwIfAborted();
     const flexible = version >= (flexibleFrom ?? Number.POSITIVE_INFINITY);
     // The header before the body is a structure too.
     const request = new Writer(version, flexible).endStruct();
     write(request);
-    const answer = channel.exchange(api, version, request.endStruct().encoder);
+    const answer = transport.rawRequest(api, version, request.endStruct().parts);
     const bytes = await this.#within(answer, this.#timeoutMs, api, blocksMs);
     return read(new Reader(bytes, version, flexible).endStruct(), this.#throttled);
   }
 
   async supports(api: string, version: number): Promise<boolean> {
-    return (await this.#channel).supports(api, version);
+    return (await this.#transport).supports(api, version);
   }
 
   /** The first of these versions that the broker knows. Throws `UNSUPPORTED` if it knows none. */
   async versionOf(api: string, versions: readonly number[]): Promise<number> {
-    const channel = await this.#channel;
-    const version = versions.find((each) => channel.supports(api, each));
+    const transport = await this.#transport;
+    const version = versions.find((each) => transport.supports(api, each));
     if (version !== undefined) return version;
     const fix =
       'Use Kafka 2.3 or later. Azure Event Hubs is not supported, since it speaks only a part of the protocol.';
     throw new RedeliverError('UNSUPPORTED', `${this.#name} lacks version ${versions.at(-1)} of ${api}. ${fix}`);
   }
 
-  /** Drops the socket, and fails the requests that are open. */
+  /** Destroys the socket, and rejects the requests in flight. */
   close(cause: unknown = new Error('the connection was closed')): void {
     if (this.ended) return;
     this.#ended.abort(this.#explain(cause));
@@ -108,14 +111,14 @@ export class Connection {
     if (forMs > 0) this.#throttledUntil = Math.max(this.#throttledUntil, performance.now() + forMs);
   };
 
-  /** Neither the wait that a request has asked for, nor the wait that a quota imposes, counts towards `timeoutMs`. */
+  /** Rejects and closes the connection after `timeoutMs`, not counting `blocksMs` or time spent throttled by a quota. */
   #within<T>(answer: Promise<T>, timeoutMs: number, api?: string, blocksMs = 0): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       const expectedAt = performance.now() + blocksMs;
       const look = (): void => {
         const leftMs = Math.max(expectedAt, this.#throttledUntil) + timeoutMs - performance.now();
         timer = setTimeout(look, Math.max(0, Math.min(leftMs, SLOW_MS)));
-        if (leftMs <= 0) this.close(new NoAnswer(`no answer within ${formatMs(timeoutMs)}`, api));
+        if (leftMs <= 0) this.close(new NoResponse(`no answer within ${formatMs(timeoutMs)}`, api));
         else if (leftMs < timeoutMs) this.#owner.slow(this);
       };
       let timer = setTimeout(look, blocksMs + Math.min(timeoutMs, SLOW_MS));

@@ -25,29 +25,29 @@ import { isOptionalTier, plan, tiersOf } from './topology/plan.ts';
 import { provision } from './topology/provision.ts';
 import { COPY_RULES, encode, INBOX_RULES, SOURCE_RULES } from './wire.ts';
 
-/** Returns the function that says in which topic a message waits. */
+/** Returns the function that picks the topic for each message. */
 function router(to: Destination, settings: Settings): (message: Outgoing) => string {
   if (to.kind === 'source') return () => to.source;
   const { inbox, deadLetters, tier } = topicsOf(to.route, settings);
   if (to.kind === 'dead-letters') return () => deadLetters;
-  const dwells = tiersOf(to.route);
-  const tiers = new Map<number | undefined, string>(dwells.map((dwell) => [dwell, tier(dwell)]));
-  return ({ waitMs }) => tiers.get(tierFor(dwells, waitMs)) ?? inbox;
+  const delays = tiersOf(to.route);
+  const tiers = new Map<number | undefined, string>(delays.map((delay) => [delay, tier(delay)]));
+  return ({ waitMs }) => tiers.get(tierFor(delays, waitMs)) ?? inbox;
 }
 
 async function send({ cluster, sender }: Client, to: Destination, messages: readonly Outgoing[], signal: AbortSignal) {
   const topicOf = router(to, cluster.settings);
   const now = Date.now();
   const records = messages.map((message) => encode(message, topicOf(message), now));
-  const results = await sender.send(records, signal, to.kind !== 'source');
+  const results = await sender.send(records, signal, to.kind === 'source' ? { inOrder: true } : { mayCompress: true });
   if (to.kind !== 'inbox') return results;
-  // Without its tier a long wait cannot be parked, and core holds the message itself.
+  // If an optional tier is missing or forbidden, `refused` makes core keep the message in memory for its wait.
   return results.map((result, index): Result => {
     if (result.status !== 'failed') return result;
     const { cause } = result;
-    const dwellMs = tierFor(tiersOf(to.route), (messages[index] as Outgoing).waitMs) ?? 0;
+    const delayMs = tierFor(tiersOf(to.route), (messages[index] as Outgoing).waitMs) ?? 0;
     const lacking = hasCode(cause, 'NOT_PROVISIONED') || hasCode(cause, 'ACCESS_DENIED');
-    return lacking && isOptionalTier(to.route, dwellMs) ? { status: 'refused', cause } : result;
+    return lacking && isOptionalTier(to.route, delayMs) ? { status: 'refused', cause } : result;
   });
 }
 

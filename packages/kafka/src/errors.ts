@@ -4,18 +4,18 @@ import { errorOf } from './protocol/internals.ts';
 
 export const UNKNOWN_TOPIC = 3;
 
-/** Errors that are newer than kafkajs, as the nearest that it knows. */
+/** Error codes that kafkajs does not know, mapped to the closest that it does. */
 const NEWER_CODES: Record<number, number> = {
   89: 7, // THROTTLING_QUOTA_EXCEEDED passes, as REQUEST_TIMED_OUT does
   100: UNKNOWN_TOPIC, // UNKNOWN_TOPIC_ID
   103: UNKNOWN_TOPIC, // INCONSISTENT_TOPIC_ID
 };
 
-/** One broker is out of reach. Others may take over from it. */
+/** One broker is unreachable. The call may succeed after a failover. */
 export class ConnectionError extends RedeliverError {}
 
 /** The cause of a `ConnectionError` after a timeout. */
-export class NoAnswer extends Error {
+export class NoResponse extends Error {
   /** The request that timed out. There is none while connecting. */
   readonly api: string | undefined;
 
@@ -81,6 +81,7 @@ export function check(errorCode: number, what: string, detail?: string | null): 
 export const topicNamed = (topic: string): string => `Topic "${topic}"`;
 export const groupNamed = (group: string): string => `Consumer group "${group}"`;
 
-/** Whether the group has gone on without this member. */
-export const isExpelled = (error: unknown): boolean => /UNKNOWN_MEMBER_ID|ILLEGAL_GENERATION/.test(typeOf(error));
+/** Whether the coordinator no longer counts this member in the current generation. */
+export const isExpelled = (error: unknown): boolean =>
+  /UNKNOWN_MEMBER_ID|ILLEGAL_GENERATION|FENCED_INSTANCE_ID/.test(typeOf(error));
 export const isRebalancing = (error: unknown): boolean => typeOf(error) === 'REBALANCE_IN_PROGRESS';

@@ -35,6 +35,11 @@ export interface KafkaOptions extends ClientOptions {
   readonly replicationFactor?: number;
   /** Put before the names of the group's own topics, so that no pattern for the source matches them. Default: none. */
   readonly topicPrefix?: string;
+  /**
+   * A name that this process keeps through restarts and shares with no other, such as its pod's. After a crash its
+   * consumers then resume at once. Default: on Linux they do so when restarted on the same host or in the same pod.
+   */
+  readonly instanceId?: string;
 }
 
 export interface Settings {
@@ -45,6 +50,7 @@ export interface Settings {
   readonly partitions: number | undefined;
   readonly replicationFactor: number | undefined;
   readonly topicPrefix: string;
+  readonly instanceId: string | undefined;
   readonly secrets: readonly string[];
 }
 
@@ -52,12 +58,13 @@ const SHAPE: BrokerOptionsShape<KafkaOptions> = {
   factory: 'kafka()',
   example: 'kafka://localhost:9092',
   schemes: ['kafka', 'kafka+ssl'],
-  params: ['mechanism', 'clientId', 'partitions', 'replicationFactor', 'topicPrefix'],
+  params: ['mechanism', 'clientId', 'partitions', 'replicationFactor', 'topicPrefix', 'instanceId'],
   options: {
     brokers: 'any',
     partitions: 'number',
     replicationFactor: 'number',
     topicPrefix: 'string',
+    instanceId: 'string',
     ...CLIENT_OPTIONS,
   },
 };
@@ -71,10 +78,11 @@ export function settingsOf(given: string | KafkaOptions): Settings {
   }
   const { options, url } = readBrokerOptions(given, SHAPE);
   const inUrl = url ? connectionIn(url) : {};
-  const { brokers, partitions, replicationFactor, topicPrefix = '', ...client } = { ...inUrl, ...options };
+  const { brokers, partitions, replicationFactor, topicPrefix = '', instanceId, ...client } = { ...inUrl, ...options };
   if (!/^[\w.-]*$/.test(topicPrefix)) {
     invalid('topicPrefix', 'letters, digits, ".", "_" and "-"', topicPrefix);
   }
+  if (instanceId === '') invalid('instanceId', 'a name', instanceId);
   return {
     firstSeed: typeof brokers === 'function' ? undefined : addressesOf(brokers)[0],
     seeds: async () => addressesOf(typeof brokers === 'function' ? await brokers() : brokers),
@@ -88,6 +96,7 @@ export function settingsOf(given: string | KafkaOptions): Settings {
     replicationFactor:
       replicationFactor === undefined ? undefined : toInteger('replicationFactor', replicationFactor, 1),
     topicPrefix,
+    instanceId,
     secrets: [inUrl.sasl, client.sasl, client.ssl].flatMap(secretsIn),
   };
 }

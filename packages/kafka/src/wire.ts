@@ -14,7 +14,10 @@ import type { Bytes } from './protocol/varints.ts';
 import type { OutgoingRecord } from './sender.ts';
 
 const TIMESTAMP = 'kafka.timestamp';
-/** Where its producer put a keyed record, if that is not where we would. librdkafka, for one, hashes keys differently. */
+/**
+ * The partition of a keyed record, if that is not the one that our partitioner picks. librdkafka's, for one, hashes
+ * keys differently.
+ */
 const PARTITION = 'kafka.partition';
 const ORIGINAL_PARTITION = /^(kafka_(dlt-)?original-|__connect\.errors\.)partition$/;
 
@@ -41,7 +44,7 @@ function header(name: string, value: HeaderValue): HeaderValue | undefined {
   return items.every((item, index) => item === value[index]) ? value : (items as Bytes[]);
 }
 
-/** A copy gets a fresh timestamp, since retention and the dwell of a tier count from it. */
+/** A copy gets a fresh timestamp, since retention and the delay of a tier count from it. */
 export const COPY_RULES: WireRules = {
   maxHeaders: Number.POSITIVE_INFINITY,
   holdsBody: () => true,
@@ -54,16 +57,17 @@ export const COPY_RULES: WireRules = {
 
 export const SOURCE_RULES: WireRules = {
   ...COPY_RULES,
+  publishing: { size: 100, concurrent: 4 },
   holdsProperty: (name, value) => name === TIMESTAMP && isCount(value),
 };
 
-/** A message goes to the partition with the number that it had, so that its key's consumer reads it. */
+/** A copy goes to the inbox partition with the same number as its source partition, which the same consumer reads. */
 export const INBOX_RULES: WireRules = {
   ...COPY_RULES,
   holdsProperty: (name, value) => name === PARTITION && isCount(value),
 };
 
-/** For a message that has been through the rules of its destination. */
+/** `message` must already fit the `WireRules` of its destination. */
 export function encode(message: Wire, topic: string, now: number): OutgoingRecord {
   const { body, key, headers, properties, envelope } = message;
   const pairs: [string, Bytes][] = [];
@@ -104,29 +108,29 @@ export function originalPartition(record: StoredRecord): Headers | undefined {
   return isCount(partition) ? { [PARTITION]: partition } : undefined;
 }
 
-export interface Place extends TopicPartition {
+export interface Origin extends TopicPartition {
   /** Whether a record's timestamp here is its producer's, and not that of a copy. */
   readonly isSource: boolean;
-  /** The topic's number of partitions, where keys are kept in order. */
+  /** With `ordering: 'key'`, the topic's number of partitions. */
   readonly keyedPartitions?: number | undefined;
 }
 
 /** A fetched record as a message. */
-export class KafkaMessage<P extends Place = Place> implements Wire {
-  readonly place: P;
+export class KafkaMessage<P extends Origin = Origin> implements Wire {
+  readonly origin: P;
   readonly record: StoredRecord;
   readonly body: Uint8Array | null;
   readonly envelope: string | undefined;
 
-  constructor(place: P, record: StoredRecord) {
-    this.place = place;
+  constructor(origin: P, record: StoredRecord) {
+    this.origin = origin;
     this.record = record;
     this.body = record.value;
     this.envelope = headerText(record, ENVELOPE_HEADER);
   }
 
   get id(): string {
-    return `${this.place.topic}:${this.place.partition}:${this.record.offset}`;
+    return `${this.origin.topic}:${this.origin.partition}:${this.record.offset}`;
   }
 
   get key(): Key | undefined {
@@ -139,7 +143,7 @@ export class KafkaMessage<P extends Place = Place> implements Wire {
   }
 
   get properties(): Headers | undefined {
-    const { isSource, partition, keyedPartitions } = this.place;
+    const { isSource, partition, keyedPartitions } = this.origin;
     const time = isSource && this.storedAt !== undefined ? { [TIMESTAMP]: this.storedAt } : undefined;
     const key = keyedPartitions && keyOf(this.record);
     return key && partitionFor(key, keyedPartitions) !== partition ? { ...time, [PARTITION]: partition } : time;
@@ -149,9 +153,9 @@ export class KafkaMessage<P extends Place = Place> implements Wire {
     return this.record.timestamp < 0 ? undefined : this.record.timestamp;
   }
 
-  /** What kafkajs gives to `eachMessage`, in bytes of its own. */
+  /** What kafkajs gives to `eachMessage`. The buffers are copies, since the handler may change them. */
   get raw(): unknown {
-    const { place, record } = this;
+    const { origin, record } = this;
     const copy = (bytes: Buffer | null): Buffer | null => bytes && Buffer.from(bytes);
     const message = {
       offset: String(record.offset),
@@ -160,6 +164,6 @@ export class KafkaMessage<P extends Place = Place> implements Wire {
       value: copy(record.value),
       headers: collect(record, copy),
     };
-    return { topic: place.topic, partition: place.partition, message };
+    return { topic: origin.topic, partition: origin.partition, message };
   }
 }

@@ -7,14 +7,14 @@ import { Partition } from './partition.ts';
 afterEach(() => vi.useRealTimers());
 
 /** A partition that has fetched records with these timestamps, from offset 0, in leader epoch 4. */
-async function fetched(topic: string, timestamps: number[], dwellMs = 0, checkpoint: Partial<Checkpoint> = {}) {
+async function fetched(topic: string, timestamps: number[], delayMs = 0, checkpoint: Partial<Checkpoint> = {}) {
   const info = { topic, topicId: '', partition: 0, leader: undefined, leaderEpoch: 4, replicas: 1 };
   const position = {
-    extent: { ...info, start: 0, end: timestamps.length },
+    range: { ...info, start: 0, end: timestamps.length },
     leaderEpoch: -1,
     checkpoint: { ...startingAt(0), ...checkpoint },
   };
-  const partition = new Partition(position, { isSource: topic.startsWith('source'), dwellMs, bufferBytes: 1000 });
+  const partition = new Partition(position, { isSource: topic.startsWith('source'), delayMs, bufferBytes: 1000 });
   const batch = writeBatch(timestamps.map((timestamp) => ({ timestamp, key: null, value: 'v', headers: [] })));
   partition.accept(await readBatches(batch.fill(4, 15, 16), partition.offset, [], topic), 10_000);
   return partition;
@@ -24,11 +24,11 @@ function holding(...partitions: Partition[]) {
   const store = vi.fn(async (_commits) => {});
   const failed = vi.fn();
   const assignment = new Assignment(store, partitions, failed);
-  const ids = (max: number, now = 0) => assignment.handOut(max, now).map(({ id }) => id);
+  const ids = (max: number, now = 0) => assignment.deliver(max, now).map(({ id }) => id);
   return { assignment, store, failed, ids, last: () => store.mock.lastCall?.[0] };
 }
 
-it('hands out due retries first, withholds the others, and takes the sources in turn', async () => {
+it('delivers due retries first, withholds the others, and takes the sources in turn', async () => {
   const { assignment, ids } = holding(
     await fetched('source-a', [0, 0]),
     await fetched('source-b', [0]),
@@ -40,8 +40,8 @@ it('hands out due retries first, withholds the others, and takes the sources in 
   expect(ids(9, 1500)).toEqual(['tier:0:1']);
 });
 
-it('hands out only what an earlier consumer left open, and what follows it', async () => {
-  const { ids } = holding(await fetched('source', [0, 0, 0, 0, 0], 0, { next: 4, open: [1, 3] }));
+it('delivers only what an earlier consumer left open, and what follows it', async () => {
+  const { ids } = holding(await fetched('source', [0, 0, 0, 0, 0], 0, { next: 4, unfinished: [1, 3] }));
   expect(ids(9)).toEqual(['source:0:1', 'source:0:3', 'source:0:4']);
 });
 
@@ -52,7 +52,7 @@ it('commits the first unfinished record with the epoch that it has read, and say
   for (const offset of [0, 2]) partition.progress.finish(offset);
   await assignment.commit();
   expect(last()).toMatchObject([{ offset: 1, leaderEpoch: 4 }]);
-  expect(fromCommit(last()[0])).toMatchObject({ running: true, next: 3, open: [1] });
+  expect(fromCommit(last()[0])).toMatchObject({ running: true, next: 3, unfinished: [1] });
   await assignment.release();
   expect(fromCommit(last()[0]).running).toBe(false);
 });

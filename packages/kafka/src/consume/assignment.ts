@@ -24,7 +24,7 @@ export class Assignment {
   #committing: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
-  /** `failed` hears of commits in the background that fail. */
+  /** `failed` is called when a background commit fails. */
   constructor(store: Store, partitions: readonly Partition[], failed: (cause: unknown) => void) {
     this.partitions = partitions;
     this.#store = store;
@@ -34,38 +34,38 @@ export class Assignment {
     this.#sources = partitions.filter(({ isSource }) => isSource);
   }
 
-  includes({ place }: KafkaDelivery): boolean {
-    return this.#held.has(place);
+  includes({ origin }: KafkaDelivery): boolean {
+    return this.#held.has(origin);
   }
 
   hasReady(now: number): boolean {
     return this.partitions.some((each) => each.hasReady(now));
   }
 
-  /** When the next record that is withheld falls due. */
+  /** When the next waiting retry is due. */
   nextDueAt(now: number): number {
     return Math.min(...this.#retries.map(({ dueAt }) => dueAt).filter((dueAt) => dueAt > now));
   }
 
   /** Due retries first, the longest due before the others, and then the source's partitions in turn. */
-  handOut(max: number, now: number): KafkaDelivery[] {
+  deliver(max: number, now: number): KafkaDelivery[] {
     const deliveries: KafkaDelivery[] = [];
     const due = this.#retries.filter((each) => each.hasReady(now)).sort((a, b) => a.dueAt - b.dueAt);
-    for (const partition of due) partition.handOut(deliveries, max, now);
+    for (const partition of due) partition.deliver(deliveries, max, now);
     for (let left = this.#sources.length; left > 0 && deliveries.length < max; left--) {
       const partition = this.#sources.shift() as Partition;
       this.#sources.push(partition);
-      partition.handOut(deliveries, max, now);
+      partition.deliver(deliveries, max, now);
     }
     return deliveries;
   }
 
-  /** Whether what was just handed out may run only after a commit. */
+  /** Whether what was just delivered may run only after a commit. */
   get needsCommit(): boolean {
     return this.partitions.some(({ needsCommit }) => needsCommit);
   }
 
-  /** Says once of each partition that one record has blocked it for long. `now` is monotonic. */
+  /** Returns one error for each partition that the same unfinished record has paused for long. `now` is monotonic. */
   stalls(now: number): RedeliverError[] {
     return this.partitions.flatMap((partition) => {
       const offset = partition.blockedBy;
@@ -98,14 +98,14 @@ export class Assignment {
     return this.#queued;
   }
 
-  /** Ends it with a commit that says that nothing crashed. */
+  /** Makes the last commit, which records a clean end. */
   release(): Promise<void> {
     this.abandon();
     for (const { progress } of this.partitions) progress.dirty = true;
     return this.commit();
   }
 
-  /** Passes on the commits of the partitions that have moved since their last backup. */
+  /** Calls `store` with the commits that have changed since their last backup. */
   async backUp(store: Store): Promise<void> {
     const commits = this.partitions.map((each) => each.toCommit(false));
     const changed = commits.filter((each) => each.offset + each.metadata !== this.#backedUp.get(nameOf(each)));
@@ -120,7 +120,7 @@ export class Assignment {
 
   async #commit(): Promise<void> {
     this.#queued = undefined;
-    for (const partition of this.partitions) partition.settle();
+    for (const partition of this.partitions) partition.advance();
     const changed = this.partitions.filter(({ progress }) => progress.dirty);
     if (changed.length === 0) return;
     const commits = changed.map((each) => {

@@ -1,20 +1,20 @@
 import { expect, it } from 'vitest';
-import { decodeShare, encodeShare, encodeSubscription } from '../protocol/groups.ts';
+import { decodeAssignment, encodeAssignment, encodeSubscription } from '../protocol/groups.ts';
 import { nameOf } from '../protocol/requests.ts';
 import { assign, membersToReplaceAsLeader, protocolsFor, subscriberOf } from './assignor.ts';
 
-function shares(...members: [topics: string[], sweeps?: boolean][]) {
+function assignments(...members: [topics: string[], sweeps?: boolean][]) {
   const subscribers = members.map(([topics, sweeps = false], index) =>
     subscriberOf({
       memberId: `m${index}`,
       memberMetadata: protocolsFor(new Map(topics.map((topic) => [topic, []])), sweeps)[0]?.metadata as Buffer,
     }),
   );
-  return assign(subscribers, () => 2).map(({ memberAssignment }) => decodeShare(memberAssignment).map(nameOf));
+  return assign(subscribers, () => 2).map(({ memberAssignment }) => decodeAssignment(memberAssignment).map(nameOf));
 }
 
 it('gives every partition to one member that asked for its topic', () => {
-  expect(shares([['a', 'inbox', 'old']], [['a', 'inbox']], [['b']])).toEqual([
+  expect(assignments([['a', 'inbox', 'old']], [['a', 'inbox']], [['b']])).toEqual([
     ['a-0', 'inbox-0', 'old-0', 'old-1'],
     ['a-1', 'inbox-1'],
     ['b-0', 'b-1'],
@@ -22,7 +22,7 @@ it('gives every partition to one member that asked for its topic', () => {
 });
 
 it('gives a migration all of its topics', () => {
-  expect(shares([['a', 'b']], [['a'], true])).toEqual([
+  expect(assignments([['a', 'b']], [['a'], true])).toEqual([
     ['b-0', 'b-1'],
     ['a-0', 'a-1'],
   ]);
@@ -36,7 +36,7 @@ it('gives nobody a partition that a cooperative member has to let go of first', 
   );
   const ours = subscriberOf({ memberId: 'm1', memberMetadata: encodeSubscription(['a'], '') });
   const assigned = assign([subscriberOf({ memberId: 'm0', memberMetadata }), ours], () => 4);
-  expect(assigned.map(({ memberAssignment }) => decodeShare(memberAssignment).map(nameOf))).toEqual([
+  expect(assigned.map(({ memberAssignment }) => decodeAssignment(memberAssignment).map(nameOf))).toEqual([
     ['a-0', 'a-2'],
     ['a-3'],
   ]);
@@ -50,7 +50,7 @@ it.each([
   const member = (memberId: string, topics: string[], userData: string, partition: number) => ({
     memberId,
     memberMetadata: encodeSubscription(topics, userData),
-    memberAssignment: encodeShare(given.map((topic) => ({ topic, partition }))),
+    memberAssignment: encodeAssignment(given.map((topic) => ({ topic, partition }))),
   });
   const members = [member('kafkajs', given, '', 0), member('ours', subscribed, 'redeliver1 consume 2', 1)];
   expect(membersToReplaceAsLeader({ errorCode: 0, groupId: 'g', state: 'Stable', members })).toEqual(rivals);

@@ -1,9 +1,9 @@
 import {
-  decodeShare,
+  decodeAssignment,
   decodeSubscription,
-  encodeShare,
+  encodeAssignment,
   encodeSubscription,
-  type Subscription,
+  type MemberSubscription,
 } from '../protocol/groups.ts';
 import { type GroupDescription, nameOf, type TopicPartition } from '../protocol/requests.ts';
 
@@ -18,7 +18,7 @@ const SWEEPING = `${OURS} sweep`;
 
 export type Subscribed = ReadonlyMap<string, readonly unknown[]>;
 
-export interface Subscriber extends Subscription {
+export interface Subscriber extends MemberSubscription {
   readonly memberId: string;
   readonly sweeps: boolean;
 }
@@ -47,7 +47,7 @@ export function subscriberOf({ memberId, memberMetadata }: { memberId: string; m
  * A migration takes its topics from the consumers, or it could not empty them.
  */
 export function assign(members: readonly Subscriber[], partitionsOf: (topic: string) => number) {
-  const shares = new Map(members.map(({ memberId }) => [memberId, [] as TopicPartition[]]));
+  const assignments = new Map(members.map(({ memberId }) => [memberId, [] as TopicPartition[]]));
   const owners = new Map(members.flatMap(({ memberId, owned }) => owned.map((each) => [nameOf(each), memberId])));
   const sorted = members.toSorted((a, b) => a.memberId.localeCompare(b.memberId));
   for (const topic of new Set(members.flatMap(({ topics }) => topics))) {
@@ -55,23 +55,41 @@ export function assign(members: readonly Subscriber[], partitionsOf: (topic: str
     const takers = asking.some(({ sweeps }) => sweeps) ? asking.filter(({ sweeps }) => sweeps) : asking;
     for (let partition = 0; partition < partitionsOf(topic); partition++) {
       const taker = takers[partition % takers.length]?.memberId as string;
-      // A cooperative member is still reading it. Given to nobody, that member lets go and starts another rebalance.
-      if ((owners.get(nameOf({ topic, partition })) ?? taker) === taker) shares.get(taker)?.push({ topic, partition });
+      // A cooperative member still owns it. If it is assigned to nobody, that member revokes it and starts another
+      // rebalance.
+      if ((owners.get(nameOf({ topic, partition })) ?? taker) === taker)
+        assignments.get(taker)?.push({ topic, partition });
     }
   }
-  return Array.from(shares, ([memberId, share]) => ({ memberId, memberAssignment: encodeShare(share) }));
+  return Array.from(assignments, ([memberId, assigned]) => ({
+    memberId,
+    memberAssignment: encodeAssignment(assigned),
+  }));
 }
 
 /**
- * A kafkajs leader deals its own topics out to all members, whatever they asked for, and no other topic to anyone. If that
- * has left anything unread, this returns the members that are not Redeliver's.
+ * A kafkajs leader assigns its own topics to all members, whatever they subscribed to, and assigns no other topics. If
+ * that has left a partition unread, this returns the members that are not Redeliver's.
  */
 export function membersToReplaceAsLeader({ members }: GroupDescription): string[] {
-  const all = members.map((each) => ({ ...subscriberOf(each), share: decodeShare(each.memberAssignment) }));
-  const assigned = new Set(all.flatMap(({ share }) => share.map(({ topic }) => topic)));
+  const all = members.map((each) => ({ ...subscriberOf(each), assigned: decodeAssignment(each.memberAssignment) }));
+  const topicsAssigned = new Set(all.flatMap(({ assigned }) => assigned.map(({ topic }) => topic)));
   const leavesUnread = all.some(
-    ({ topics, share }) =>
-      share.some(({ topic }) => !topics.includes(topic)) || topics.some((topic) => !assigned.has(topic)),
+    ({ topics, assigned }) =>
+      assigned.some(({ topic }) => !topics.includes(topic)) || topics.some((topic) => !topicsAssigned.has(topic)),
   );
   return leavesUnread ? all.filter(({ userData }) => !userData.startsWith(OURS)).map(({ memberId }) => memberId) : [];
+}
+
+/**
+ * A static member that replaces another inherits its partitions with no rebalance, even if it subscribes to other topics.
+ * Returns whether a stable group has given the member topics that it does not read, or one of its partitions to nobody.
+ */
+export function isAssignmentStale({ state, members }: GroupDescription, memberId: string, topics: Subscribed): boolean {
+  const assigned = new Map(members.map((each) => [each.memberId, decodeAssignment(each.memberAssignment)]));
+  const owned = new Set([...assigned.values()].flat().map(nameOf));
+  const hasUnowned = [...topics].some(([topic, all]) =>
+    all.some((_, partition) => !owned.has(nameOf({ topic, partition }))),
+  );
+  return state === 'Stable' && (hasUnowned || !!assigned.get(memberId)?.some(({ topic }) => !topics.has(topic)));
 }

@@ -4,7 +4,7 @@ import { hasCode } from '@redeliver/core/internal';
 import type { Cluster } from '../protocol/cluster.ts';
 import type { Commit } from '../protocol/commits.ts';
 import { hasTopicId, type PartitionInfo } from '../protocol/metadata.ts';
-import { type Extent, extentsOf } from '../protocol/offsets.ts';
+import { type OffsetRange, offsetRangesOf } from '../protocol/offsets.ts';
 import { nameOf } from '../protocol/requests.ts';
 import { Scan } from '../protocol/scan.ts';
 import type { Client } from '../sender.ts';
@@ -17,7 +17,10 @@ export interface Backup extends Commit {
   readonly partition: number;
 }
 
-/** Empty if it does not exist, or we may not see it. A topic without an id could be taken for an earlier one. */
+/**
+ * Empty if the backup topic is missing or forbidden, or if the broker has no topic ids, without which a backup could be
+ * applied to a recreated topic.
+ */
 async function backupPartitions(cluster: Cluster, route: Route): Promise<PartitionInfo[]> {
   const partitions = await cluster.partitions(topicsOf(route, cluster.settings).positions).catch((cause) => {
     if (hasCode(cause, 'NOT_PROVISIONED') || hasCode(cause, 'ACCESS_DENIED')) return [];
@@ -26,7 +29,7 @@ async function backupPartitions(cluster: Cluster, route: Route): Promise<Partiti
   return partitions.filter(hasTopicId);
 }
 
-/** A record that it cannot read leaves an older backup standing, which repeats messages and skips none. */
+/** An unreadable record is skipped. The older backup then applies, which repeats messages and loses none. */
 function parse(value: Buffer | null): Backup | undefined {
   try {
     const backup = JSON.parse(String(value));
@@ -36,8 +39,8 @@ function parse(value: Buffer | null): Backup | undefined {
   }
 }
 
-export async function backupLog(cluster: Cluster, route: Route): Promise<Extent[]> {
-  return extentsOf(cluster, await backupPartitions(cluster, route), 'stable');
+export async function backupLog(cluster: Cluster, route: Route): Promise<OffsetRange[]> {
+  return offsetRangesOf(cluster, await backupPartitions(cluster, route), 'stable');
 }
 
 /** The newest backup for each of these partitions that has one, by its name. */

@@ -9,16 +9,18 @@ it('reads the format that is stored', () => {
   expect(fromCommit({ offset: 100, metadata: 'redeliver1 running 2s a 5 2 1:3 0,1,6' })).toEqual({
     running: true,
     next: 110,
-    open: [100, 101, 107],
-    once: 105,
-    twice: 102,
-    marks: [[101, 3]],
+    unfinished: [100, 101, 107],
+    oneCrashBefore: 105,
+    twoCrashesBefore: 102,
+    crashMarkers: [[101, 3]],
   });
-  expect(fromCommit({ offset: 100, metadata: 'redeliver1 clean 2s a 0 0  =gwI' }).open).toEqual([100, 101, 107, 109]);
+  expect(fromCommit({ offset: 100, metadata: 'redeliver1 clean 2s a 0 0  =gwI' }).unfinished).toEqual([
+    100, 101, 107, 109,
+  ]);
 });
 
 it('takes the offset alone when the metadata is foreign, or was written for another offset', () => {
-  const moved = toCommit({ ...startingAt(50), running: true, next: 90, open: [50] }).metadata;
+  const moved = toCommit({ ...startingAt(50), running: true, next: 90, unfinished: [50] }).metadata;
   for (const metadata of ['', moved, 'redeliver2 running 7'])
     expect(fromCommit({ offset: 7, metadata })).toEqual(startingAt(7));
   fc.assert(
@@ -27,8 +29,8 @@ it('takes the offset alone when the metadata is foreign, or was written for anot
   );
 });
 
-it("keeps the topic's id as a mark that is on no open record, where earlier releases ignore it", () => {
-  const checkpoint = { ...startingAt(100), next: 110, open: [100, 101], marks: [[101, 3] as const] };
+it("keeps the topic's id as a mark that is on no unfinished record, where earlier releases ignore it", () => {
+  const checkpoint = { ...startingAt(100), next: 110, unfinished: [100, 101], crashMarkers: [[101, 3] as const] };
   const commit = toCommit(checkpoint, 'AAAAAAABAAAAAAAAAAAAAA');
   expect(commit.metadata).toBe('redeliver1 clean 2s a 0 0 1:3,a:1 0,1');
   expect(fromCommit(commit)).toEqual(checkpoint);
@@ -48,18 +50,18 @@ it('always fits in the metadata, and says exactly what is unfinished', () => {
   const property = fc.property(fc.array(step, { maxLength: 4 }), (steps) => {
     let offset = 2 ** 50;
     const progress = new Progress(startingAt(offset), offset);
-    const open: number[] = [];
+    const unfinished: number[] = [];
     for (const { records, gap, openEvery } of steps) {
       for (let index = 0; index < records && progress.hasRoomFor(offset); index++, offset += gap) {
-        progress.handOut(offset);
-        if (index % openEvery === 0) open.push(offset);
+        progress.deliver(offset);
+        if (index % openEvery === 0) unfinished.push(offset);
         else progress.finish(offset);
       }
     }
-    const marks = open.slice(-40).map((at) => [at, 1000] as const);
-    const commit = toCommit({ ...progress.checkpoint(true), marks }, '_'.repeat(22));
+    const crashMarkers = unfinished.slice(-40).map((at) => [at, 1000] as const);
+    const commit = toCommit({ ...progress.checkpoint(true), crashMarkers }, '_'.repeat(22));
     expect(commit.metadata.length).toBeLessThanOrEqual(4096);
-    expect(String(fromCommit(commit).open)).toBe(String(open));
+    expect(String(fromCommit(commit).unfinished)).toBe(String(unfinished));
   });
   fc.assert(property, seeded);
 });

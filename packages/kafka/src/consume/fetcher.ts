@@ -10,16 +10,19 @@ import type { Partition } from './partition.ts';
 import { logTruncated } from './position.ts';
 
 export interface FetcherHost {
-  /** Notified when records arrive, and when they are handed out. */
+  /** Notified when records arrive, and when they are delivered. */
   readonly changes: Condition;
   fetched(): void;
   warn(cause: unknown): void;
-  /** A partition's log is not what it was at the takeover. The next takeover finds the new position, and says why. */
+  /**
+   * A partition's topic was recreated or its log truncated. The member joins again, which finds the new position and
+   * reports why.
+   */
   outdated(): void;
 }
 
 /** One connection's fetches, one after another, for partitions with the same leader. */
-interface Poll {
+interface FetchLoop {
   readonly connection: Connection;
   partitions: Partition[];
 }
@@ -32,14 +35,14 @@ export class Fetcher {
   readonly #cluster: Cluster;
   readonly #host: FetcherHost;
   readonly #signal: AbortSignal;
-  readonly #polls = new Set<Poll>();
+  readonly #loops = new Set<FetchLoop>();
 
   constructor(cluster: Cluster, host: FetcherHost, signal: AbortSignal) {
     this.#cluster = cluster;
     this.#host = host;
     this.#signal = signal;
     const closeAll = (): void => {
-      for (const { connection } of this.#polls) connection.close();
+      for (const { connection } of this.#loops) connection.close();
     };
     signal.addEventListener('abort', closeAll, { once: true });
   }
@@ -54,7 +57,7 @@ export class Fetcher {
       if (partitions.some((each) => now(each)?.topicId !== each.info.topicId)) return this.#host.outdated();
       for (const led of groupBy(partitions, (each) => now(each).leader).values()) {
         Promise.all(led.map((each) => this.#follow(each, now(each))))
-          .then((intact) => (intact.includes(false) ? this.#host.outdated() : this.#poll(led, failures)))
+          .then((intact) => (intact.includes(false) ? this.#host.outdated() : this.#runLoop(led, failures)))
           .catch((cause) => this.#recover(led, failures, cause));
       }
     } catch (cause) {
@@ -69,7 +72,7 @@ export class Fetcher {
       const { next } = partition.progress;
       const reached = Math.max(partition.offset, next);
       const { offset: end = reached } = (await epochEndOf(this.#cluster, info, partition.leaderEpoch)) ?? {};
-      // The takeover knows only of records that were handed out.
+      // The commit covers only delivered records, so a loss of records that were merely buffered is reported here.
       if (next <= end && end < reached) this.#host.warn(logTruncated(info, end, reached));
       if (end < reached) return false;
     }
@@ -77,32 +80,32 @@ export class Fetcher {
     return true;
   }
 
-  async #poll(partitions: Partition[], earlierFailures: number): Promise<void> {
+  async #runLoop(partitions: Partition[], earlierFailures: number): Promise<void> {
     if (this.#signal.aborted) return;
-    const poll = { connection: this.#cluster.connect(leaderOf((partitions[0] as Partition).info)), partitions };
-    this.#polls.add(poll);
+    const loop = { connection: this.#cluster.connect(leaderOf((partitions[0] as Partition).info)), partitions };
+    this.#loops.add(loop);
     let failures = earlierFailures;
     try {
-      while (poll.partitions.length > 0 && !this.#signal.aborted) {
-        const failed = await this.#fetch(poll, failures > 0);
-        poll.partitions = poll.partitions.filter((each) => !failed.has(each));
+      while (loop.partitions.length > 0 && !this.#signal.aborted) {
+        const failed = await this.#fetch(loop, failures > 0);
+        loop.partitions = loop.partitions.filter((each) => !failed.has(each));
         if (failed.size > 0) this.#recover([...failed.keys()], failures, failed.values().next().value);
-        if (failures > 0 && poll.partitions.length > 0) this.#absorbOthers(poll);
+        if (failures > 0 && loop.partitions.length > 0) this.#absorbOthers(loop);
         failures = 0;
       }
     } catch (cause) {
-      if (poll.partitions.length > 0) this.#recover(poll.partitions, failures, cause);
+      if (loop.partitions.length > 0) this.#recover(loop.partitions, failures, cause);
     } finally {
-      poll.connection.close();
-      this.#polls.delete(poll);
+      loop.connection.close();
+      this.#loops.delete(loop);
     }
   }
 
-  /** Otherwise each change of leader would leave one more connection. */
-  #absorbOthers(poll: Poll): void {
-    for (const other of this.#polls) {
-      if (other === poll || hostAndPort(other.connection.address) !== hostAndPort(poll.connection.address)) continue;
-      poll.partitions.push(...other.partitions.splice(0));
+  /** Merges other loops for the same broker into this one, or each change of leader would leave one more connection. */
+  #absorbOthers(loop: FetchLoop): void {
+    for (const other of this.#loops) {
+      if (other === loop || hostAndPort(other.connection.address) !== hostAndPort(loop.connection.address)) continue;
+      loop.partitions.push(...other.partitions.splice(0));
       other.connection.close();
     }
     this.#host.changes.notify();
@@ -110,22 +113,22 @@ export class Fetcher {
 
   #recover(partitions: readonly Partition[], failures: number, cause: unknown): void {
     if (this.#signal.aborted) return;
-    // A leader that has moved and a topic that is still spreading are routine, unless they go on.
+    // A leader that has moved, or a new topic that not every broker knows yet, is reported only if the error repeats.
     const routine = !(cause instanceof ConnectionError) && (isRetriable(cause) || /UNKNOWN_TOPIC/.test(typeOf(cause)));
     if (failures > 0 || !routine) this.#host.warn(cause);
     void this.run(partitions, failures + 1);
   }
 
   /** Resolves to the partitions that failed, with their errors. A `probe` does not wait for records. */
-  async #fetch(poll: Poll, probe: boolean): Promise<Map<Partition, unknown>> {
-    const { connection, partitions } = poll;
+  async #fetch(loop: FetchLoop, probe: boolean): Promise<Map<Partition, unknown>> {
+    const { connection, partitions } = loop;
     const { changes } = this.#host;
     const failed = new Map<Partition, unknown>();
     const full = partitions.filter(({ isFull }) => isFull);
     const hasRoom = (): boolean => partitions.length === 0 || full.some(({ isFull }) => !isFull);
     if (full.length === partitions.length) return changes.until(hasRoom, this.#signal).then(() => failed);
 
-    // A fetch cannot be called back, so it must be over by the time that a full partition may have room again.
+    // A fetch cannot be cancelled, so it must end by the time that a full partition may have room again.
     const untilRoomMs = Math.min(LONG_POLL_MS, ...full.map(({ dueAt }) => dueAt - Date.now()));
     const waitMs = probe ? 0 : Math.max(0, untilRoomMs);
     const wanted = partitions.filter(({ isFull }) => !isFull);
@@ -134,7 +137,7 @@ export class Fetcher {
       try {
         check(errorCode, topicNamed(partition.topic));
         const batches = await read();
-        // Another poll may have taken the partition over meanwhile.
+        // Another loop may have taken the partition over meanwhile.
         if (batches.next === partition.offset || connection.ended) continue;
         partition.accept(batches, Date.now());
         served.add(partition);
@@ -144,7 +147,8 @@ export class Fetcher {
       }
     }
     if (served.size > 0) this.#host.fetched();
-    // An answer has room for only so much: next time whoever got nothing goes first, retries before the source.
+    // A response has a size limit, so the partitions that got nothing go first next time, and retries before the
+    // source.
     partitions.sort((a, b) => Number(served.has(a)) - Number(served.has(b)) || Number(a.isSource) - Number(b.isSource));
     if (served.size + failed.size === 0 && untilRoomMs <= 0) {
       await changes.within(systemClock, SHORT_POLL_MS, hasRoom, this.#signal);

@@ -9,14 +9,17 @@ export interface HeartbeatHost {
   heard(failure: unknown): void;
 }
 
-const LONGEST_INTERVAL_MS = 1000;
+export const HEARTBEAT_INTERVAL_MS = 1000;
 /** A heartbeat that takes this long is tried on a new connection. */
 const STALL_MS = 10_000;
 
-/** Resolves once `signal` aborts. Rejects when the member is out of the group, or has not reached it for a whole session. */
+/**
+ * Sends heartbeats until `signal` aborts. Rejects when the member is expelled, or has not reached the coordinator for a
+ * whole session.
+ */
 export async function keepAlive(host: HeartbeatHost, sessionMs: number, signal: AbortSignal): Promise<void> {
   for (let heardAt = performance.now(); ; ) {
-    await sleep(systemClock, Math.min(sessionMs / 4, LONGEST_INTERVAL_MS), signal);
+    await sleep(systemClock, Math.min(sessionMs / 4, HEARTBEAT_INTERVAL_MS), signal);
     if (signal.aborted) return;
     const sentAt = performance.now();
     const timeoutMs = Math.ceil(Math.min(Math.max(heardAt + sessionMs - sentAt, sessionMs / 2), STALL_MS));

@@ -16,6 +16,7 @@ import { Assignment } from './assignment.ts';
 import { backUp } from './backups.ts';
 import { Fetcher } from './fetcher.ts';
 import { keepAlive } from './heartbeats.ts';
+import type { InstanceId } from './instance-id.ts';
 import { type Generation, Member } from './member.ts';
 import type { KafkaDelivery } from './partition.ts';
 import { takeOver } from './takeover.ts';
@@ -24,21 +25,24 @@ import { topicsChange } from './topic-watch.ts';
 export interface MembershipOptions extends Pick<ReceiveOptions, 'leaseMs' | 'sweep'> {
   /** Finds the topics to read, before each join. */
   discover(): Promise<TopicMap>;
+  readonly instance?: InstanceId | undefined;
 }
 
 export type MembershipHost = Pick<ReceiverHost<KafkaDelivery>, 'lost' | 'revoke' | 'warn'>;
 
 const SHORTEST_DRAIN_MS = 30_000;
-/** Beyond the drain: for hearing of a rebalance, and for the last commit. */
+/** Added to the drain time in the rebalance timeout: for noticing the rebalance, and for the last commit. */
 const REJOIN_MS = 10_000;
 const BACKUP_INTERVAL_MS = 10_000;
 
-/** One consumer's life in its group: join, hold a share until the group rebalances, drain, commit, and join again. */
+const isOutage = (error: unknown): boolean => isRetriable(error) || hasCode(error, 'BROKER_UNREACHABLE');
+
+/** A group member's loop: join, consume the assigned partitions until a rebalance, drain, commit, and join again. */
 export class Membership {
   readonly changes = new Condition();
   /** The partitions that it holds, also while it drains them. */
   assignment: Assignment | undefined;
-  /** Whether it has joined, and may hand out records. */
+  /** Whether it has joined, and may deliver records. */
   active = false;
   /** Why it cannot reach its group just now. */
   outage: unknown;
@@ -49,6 +53,8 @@ export class Membership {
   readonly #member: Member;
   readonly #drainMs: number;
   readonly #closed = sharedController();
+  /** The assignment that an outage has ended, until its last commit has been accepted or refused. */
+  #interrupted: Assignment | undefined;
   readonly #warn = (cause: unknown): void => this.#host.warn(cause);
 
   constructor(client: Client, route: Route, options: MembershipOptions, host: MembershipHost) {
@@ -62,25 +68,27 @@ export class Membership {
       groupId: route.group,
       ...times,
       sweeps: options.sweep,
+      instance: options.instance,
       warn: this.#warn,
     });
   }
 
   /**
-   * Resolves after `close`, and rejects when it cannot go on. It lasts through an outage, since the group would make a
-   * new member wait until this one's session was over.
+   * Resolves after `close`, and rejects on an error that retrying cannot fix. It keeps its member id through an outage,
+   * since a new member would have to wait for the old one's session to end.
    */
   async run(first: TopicMap): Promise<void> {
     const { signal } = this.#closed;
     for (let known: TopicMap | undefined = first, failures = 0; !signal.aborted; known = undefined) {
       try {
+        await this.#commitInterrupted();
         const topics = known ?? (await this.#options.discover());
         await this.#serve(await this.#member.join(topics, signal), topics);
         failures = 0;
       } catch (cause) {
         if (signal.aborted) return;
         if (isExpelled(cause) || isRebalancing(cause)) this.#warn(cause);
-        else if (isRetriable(cause) || hasCode(cause, 'BROKER_UNREACHABLE')) this.#report(cause);
+        else if (isOutage(cause)) this.#report(cause);
         else throw cause;
         await sleep(systemClock, Math.min(reconnectDelayMs(++failures), 1000), signal);
       }
@@ -88,7 +96,7 @@ export class Membership {
   }
 
   async close(signal: AbortSignal): Promise<void> {
-    const { assignment } = this;
+    const assignment = this.assignment ?? this.#interrupted;
     this.active = false;
     this.#closed.abort();
     if (assignment)
@@ -98,6 +106,17 @@ export class Membership {
       ).catch(this.#warn);
     const leaving = abortable(this.#member.leave(), signal).catch(() => {});
     await Promise.all([leaving, assignment && this.#backUp(assignment, signal)]);
+  }
+
+  /**
+   * A coordinator that has restarted or moved starts every session anew, so the old generation is often still valid. Its
+   * commit then keeps the records that were finished during the outage from running again. Otherwise Kafka refuses it.
+   */
+  async #commitInterrupted(): Promise<void> {
+    await this.#interrupted?.release().catch((cause) => {
+      if (isOutage(cause)) throw cause;
+    });
+    this.#interrupted = undefined;
   }
 
   #report(outage: unknown): void {
@@ -128,6 +147,7 @@ export class Membership {
       ]);
     } catch (cause) {
       if (ended.signal.aborted) return;
+      this.#interrupted = this.assignment;
       this.assignment?.abandon();
       this.#host.lost(() => true);
       throw cause;
@@ -143,13 +163,13 @@ export class Membership {
     const { cluster } = this.#client;
     const { sweep, discover } = this.#options;
     const serving = draining.signal;
-    const take = () => takeOver(cluster, this.#route, topics, generation.share, sweep);
+    const take = () => takeOver(cluster, this.#route, topics, generation.assigned, sweep);
     const { partitions, leaderless, warnings } = await retrying(take, ended);
     if (serving.aborted) return;
     warnings.forEach(this.#warn);
     const assignment = new Assignment((commits) => this.#member.commit(generation, commits), partitions, this.#warn);
     this.assignment = assignment;
-    // Nothing runs before the group knows that it is running, or a crash would pass for a clean end.
+    // Commit `running` before any handler starts, or a crash would look like a clean stop.
     await retrying(() => assignment.commit(), ended);
 
     if (!serving.aborted) {
@@ -184,7 +204,7 @@ export class Membership {
     if (!ended.aborted) await retrying(() => assignment.release(), ended).catch(this.#warn);
   }
 
-  /** An outage is reported by others, and the next backup makes up for it. */
+  /** Ignores an outage, which heartbeats report. The next backup includes these commits. */
   #backUp(assignment: Assignment, signal: AbortSignal): Promise<void> {
     const saving = assignment.backUp((backups) => backUp(this.#client, this.#route, backups, signal));
     return abortable(saving, signal).catch((cause) => {

@@ -3,7 +3,7 @@ import { Queue } from '@redeliver/core/internal';
 import type { Batches } from '../protocol/batches.ts';
 import type { PartitionInfo } from '../protocol/metadata.ts';
 import { detach, type StoredRecord } from '../protocol/records.ts';
-import { KafkaMessage, type Place } from '../wire.ts';
+import { KafkaMessage, type Origin } from '../wire.ts';
 import type { Backup } from './backups.ts';
 import { toCommit } from './checkpoint.ts';
 import type { Position } from './position.ts';
@@ -12,15 +12,15 @@ import { Progress } from './progress.ts';
 export class KafkaDelivery extends KafkaMessage<Partition> implements Delivery {
   readonly count: number;
 
-  constructor(place: Partition, record: StoredRecord, count: number) {
-    super(place, record);
+  constructor(origin: Partition, record: StoredRecord, count: number) {
+    super(origin, record);
     this.count = count;
   }
 }
 
-export interface Reading extends Pick<Place, 'isSource' | 'keyedPartitions'> {
-  /** How long after its timestamp a record is withheld. */
-  readonly dwellMs: number;
+export interface PartitionOptions extends Pick<Origin, 'isSource' | 'keyedPartitions'> {
+  /** A tier's delay: how long after its timestamp a record is due. */
+  readonly delayMs: number;
   /** Fetching pauses while this much is buffered. */
   readonly bufferBytes: number;
 }
@@ -30,7 +30,7 @@ const RECORD_OVERHEAD_BYTES = 200;
 const costOf = ({ keyAt, end }: StoredRecord): number => end - keyAt + RECORD_OVERHEAD_BYTES;
 
 /** One partition while this consumer holds it: the records that were fetched, and what has become of them. */
-export class Partition implements Place {
+export class Partition implements Origin {
   readonly topic: string;
   readonly partition: number;
   readonly isSource: boolean;
@@ -43,31 +43,31 @@ export class Partition implements Place {
   /** Where the next fetch begins. */
   offset: number;
   maxBytes: number;
-  /** Set when it hands out a record that may run only after a commit. */
+  /** Set when it delivers a record that must be committed as unfinished before it runs. */
   needsCommit = false;
-  readonly #reading: Reading;
+  readonly #options: PartitionOptions;
   readonly #buffer = new Queue<StoredRecord>();
   #bufferedBytes = 0;
   #fetchedAt = 0;
-  /** What an earlier consumer left open and has not been fetched yet, and last the offset that it had reached. */
-  readonly #leftOver = new Queue<number>();
+  /** The offsets that the previous owner left unfinished and that have not been fetched yet, followed by its `next`. */
+  readonly #inherited = new Queue<number>();
 
-  constructor({ extent, checkpoint, leaderEpoch }: Position, reading: Reading) {
-    this.topic = extent.topic;
-    this.partition = extent.partition;
-    this.info = extent;
+  constructor({ range, checkpoint, leaderEpoch }: Position, options: PartitionOptions) {
+    this.topic = range.topic;
+    this.partition = range.partition;
+    this.info = range;
     this.leaderEpoch = leaderEpoch;
-    this.keyedPartitions = reading.keyedPartitions;
-    this.isSource = reading.isSource;
-    this.progress = new Progress(checkpoint, extent.end);
-    this.offset = checkpoint.open[0] ?? checkpoint.next;
-    this.maxBytes = reading.bufferBytes;
-    this.#reading = reading;
-    for (const offset of [...checkpoint.open, checkpoint.next]) this.#leftOver.push(offset);
+    this.keyedPartitions = options.keyedPartitions;
+    this.isSource = options.isSource;
+    this.progress = new Progress(checkpoint, range.end);
+    this.offset = checkpoint.unfinished[0] ?? checkpoint.next;
+    this.maxBytes = options.bufferBytes;
+    this.#options = options;
+    for (const offset of [...checkpoint.unfinished, checkpoint.next]) this.#inherited.push(offset);
   }
 
   get isFull(): boolean {
-    return this.#bufferedBytes >= this.#reading.bufferBytes;
+    return this.#bufferedBytes >= this.#options.bufferBytes;
   }
 
   /** When its first record is due. Within a tier, those behind it are due no sooner. */
@@ -78,47 +78,47 @@ export class Partition implements Place {
 
   hasReady(now: number): boolean {
     const head = this.#buffer.peek();
-    if (!head || (this.#reading.dwellMs > 0 && this.#dueAt(head) > now)) return false;
+    if (!head || (this.#options.delayMs > 0 && this.#dueAt(head) > now)) return false;
     return this.progress.hasRoomFor(head.offset);
   }
 
   accept({ records, next, leaderEpoch, largestBytes }: Batches, now: number): void {
     // A record that may wait for long must not keep the whole of its fetch in memory.
-    const lingers = !this.isSource || this.keyedPartitions !== undefined;
+    const heldForLong = !this.isSource || this.keyedPartitions !== undefined;
     for (const record of records) {
-      if (this.#leftOver.size > 0) this.#passLeftOver(record.offset);
+      if (this.#inherited.size > 0) this.#finishMissingBefore(record.offset);
       if (this.progress.isFinished(record.offset)) continue;
-      if (this.#leftOver.peek() === record.offset) this.#leftOver.shift();
-      this.#buffer.push(lingers ? detach(record) : record);
+      if (this.#inherited.peek() === record.offset) this.#inherited.shift();
+      this.#buffer.push(heldForLong ? detach(record) : record);
       this.#bufferedBytes += costOf(record);
     }
-    this.#passLeftOver(next);
+    this.#finishMissingBefore(next);
     if (next >= this.progress.next) this.leaderEpoch = leaderEpoch ?? this.leaderEpoch;
-    this.offset = this.#leftOver.peek() ?? next;
-    this.maxBytes = Math.max(this.#reading.bufferBytes, largestBytes);
+    this.offset = this.#inherited.peek() ?? next;
+    this.maxBytes = Math.max(this.#options.bufferBytes, largestBytes);
     this.#fetchedAt = now;
-    this.settle();
+    this.advance();
   }
 
   /** Adds its ready records to `into`, until that has `max`. */
-  handOut(into: KafkaDelivery[], max: number, now: number): void {
+  deliver(into: KafkaDelivery[], max: number, now: number): void {
     while (into.length < max && this.hasReady(now)) {
       const record = this.#buffer.shift() as StoredRecord;
       this.#bufferedBytes -= costOf(record);
       this.needsCommit ||= this.progress.needsCommit(record.offset);
-      into.push(new KafkaDelivery(this, record, this.progress.handOut(record.offset)));
+      into.push(new KafkaDelivery(this, record, this.progress.deliver(record.offset)));
     }
   }
 
-  /** The offset of the next record to hand out, or of the next to fetch. */
+  /** The offset of the next record to deliver, or of the next to fetch. */
   get head(): number {
     return this.#buffer.peek()?.offset ?? this.offset;
   }
 
-  /** The unfinished record that keeps it from handing out more, since its commit could not list them. */
+  /** The oldest unfinished offset, if delivery is paused because a commit could not list more unfinished records. */
   get blockedBy(): number | undefined {
     const head = this.#buffer.peek();
-    return head && !this.progress.hasRoomFor(head.offset) ? this.progress.firstOpen : undefined;
+    return head && !this.progress.hasRoomFor(head.offset) ? this.progress.firstUnfinished : undefined;
   }
 
   toCommit(running: boolean): Backup {
@@ -127,18 +127,18 @@ export class Partition implements Place {
     return { topic, topicId, partition, leaderEpoch: this.leaderEpoch, ...commit };
   }
 
-  /** Lets the commit pass whatever lies before the next record to hand out. */
-  settle(): void {
+  /** Moves the commit past offsets that hold no record to deliver, such as transaction markers. */
+  advance(): void {
     this.progress.passTo(this.head);
   }
 
-  /** An open record that a fetch has passed is gone, as after compaction. */
-  #passLeftOver(offset: number): void {
-    while ((this.#leftOver.peek() ?? offset) < offset) this.progress.finish(this.#leftOver.shift() as number);
+  /** An inherited record that a fetch has skipped no longer exists, as after compaction. */
+  #finishMissingBefore(offset: number): void {
+    while ((this.#inherited.peek() ?? offset) < offset) this.progress.finish(this.#inherited.shift() as number);
   }
 
   #dueAt({ timestamp }: StoredRecord): number {
     // A writer whose clock runs ahead must not hold up the records behind its own.
-    return Math.min(timestamp, this.#fetchedAt) + this.#reading.dwellMs;
+    return Math.min(timestamp, this.#fetchedAt) + this.#options.delayMs;
   }
 }

@@ -4,7 +4,7 @@ import { startingAt, toCommit } from './checkpoint.ts';
 import { positionIn } from './position.ts';
 
 const topicId = 'first_id_of_the_topicA';
-const extent = {
+const range = {
   topic: 'orders',
   topicId,
   partition: 0,
@@ -14,26 +14,26 @@ const extent = {
   start: 2,
   end: 1005,
 };
-const commitAt = (next: number, open: number[] = [], id = topicId) => ({
+const commitAt = (next: number, unfinished: number[] = [], id = topicId) => ({
   leaderEpoch: 3,
-  ...toCommit({ ...startingAt(open[0] ?? next), next, open }, id),
+  ...toCommit({ ...startingAt(unfinished[0] ?? next), next, unfinished }, id),
 });
 
 it('goes on from a commit whose epoch reaches that far, also past an end that lags', () => {
   for (const end of [1005, 900]) {
-    const position = positionIn({ ...extent, end }, commitAt(1000, [7]), { epoch: 3, offset: 1000 });
+    const position = positionIn({ ...range, end }, commitAt(1000, [7]), { epoch: 3, offset: 1000 });
     expect(position).toEqual({
-      extent: { ...extent, end },
+      range: { ...range, end },
       leaderEpoch: 3,
-      checkpoint: { ...startingAt(7), next: 1000, open: [7] },
+      checkpoint: { ...startingAt(7), next: 1000, unfinished: [7] },
     });
   }
 });
 
 it('goes back to where a truncated log ends, and no further, whether or not it has grown again', () => {
   for (const end of [990, 1005]) {
-    expect(positionIn({ ...extent, end }, commitAt(1000, [7, 995]), { epoch: 2, offset: 990 })).toMatchObject({
-      checkpoint: { next: 990, open: [7] },
+    expect(positionIn({ ...range, end }, commitAt(1000, [7, 995]), { epoch: 2, offset: 990 })).toMatchObject({
+      checkpoint: { next: 990, unfinished: [7] },
       leaderEpoch: 2,
       warning: { code: 'MESSAGES_LOST', message: expect.stringContaining('offsets 990 to 999 of orders-0') },
     });
@@ -51,6 +51,6 @@ it.each([
   ],
   ['retention has passed the commit', commitAt(1), 'RETENTION_TOO_SHORT'],
 ])('starts at the first record when %s', (_, commit, code) => {
-  const { checkpoint, warning } = positionIn(extent, commit);
-  expect([checkpoint.next, checkpoint.open, warning?.code]).toEqual([2, [], code]);
+  const { checkpoint, warning } = positionIn(range, commit);
+  expect([checkpoint.next, checkpoint.unfinished, warning?.code]).toEqual([2, [], code]);
 });

@@ -1,20 +1,20 @@
-// Where a group goes on, given its commits and what has happened to the log since.
+// Finds where a group resumes, from its commits and the current state of the log.
 import { type Finding, RedeliverError, type Route } from '@redeliver/core/driver';
 import { groupNamed, topicNamed } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
 import type { Commit } from '../protocol/commits.ts';
 import { NO_EPOCH, type PartitionInfo, type TopicMap } from '../protocol/metadata.ts';
-import { type EpochEnd, type Extent, epochEndOf, extentsOf } from '../protocol/offsets.ts';
+import { type EpochEnd, epochEndOf, type OffsetRange, offsetRangesOf } from '../protocol/offsets.ts';
 import { nameOf, type TopicPartition } from '../protocol/requests.ts';
 import { topicsOf } from '../topology/names.ts';
 import { backupLog, readBackups } from './backups.ts';
 import { type Checkpoint, fromCommit, isForTopic, startingAt, within } from './checkpoint.ts';
 
 export interface Position {
-  readonly extent: Extent;
+  readonly range: OffsetRange;
   readonly checkpoint: Checkpoint;
   readonly leaderEpoch: number;
-  /** Why it is not simply what was committed. */
+  /** Set if the position differs from what was committed. */
   readonly warning?: RedeliverError;
 }
 
@@ -35,25 +35,25 @@ export function logTruncated(partition: PartitionInfo, end: number, reached: num
 }
 
 /** `epochEnd` is where the commit's leader epoch ends now, if that is known. */
-export function positionIn(extent: Extent, commit: Commit | undefined, epochEnd?: EpochEnd): Position {
-  const { start, end } = extent;
-  const fromStart = { extent, checkpoint: startingAt(start), leaderEpoch: NO_EPOCH };
+export function positionIn(range: OffsetRange, commit: Commit | undefined, epochEnd?: EpochEnd): Position {
+  const { start, end } = range;
+  const fromStart = { range, checkpoint: startingAt(start), leaderEpoch: NO_EPOCH };
   if (!commit || commit.offset < 0) return fromStart;
-  if (!isForTopic(commit, extent.topicId)) return { ...fromStart, warning: topicReplaced(extent.topic) };
+  if (!isForTopic(commit, range.topicId)) return { ...fromStart, warning: topicReplaced(range.topic) };
 
   const checkpoint = fromCommit(commit);
   if (epochEnd && epochEnd.offset < checkpoint.next) {
-    const warning = logTruncated(extent, epochEnd.offset, checkpoint.next);
-    return { extent, checkpoint: within(checkpoint, start, epochEnd.offset), leaderEpoch: epochEnd.epoch, warning };
+    const warning = logTruncated(range, epochEnd.offset, checkpoint.next);
+    return { range, checkpoint: within(checkpoint, start, epochEnd.offset), leaderEpoch: epochEnd.epoch, warning };
   }
   if (!epochEnd && checkpoint.next > end) {
-    const problem = `The commit on ${nameOf(extent)} is at ${checkpoint.next}, but the partition ends at ${end}`;
+    const problem = `The commit on ${nameOf(range)} is at ${checkpoint.next}, but the partition ends at ${end}`;
     const choice = 'Nothing tells which records are new, so all are read again.';
     return { ...fromStart, warning: new RedeliverError('POSITION_LOST', `${problem}. ${choice}`) };
   }
-  const position = { extent, checkpoint: within(checkpoint, start), leaderEpoch: commit.leaderEpoch };
+  const position = { range, checkpoint: within(checkpoint, start), leaderEpoch: commit.leaderEpoch };
   if (commit.offset >= start) return position;
-  const problem = `Kafka deleted offsets ${commit.offset} to ${start - 1} of ${nameOf(extent)} before the group had finished them`;
+  const problem = `Kafka deleted offsets ${commit.offset} to ${start - 1} of ${nameOf(range)} before the group had finished them`;
   return {
     ...position,
     warning: new RedeliverError('RETENTION_TOO_SHORT', `${problem}. Raise the topic's retention.`),
@@ -67,22 +67,20 @@ export async function positionsOf(
   partitions: readonly PartitionInfo[],
   commits: Commits,
 ): Promise<Position[]> {
-  const extents = await extentsOf(cluster, partitions, 'last');
-  const needsBackup = (extent: Extent): boolean => extent.start < extent.end && !commits.has(nameOf(extent));
-  const backups = extents.some(needsBackup)
-    ? await readBackups(cluster, route, extents.filter(needsBackup))
-    : undefined;
-  const positions = extents.map(async (extent) => {
-    const backup = backups?.get(nameOf(extent));
-    const commit = commits.get(nameOf(extent)) ?? backup;
-    const inDoubt = commit && (commit.leaderEpoch !== extent.leaderEpoch || fromCommit(commit).next > extent.end);
+  const ranges = await offsetRangesOf(cluster, partitions, 'last');
+  const needsBackup = (range: OffsetRange): boolean => range.start < range.end && !commits.has(nameOf(range));
+  const backups = ranges.some(needsBackup) ? await readBackups(cluster, route, ranges.filter(needsBackup)) : undefined;
+  const positions = ranges.map(async (range) => {
+    const backup = backups?.get(nameOf(range));
+    const commit = commits.get(nameOf(range)) ?? backup;
+    const inDoubt = commit && (commit.leaderEpoch !== range.leaderEpoch || fromCommit(commit).next > range.end);
     const position = positionIn(
-      extent,
+      range,
       commit,
-      inDoubt ? await epochEndOf(cluster, extent, commit.leaderEpoch) : undefined,
+      inDoubt ? await epochEndOf(cluster, range, commit.leaderEpoch) : undefined,
     );
     if (!backup) return position;
-    const problem = `Kafka has forgotten the commit of group "${route.group}" on ${nameOf(extent)}, as it does after offsets.retention.minutes`;
+    const problem = `Kafka has forgotten the commit of group "${route.group}" on ${nameOf(range)}, as it does after offsets.retention.minutes`;
     const warning = new RedeliverError(
       'POSITION_LOST',
       `${problem}. Reading goes on at ${backup.offset}, from its backup.`,
@@ -106,7 +104,7 @@ export async function checkPositions(
   const known = [...commits.values()].some(({ topic }) => isRead(topic));
   const forgotten = provisioned && !known && (await backupLog(cluster, route)).length === 0;
   const doubtful = forgotten ? all : all.filter((each) => commits.get(nameOf(each))?.offset === LATEST);
-  const atStake = (await extentsOf(cluster, doubtful, 'last')).filter(({ start, end }) => start < end);
+  const atStake = (await offsetRangesOf(cluster, doubtful, 'last')).filter(({ start, end }) => start < end);
   if (atStake.length === 0) return [];
 
   const names = [...new Set(atStake.map(({ topic }) => topic))];

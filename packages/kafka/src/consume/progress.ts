@@ -1,75 +1,79 @@
 import { type Checkpoint, fits } from './checkpoint.ts';
 
-/** How far past its last commit a consumer is taken to have got when it died. Too little costs one more crash. */
-const REACH = 10_000;
+/**
+ * How many records past its last commit a crashed consumer may have delivered. If it got further, finding the poison
+ * message takes one more crash.
+ */
+const CRASH_WINDOW = 10_000;
 
 /**
- * Which records of one partition are finished, and how often the others have come back. Kafka counts no deliveries.
+ * Which records of one partition are finished, and how often the others have been delivered, which Kafka does not
+ * count.
  *
- * A process that dies has not said what it was running. So after an unclean end the next consumer commits each
- * record as open before it hands it out, for as far as the dead one may have got. If that one dies too, the open
- * records are known, and only they are suspects.
+ * The last commit of a crashed consumer does not list what it was running. So within `CRASH_WINDOW`, the next consumer
+ * commits each record as unfinished before it delivers it. If that consumer crashes too, only the records that its
+ * commit lists are suspects.
  */
 export class Progress {
   /** Whether the last commit is out of date. */
   dirty = true;
   #next: number;
   /** Offsets are added in ascending order, so the first is the lowest. */
-  readonly #open: Set<number>;
+  readonly #unfinished: Set<number>;
   #lowest: number | undefined;
-  readonly #once: number;
-  readonly #twice: number;
-  readonly #marks: Map<number, number>;
-  /** The record that this process runs alone. It counts as a mark unless the process lives to say otherwise. */
-  #solo: number | undefined;
+  readonly #oneCrashBefore: number;
+  readonly #twoCrashesBefore: number;
+  readonly #crashMarkers: Map<number, number>;
+  /** The record that runs in isolation. Commits count a crash against it until it has ended. */
+  #isolated: number | undefined;
 
   /** `end` is the end of the partition now. */
-  constructor({ running, next, open, once, twice, marks }: Checkpoint, end: number) {
+  constructor({ running, next, unfinished, oneCrashBefore, twoCrashesBefore, crashMarkers }: Checkpoint, end: number) {
     this.#next = next;
-    this.#open = new Set(open);
-    this.#once = running ? Math.min(end, next + REACH) : once;
-    this.#twice = running ? Math.min(once, next) : twice;
-    this.#marks = new Map(marks.filter(([offset]) => this.#open.has(offset)));
+    this.#unfinished = new Set(unfinished);
+    this.#oneCrashBefore = running ? Math.min(end, next + CRASH_WINDOW) : oneCrashBefore;
+    this.#twoCrashesBefore = running ? Math.min(oneCrashBefore, next) : twoCrashesBefore;
+    this.#crashMarkers = new Map(crashMarkers.filter(([offset]) => this.#unfinished.has(offset)));
   }
 
-  /** No record from here on has been handed out. */
+  /** The first offset that has not been delivered. */
   get next(): number {
     return this.#next;
   }
 
   isFinished(offset: number): boolean {
-    return offset < this.#next && !this.#open.has(offset);
+    return offset < this.#next && !this.#unfinished.has(offset);
   }
 
-  /** Whether the checkpoint would still fit with this record handed out. */
+  /** Whether the checkpoint would still fit with this record delivered. */
   hasRoomFor(offset: number): boolean {
-    return offset < this.#next || fits(this.#open.size + 1, offset + 1 - (this.firstOpen ?? offset));
+    return offset < this.#next || fits(this.#unfinished.size + 1, offset + 1 - (this.firstUnfinished ?? offset));
   }
 
-  get firstOpen(): number | undefined {
-    this.#lowest ??= this.#open.values().next().value;
+  get firstUnfinished(): number | undefined {
+    this.#lowest ??= this.#unfinished.values().next().value;
     return this.#lowest;
   }
 
-  /** Whether it must be committed as open before it runs. */
+  /** Whether it must be committed as unfinished before it runs. */
   needsCommit(offset: number): boolean {
-    return offset >= this.#next && offset < this.#once;
+    return offset >= this.#next && offset < this.#oneCrashBefore;
   }
 
   /** Returns how often it has been delivered, this time included. Offsets must ascend. */
-  handOut(offset: number): number {
+  deliver(offset: number): number {
     if (offset >= this.#next) {
-      this.#open.add(offset);
+      this.#unfinished.add(offset);
       this.#next = offset + 1;
       this.dirty = true;
     }
-    return offset < this.#twice ? 3 : offset < this.#once ? 2 : 1;
+    return offset < this.#twoCrashesBefore ? 3 : offset < this.#oneCrashBefore ? 2 : 1;
   }
 
   finish(offset: number): void {
-    this.#open.delete(offset);
+    this.#unfinished.delete(offset);
     if (offset === this.#lowest) this.#lowest = undefined;
-    if (this.#marks.size > 0 || this.#solo !== undefined) this.clearMarks(offset);
+    if (this.#crashMarkers.size > 0 || this.#isolated !== undefined) this.clearCrashMarkers(offset);
     this.dirty = true;
   }
 
@@ -80,23 +84,30 @@ export class Progress {
     this.dirty = true;
   }
 
-  /** Returns the number of earlier marks. */
-  mark(offset: number): number {
-    this.#solo = offset;
+  /** Returns the number of the record's earlier crash markers. */
+  addCrashMarker(offset: number): number {
+    this.#isolated = offset;
     this.dirty = true;
-    return this.#marks.get(offset) ?? 0;
+    return this.#crashMarkers.get(offset) ?? 0;
   }
 
-  clearMarks(offset: number): void {
-    if (offset === this.#solo) this.#solo = undefined;
-    this.#marks.delete(offset);
+  clearCrashMarkers(offset: number): void {
+    if (offset === this.#isolated) this.#isolated = undefined;
+    this.#crashMarkers.delete(offset);
     this.dirty = true;
   }
 
   checkpoint(running: boolean): Checkpoint {
-    const solo = running ? this.#solo : undefined;
-    const marks = [...this.#marks].filter(([offset]) => offset !== solo);
-    if (solo !== undefined) marks.push([solo, (this.#marks.get(solo) ?? 0) + 1]);
-    return { running, next: this.#next, open: [...this.#open], once: this.#once, twice: this.#twice, marks };
+    const isolated = running ? this.#isolated : undefined;
+    const crashMarkers = [...this.#crashMarkers].filter(([offset]) => offset !== isolated);
+    if (isolated !== undefined) crashMarkers.push([isolated, (this.#crashMarkers.get(isolated) ?? 0) + 1]);
+    return {
+      running,
+      next: this.#next,
+      unfinished: [...this.#unfinished],
+      oneCrashBefore: this.#oneCrashBefore,
+      twoCrashesBefore: this.#twoCrashesBefore,
+      crashMarkers,
+    };
   }
 }

@@ -15,6 +15,7 @@ import {
 import { SHORTEST_TIER_MS } from '@redeliver/core/internal';
 import type { Client } from '../sender.ts';
 import type { Assignment } from './assignment.ts';
+import { InstanceId } from './instance-id.ts';
 import { Membership } from './membership.ts';
 import type { KafkaDelivery } from './partition.ts';
 import { discover } from './takeover.ts';
@@ -41,7 +42,9 @@ export async function openReceiver(
 ): Promise<Receiver<KafkaDelivery>> {
   const findTopics = () => discover(client.cluster, route);
   const topics = await abortable(findTopics(), signal);
-  const membership = new Membership(client, route, { ...options, discover: findTopics }, host);
+  // A migration needs a rebalance to take its partitions from the consumers, so it replaces no member.
+  const instance = options.sweep ? undefined : await InstanceId.for(route, client.cluster.settings.instanceId);
+  const membership = new Membership(client, route, { ...options, instance, discover: findTopics }, host);
   const running = membership.run(topics);
   try {
     await Promise.race([
@@ -60,7 +63,7 @@ export async function openReceiver(
 class KafkaReceiver implements Receiver<KafkaDelivery> {
   readonly limits = LIMITS;
   readonly #membership: Membership;
-  /** Handed out by their partitions, and waiting for the commit that says so. */
+  /** Delivered by their partitions, and waiting for the commit that says so. */
   #uncommitted: KafkaDelivery[] = [];
   #down = false;
 
@@ -98,7 +101,7 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
     const { assignment, changes } = this.#membership;
     const results = deliveries.map((delivery) => {
       if (!assignment?.includes(delivery)) return LOST;
-      delivery.place.progress.finish(delivery.record.offset);
+      delivery.origin.progress.finish(delivery.record.offset);
       return DONE;
     });
     assignment?.commitSoon();
@@ -111,14 +114,14 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
       const { assignment } = this.#membership;
       if (!assignment?.includes(delivery))
         throw new RedeliverError('BROKER_ERROR', 'The partition has gone to another consumer.');
-      const earlier = delivery.place.progress.mark(delivery.record.offset);
+      const earlier = delivery.origin.progress.addCrashMarker(delivery.record.offset);
       await abortable(assignment.commit(), signal);
       return earlier;
     },
     clear: async (delivery, _fingerprint, signal) => {
       const { assignment } = this.#membership;
       if (!assignment?.includes(delivery)) return;
-      delivery.place.progress.clearMarks(delivery.record.offset);
+      delivery.origin.progress.clearCrashMarkers(delivery.record.offset);
       await abortable(assignment.commit(), signal);
     },
   };
@@ -130,7 +133,7 @@ class KafkaReceiver implements Receiver<KafkaDelivery> {
   async #take(assignment: Assignment, max: number, now: number, signal: AbortSignal): Promise<KafkaDelivery[]> {
     const membership = this.#membership;
     if (!this.#uncommitted[0] || !assignment.includes(this.#uncommitted[0])) {
-      const deliveries = assignment.handOut(max, now);
+      const deliveries = assignment.deliver(max, now);
       if (deliveries.length > 0) membership.changes.notify();
       if (!assignment.needsCommit) return deliveries;
       this.#uncommitted = deliveries;

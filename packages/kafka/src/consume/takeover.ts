@@ -20,29 +20,29 @@ export async function discover(cluster: Cluster, route: Route): Promise<Map<stri
 }
 
 export async function discoverTiers(cluster: Cluster, route: Route): Promise<TopicMap> {
-  const { dwellOf } = topicsOf(route, cluster.settings);
-  return new Map([...(await discover(cluster, route))].filter(([topic]) => dwellOf(topic) !== undefined));
+  const { delayOf } = topicsOf(route, cluster.settings);
+  return new Map([...(await discover(cluster, route))].filter(([topic]) => delayOf(topic) !== undefined));
 }
 
 export interface Takeover {
   readonly partitions: Partition[];
-  /** Left out, so that they do not hold up the others. */
+  /** Assigned partitions that have no leader. They are not read, so that they do not hold up the others. */
   readonly leaderless: readonly TopicPartition[];
   readonly warnings: readonly RedeliverError[];
 }
 
-/** Finds where the group stands on each partition of a member's share. */
+/** Loads the position of each partition that the member has been assigned. */
 export async function takeOver(
   cluster: Cluster,
   route: Route,
   subscribed: TopicMap,
-  share: readonly TopicPartition[],
+  assigned: readonly TopicPartition[],
   sweep: boolean,
 ): Promise<Takeover> {
-  const { source, dwellOf } = topicsOf(route, cluster.settings);
+  const { source, delayOf } = topicsOf(route, cluster.settings);
   const warnings: RedeliverError[] = [];
-  const ours = share.filter(({ topic }) => subscribed.has(topic));
-  if (ours.length < share.length) {
+  const ours = assigned.filter(({ topic }) => subscribed.has(topic));
+  if (ours.length < assigned.length) {
     const problem = `Another client in group "${route.group}" gave this consumer topics that it does not read, so nobody does`;
     warnings.push(new RedeliverError('UNSAFE_TOPOLOGY', `${problem}. Give that client a group of its own.`));
   }
@@ -62,11 +62,11 @@ export async function takeOver(
   const even = Math.floor(BUFFER_BYTES.all / ours.length);
   const bufferBytes = Math.max(BUFFER_BYTES.least, Math.min(even, BUFFER_BYTES.most));
   const partitions = (await positionsOf(cluster, route, led, commits)).map((position) => {
-    const { topic } = position.extent;
+    const { topic } = position.range;
     if (position.warning) warnings.push(position.warning);
     return new Partition(position, {
       isSource: topic === source,
-      dwellMs: sweep ? 0 : (dwellOf(topic) ?? 0),
+      delayMs: sweep ? 0 : (delayOf(topic) ?? 0),
       keyedPartitions: route.ordering === 'key' ? topics.get(topic)?.length : undefined,
       bufferBytes,
     });

@@ -8,7 +8,7 @@ import {
 } from '@redeliver/core/driver';
 import { hasCode, Queue } from '@redeliver/core/internal';
 import type { Cluster } from '../protocol/cluster.ts';
-import { extentsOf } from '../protocol/offsets.ts';
+import { offsetRangesOf } from '../protocol/offsets.ts';
 import { detach } from '../protocol/records.ts';
 import { retrying } from '../protocol/retrying.ts';
 import { type Page, Scan } from '../protocol/scan.ts';
@@ -47,10 +47,10 @@ export function pager<T>(scan: Scan, itemsOf: (page: Page) => T[]): (max: number
 }
 
 /** Others may write to an adopted topic in transactions, and nothing can be read beyond one that is open. */
-async function hiddenByTransaction(cluster: Cluster, { extents }: Removals): Promise<string | undefined> {
-  const last = await extentsOf(cluster, extents, 'last');
-  const stable = await extentsOf(cluster, extents, 'stable');
-  const open = stable.find(({ end }, index) => end === extents[index]?.end && end < (last[index]?.end ?? 0));
+async function hiddenByTransaction(cluster: Cluster, { ranges }: Removals): Promise<string | undefined> {
+  const last = await offsetRangesOf(cluster, ranges, 'last');
+  const stable = await offsetRangesOf(cluster, ranges, 'stable');
+  const open = stable.find(({ end }, index) => end === ranges[index]?.end && end < (last[index]?.end ?? 0));
   return open && `A transaction is open on "${open.topic}", and the letters behind it cannot be read until it ends.`;
 }
 
@@ -58,14 +58,14 @@ export async function openDeadLetters({ cluster, sender }: Client, route: Route)
   const removals = await Removals.load(cluster, topicsOf(route, cluster.settings));
   return {
     partial: route.names.deadLetters === undefined ? undefined : await hiddenByTransaction(cluster, removals),
-    next: pager(new Scan(cluster, removals.extents), ({ topic, partition, records }) => {
-      const place = { topic, partition, isSource: false };
+    next: pager(new Scan(cluster, removals.ranges), ({ topic, partition, records }) => {
+      const origin = { topic, partition, isSource: false };
       const left = records.filter(({ offset }) => !removals.has(partition, offset));
-      return left.map((record) => new KafkaLetter(place, detach(record)));
+      return left.map((record) => new KafkaLetter(origin, detach(record)));
     }),
     remove(letters, signal) {
-      const places = letters.map(({ place, record }) => ({ partition: place.partition, offset: record.offset }));
-      return removals.add(sender, places, signal);
+      const origins = letters.map(({ origin, record }) => ({ partition: origin.partition, offset: record.offset }));
+      return removals.add(sender, origins, signal);
     },
     async keep() {},
     async close() {},
@@ -80,7 +80,7 @@ export async function countDeadLetters(
   if (route.names.deadLetters === undefined) return { count: removals.remaining };
   // The markers of transactions take up offsets.
   let count = 0;
-  for await (const { partition, records } of new Scan(cluster, removals.extents)) {
+  for await (const { partition, records } of new Scan(cluster, removals.ranges)) {
     for (const { offset } of records) if (!removals.has(partition, offset)) count++;
   }
   return { count, partial: await hiddenByTransaction(cluster, removals) };
@@ -89,7 +89,7 @@ export async function countDeadLetters(
 export async function expiry(cluster: Cluster, route: Route): Promise<Expiry | undefined> {
   const { retentionMs } = await describeTopic(cluster, topicsOf(route, cluster.settings).deadLetters).catch((cause) => {
     if (!hasCode(cause, 'ACCESS_DENIED')) throw cause;
-    // What provisioning sets, or else what Kafka does.
+    // Assume what provisioning sets, or for an adopted topic Kafka's default.
     return route.names.deadLetters === undefined ? { retentionMs: Number.POSITIVE_INFINITY } : DEFAULT_SOURCE;
   });
   return Number.isFinite(retentionMs) ? { retentionMs } : undefined;

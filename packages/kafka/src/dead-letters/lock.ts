@@ -14,7 +14,7 @@ const WATCH_MS = 8000;
 
 /** A lease in the operations log. Kafka puts the log's entries in one order, so of two claims only the first counts. */
 class LogLock implements Lock {
-  /** The entry that counts, as far as the log has been read. */
+  /** The last valid lock entry that has been read. */
   last: StoredEntry | undefined;
   readonly #client: Client;
   readonly #route: Route;
@@ -40,9 +40,10 @@ class LogLock implements Lock {
     this.#end = log.end;
   }
 
-  /** Follows `last` with an entry of its own. Resolves to false if another holder's comes first. */
+  /** Appends a lock entry after `last`. Resolves to false if another holder's entry got there first. */
   async write(signal: AbortSignal, holder: string | null = this.#holder): Promise<boolean> {
-    // A reply or a removal that takes the expected offset voids the entry too, but changes nothing.
+    // If a reply or a removal takes the expected offset, the entry is invalid but the lock is unchanged, so it is
+    // written again.
     for (const before = this.last; this.last === before; ) {
       const at = this.#end;
       const startedAt = performance.now();

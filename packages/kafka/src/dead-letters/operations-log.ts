@@ -1,10 +1,10 @@
-// The removals topic is the one place where every operator may read and write. So the lock and consumers' replies are
-// there too, each in the form of a removal of no letters, which earlier releases read past.
+// The removals topic is the only topic that every operator may read and write, so it also holds the lock and consumers'
+// replies to canaries. Those are stored as removal records with no offsets, which older releases ignore.
 import { RedeliverError } from '@redeliver/core/driver';
 import { topicNamed } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
 import type { PartitionInfo } from '../protocol/metadata.ts';
-import { type Extent, extentsOf } from '../protocol/offsets.ts';
+import { type OffsetRange, offsetRangesOf } from '../protocol/offsets.ts';
 import { Scan } from '../protocol/scan.ts';
 import type { OutgoingRecord } from '../sender.ts';
 import type { Topics } from '../topology/names.ts';
@@ -16,11 +16,14 @@ export interface Entry {
   readonly topic: string;
   /** A topic that is deleted and made again reuses its offsets, and old removals must not hide its letters. */
   readonly topicId: string;
-  /** So does a log that loses its end. This is the leader's epoch when the letters were read. */
+  /** A truncated log reuses offsets too. This is the leader's epoch when the letters were read. */
   readonly leaderEpoch?: number;
   readonly partition: number;
   readonly offsets: readonly number[];
-  /** It counts only if it is stored at the offset `at`, that is, if its writer had read all before it. */
+  /**
+   * Compare-and-set: the entry is valid only if it is stored at offset `at`, which shows that its writer had read every
+   * earlier entry.
+   */
   readonly lock?: { readonly at: number; readonly holder: string | null };
   readonly reply?: string;
 }
@@ -48,7 +51,7 @@ function parse(bytes: Buffer | null, topic: string): Entry {
   throw new RedeliverError('UNSUPPORTED', `${topicNamed(topic)} has a record that this release cannot read. ${fix}`);
 }
 
-export async function readEntries(cluster: Cluster, logs: readonly Extent[]): Promise<StoredEntry[]> {
+export async function readEntries(cluster: Cluster, logs: readonly OffsetRange[]): Promise<StoredEntry[]> {
   const entries: StoredEntry[] = [];
   for await (const { topic, partition, records } of new Scan(cluster, logs)) {
     for (const { offset, timestamp, value } of records) {
@@ -59,9 +62,9 @@ export async function readEntries(cluster: Cluster, logs: readonly Extent[]): Pr
 }
 
 /** The partition that all entries are written to. */
-export async function operationsLog(cluster: Cluster, { removals }: Topics): Promise<Extent> {
+export async function operationsLog(cluster: Cluster, { removals }: Topics): Promise<OffsetRange> {
   const [first] = await cluster.partitions(removals);
-  return (await extentsOf(cluster, [first as PartitionInfo], 'last'))[0] as Extent;
+  return (await offsetRangesOf(cluster, [first as PartitionInfo], 'last'))[0] as OffsetRange;
 }
 
 /** What has been written from offset `from` on, as far as it is still there. */

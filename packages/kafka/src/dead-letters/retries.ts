@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { RetryCursor, Route } from '@redeliver/core/driver';
-import { unfinished } from '../consume/checkpoint.ts';
+import { countUnfinished } from '../consume/checkpoint.ts';
 import { type Position, positionsOf } from '../consume/position.ts';
 import { discoverTiers } from '../consume/takeover.ts';
 import type { Cluster } from '../protocol/cluster.ts';
@@ -12,23 +12,26 @@ import { Scan } from '../protocol/scan.ts';
 import type { Client } from '../sender.ts';
 import { KafkaMessage } from '../wire.ts';
 import { pager } from './cursor.ts';
-import { HeldRetries } from './held-retries.ts';
+import { GroupRetryCursor } from './group-retry-cursor.ts';
 
 /** The partitions of the tiers that have unfinished records. */
 async function waitingIn(cluster: Cluster, route: Route): Promise<Position[]> {
   const tiers = [...(await discoverTiers(cluster, route)).values()].flat();
   const positions = await positionsOf(cluster, route, tiers, await commitsOf(cluster, route.group));
-  return positions.filter(({ checkpoint, extent }) => unfinished(checkpoint, extent.end) > 0);
+  return positions.filter(({ checkpoint, range }) => countUnfinished(checkpoint, range.end) > 0);
 }
 
 /** Reads the tiers from the group's commits on, without joining it. */
 function listRetries(cluster: Cluster, positions: readonly Position[]): RetryCursor {
   const progress = new Map(
-    positions.map(({ extent, checkpoint: { next, open } }) => [nameOf(extent), { next, open: new Set(open) }]),
+    positions.map(({ range, checkpoint: { next, unfinished } }) => [
+      nameOf(range),
+      { next, unfinished: new Set(unfinished) },
+    ]),
   );
-  const extents = positions.map(({ extent, checkpoint }) => ({
-    ...extent,
-    start: checkpoint.open[0] ?? checkpoint.next,
+  const ranges = positions.map(({ range, checkpoint }) => ({
+    ...range,
+    start: checkpoint.unfinished[0] ?? checkpoint.next,
   }));
   // A retry that has just moved to a shorter tier is in both until the next commit, with the same envelope.
   const seen = new Set<string>();
@@ -43,11 +46,11 @@ function listRetries(cluster: Cluster, positions: readonly Position[]): RetryCur
   return {
     partial: undefined,
     hidden: 0,
-    next: pager(new Scan(cluster, extents), ({ topic, partition, records }) => {
-      const place = { topic, partition, isSource: false };
-      const { next = 0, open } = progress.get(nameOf(place)) ?? {};
-      const waiting = records.filter(({ offset }) => offset >= next || open?.has(offset));
-      return waiting.map((record) => new KafkaMessage(place, detach(record))).filter(isNew);
+    next: pager(new Scan(cluster, ranges), ({ topic, partition, records }) => {
+      const origin = { topic, partition, isSource: false };
+      const { next = 0, unfinished } = progress.get(nameOf(origin)) ?? {};
+      const waiting = records.filter(({ offset }) => offset >= next || unfinished?.has(offset));
+      return waiting.map((record) => new KafkaMessage(origin, detach(record))).filter(isNew);
     }),
     remove: () => Promise.reject(new Error('This cursor was opened for reading.')),
     async keep() {},
@@ -64,5 +67,5 @@ export async function openRetries(
   const positions = await retrying(() => waitingIn(client.cluster, route), signal);
   // With nothing to take, the group is spared two rebalances.
   if (purpose === 'read' || positions.length === 0) return listRetries(client.cluster, positions);
-  return HeldRetries.open(client, route, signal);
+  return GroupRetryCursor.open(client, route, signal);
 }

@@ -5,7 +5,7 @@ import { RedeliverError } from '@redeliver/core/driver';
 import { crc32c } from './checksum.ts';
 import { decompress, GZIP } from './compression.ts';
 import { type NewRecord, readRecord, type StoredRecord, sizeOf } from './records.ts';
-import { Cursor, varintSize } from './varints.ts';
+import { FieldCursor, varintSize } from './varints.ts';
 
 export interface AbortedTransaction {
   readonly producerId: bigint;
@@ -21,8 +21,8 @@ export interface Batches {
   readonly largestBytes: number;
 }
 
-/** Lets the broker recognise a batch that it has already stored. */
-export interface ProducerStamp {
+/** The idempotent producer's fields, by which the broker recognises a batch that it has already stored. */
+export interface BatchSequence {
   readonly producerId: bigint;
   readonly epoch: number;
   readonly sequence: number;
@@ -37,13 +37,13 @@ const ATTRIBUTE = { codec: 0x07, appendTime: 0x08, transactional: 0x10, control:
 
 const readInt64 = (bytes: Buffer, at: number): number => bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
 
-export function writeBatch(records: readonly NewRecord[], compress = false, stamp?: ProducerStamp): Buffer {
+export function writeBatch(records: readonly NewRecord[], compress = false, idempotence?: BatchSequence): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const sizes = records.map(
     (each, index) => 1 + varintSize(each.timestamp - firstTime) + varintSize(index) + sizeOf(each),
   );
   const total = sizes.reduce((sum, size) => sum + varintSize(size) + size, RECORDS_AT);
-  const cursor = new Cursor(Buffer.allocUnsafe(total), RECORDS_AT);
+  const cursor = new FieldCursor(Buffer.allocUnsafe(total), RECORDS_AT);
   let maxTime = firstTime;
   records.forEach(({ timestamp, key, value, headers }, index) => {
     maxTime = Math.max(maxTime, timestamp);
@@ -66,17 +66,17 @@ export function writeBatch(records: readonly NewRecord[], compress = false, stam
   batch.writeInt32BE(records.length - 1, AT.lastDelta);
   batch.writeBigInt64BE(BigInt(firstTime), AT.firstTime);
   batch.writeBigInt64BE(BigInt(maxTime), AT.maxTime);
-  if (stamp) {
-    batch.writeBigInt64BE(stamp.producerId, PRODUCER_AT);
-    batch.writeInt16BE(stamp.epoch, PRODUCER_AT + 8);
-    batch.writeInt32BE(stamp.sequence, PRODUCER_AT + 10);
+  if (idempotence) {
+    batch.writeBigInt64BE(idempotence.producerId, PRODUCER_AT);
+    batch.writeInt16BE(idempotence.epoch, PRODUCER_AT + 8);
+    batch.writeInt32BE(idempotence.sequence, PRODUCER_AT + 10);
   }
   batch.writeInt32BE(records.length, COUNT_AT);
   batch.writeUInt32BE(crc32c(batch.subarray(AT.attributes)), AT.crc);
   return batch;
 }
 
-/** A read ends once it has inflated this much. The batches after that are fetched again. */
+/** `readBatches` stops after decompressing this much. The batches after that are fetched again. */
 const ENOUGH_BYTES = 16 * 2 ** 20;
 
 function checkBatch(batch: Buffer, where: string): void {
@@ -133,7 +133,7 @@ export async function readBatches(
     }
 
     const count = bytes.readInt32BE(at + COUNT_AT);
-    const cursor = inflated ? new Cursor(inflated, 0) : new Cursor(bytes, at + RECORDS_AT);
+    const cursor = inflated ? new FieldCursor(inflated, 0) : new FieldCursor(bytes, at + RECORDS_AT);
     const appended = (attributes & ATTRIBUTE.appendTime) !== 0;
     const time = readInt64(bytes, at + (appended ? AT.maxTime : AT.firstTime));
     for (let left = count; left > 0; left--) {

@@ -7,10 +7,10 @@ import { FETCH_BY_NAME } from './fetch.ts';
 import type { Address } from './internals.ts';
 import { leaderOf, type Metadata, metadataOf, type PartitionInfo } from './metadata.ts';
 
-/** How long a broker has a question to itself, before the next one is asked too. */
+/** How long `any` waits for one broker before it also asks the next. */
 const HEAD_START_MS = 1000;
 
-/** Knows where things are in a cluster, and owns every connection to it. */
+/** Looks up a cluster's metadata, and owns every connection to it. */
 export class Cluster {
   readonly settings: Settings;
   readonly #connections = new Set<Connection>();
@@ -18,7 +18,7 @@ export class Cluster {
   /** Every broker that metadata has ever named. A seed may be a load balancer, which it never names. */
   readonly #advertised = new Set<string>();
   #brokers: readonly Address[] = [];
-  #contact: Address | undefined;
+  #preferred: Address | undefined;
   #checking: Promise<Address[]> | undefined;
   #closed = false;
 
@@ -34,9 +34,12 @@ export class Cluster {
     return connection;
   }
 
-  /** For requests that end soon. Records have a lane of their own, so that they do not queue behind the rest. */
-  shared(address: Address, lane: 'control' | 'records' = 'control'): Connection {
-    const key = `${lane} ${hostAndPort(address)}`;
+  /**
+   * A pooled connection, for requests that do not block. Produce requests have their own, so that they do not queue
+   * behind others.
+   */
+  shared(address: Address, purpose: 'control' | 'records' = 'control'): Connection {
+    const key = `${purpose} ${hostAndPort(address)}`;
     const connection = this.#shared.get(key) ?? this.connect(address);
     this.#shared.set(key, connection);
     return connection;
@@ -49,8 +52,8 @@ export class Cluster {
   async any<T>(ask: (connection: Connection) => Promise<T>): Promise<T> {
     const asked: Promise<{ address: Address; answer: T }>[] = [];
     const unreachable: RedeliverError[] = [];
-    /** Resolves to nothing once all that were asked have failed, or after `limitMs`. */
-    const firstAnswer = (limitMs?: number) => {
+    /** Resolves to `undefined` once all brokers asked so far have failed, or after `limitMs`. */
+    const firstResponse = (limitMs?: number) => {
       let timer: NodeJS.Timeout | undefined;
       return new Promise<{ address: Address; answer: T } | undefined>((resolve, reject) => {
         if (limitMs) timer = setTimeout(() => resolve(undefined), limitMs);
@@ -58,18 +61,18 @@ export class Cluster {
         void Promise.allSettled(asked).then(() => resolve(undefined));
       }).finally(() => clearTimeout(timer));
     };
-    let first: Awaited<ReturnType<typeof firstAnswer>>;
+    let first: Awaited<ReturnType<typeof firstResponse>>;
     for await (const address of this.#candidates()) {
       const asking = ask(this.shared(address));
       asking.catch((cause) => unreachable.push(cause));
       asked.push(asking.then((answer) => ({ address, answer })));
-      first = await firstAnswer(HEAD_START_MS);
+      first = await firstResponse(HEAD_START_MS);
       if (first) break;
     }
-    first ??= await firstAnswer();
+    first ??= await firstResponse();
     // No longer a `ConnectionError`: with the whole cluster out of reach, there is no failover to wait for.
     if (!first) throw new RedeliverError('BROKER_UNREACHABLE', `${unreachable[0]?.message}`, unreachable[0]);
-    this.#contact = first.address;
+    this.#preferred = first.address;
     return first.answer;
   }
 
@@ -96,12 +99,12 @@ export class Cluster {
     await this.any((broker) => broker.versionOf('Fetch', [FETCH_BY_NAME]));
   }
 
-  /** Those that are alive. */
+  /** The live brokers. */
   async brokers(): Promise<Address[]> {
     return [...(await this.#metadata([])).brokers.values()];
   }
 
-  /** The broker that changes topics. */
+  /** The connection for requests that create or alter `topic`. */
   async controller(topic: string): Promise<Connection> {
     return this.shared(leaderOf({ topic, leader: (await this.#metadata([])).controller }));
   }
@@ -118,7 +121,8 @@ export class Cluster {
   }
 
   readonly #owner: ConnectionOwner = {
-    // A frozen broker keeps its sockets open. The cluster replaces it long before a request would time out.
+    // A frozen broker keeps its sockets open. The controller fences it long before a request would time out, so a slow
+    // connection is closed once metadata no longer lists its broker.
     slow: (connection) => {
       const name = hostAndPort(connection.address);
       if (!this.#advertised.has(name)) return;
@@ -145,10 +149,10 @@ export class Cluster {
   }
 
   async *#candidates(): AsyncIterable<Address> {
-    const contact = this.#contact;
-    if (contact) yield contact;
+    const preferred = this.#preferred;
+    if (preferred) yield preferred;
     const others = new Map([...(await this.settings.seeds()), ...this.#brokers].map((at) => [hostAndPort(at), at]));
-    if (contact) others.delete(hostAndPort(contact));
+    if (preferred) others.delete(hostAndPort(preferred));
     yield* others.values();
   }
 }

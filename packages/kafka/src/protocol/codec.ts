@@ -8,49 +8,56 @@ const NULL = -1;
 /** A request's body. */
 export class Writer {
   readonly version: number;
-  readonly encoder: Encoder;
+  readonly #parts: Buffer[] = [];
+  #encoder = new Encoder();
   readonly #flexible: boolean;
 
   constructor(version: number, flexible: boolean) {
     this.version = version;
-    this.encoder = new Encoder();
     this.#flexible = flexible;
   }
 
+  /** What has been written so far. */
+  get parts(): Buffer[] {
+    return [...this.#parts, this.#encoder.buffer].filter(({ length }) => length > 0);
+  }
+
   int8(value: number): this {
-    this.encoder.writeInt8(value);
+    this.#encoder.writeInt8(value);
     return this;
   }
 
   int16(value: number): this {
-    this.encoder.writeInt16(value);
+    this.#encoder.writeInt16(value);
     return this;
   }
 
   int32(value: number): this {
-    this.encoder.writeInt32(value);
+    this.#encoder.writeInt32(value);
     return this;
   }
 
   int64(value: number): this {
-    this.encoder.writeInt64(value);
+    this.#encoder.writeInt64(value);
     return this;
   }
 
   string(value: string | null): this {
-    if (this.#flexible) this.encoder.writeUVarIntString(value);
-    else this.encoder.writeString(value);
+    if (this.#flexible) this.#encoder.writeUVarIntString(value);
+    else this.#encoder.writeString(value);
     return this;
   }
 
+  /** `value` becomes a part by itself, and is not copied. */
   bytes(value: Buffer): this {
-    this.length(value.length).encoder.writeBuffer(value);
+    this.#parts.push(this.length(value.length).#encoder.buffer, value);
+    this.#encoder = new Encoder();
     return this;
   }
 
   /** A topic's id in base64url, or none. */
   topicId(id = ''): this {
-    this.encoder.writeBuffer(Buffer.concat([Buffer.from(id, 'base64url')], ID_BYTES));
+    this.#encoder.writeBuffer(Buffer.concat([Buffer.from(id, 'base64url')], ID_BYTES));
     return this;
   }
 
@@ -65,8 +72,8 @@ export class Writer {
 
   /** Of a list or of bytes. */
   length(count: number): this {
-    if (this.#flexible) this.encoder.writeUVarInt(count + 1);
-    else this.encoder.writeInt32(count);
+    if (this.#flexible) this.#encoder.writeUVarInt(count + 1);
+    else this.#encoder.writeInt32(count);
     return this;
   }
 
@@ -153,7 +160,7 @@ export class Reader {
 }
 
 /** A request that the driver writes and reads itself. */
-export interface Exchange<T> {
+export interface RawRequest<T> {
   readonly api: string;
   /** Newest first. The first that the broker knows is used. */
   readonly versions: readonly number[];

@@ -19,7 +19,7 @@ export interface Committer {
   readonly groupGenerationId: number;
 }
 
-/** The topics of an answer to OffsetFetch. */
+/** Reads the topics of an OffsetFetch response. */
 export function readCommits(response: Reader): (TopicPartition & Commit)[] {
   const topics = response.structs(() => {
     const topic = response.string();
@@ -35,7 +35,7 @@ export function readCommits(response: Reader): (TopicPartition & Commit)[] {
 
 /** All of a group's commits, by partition name. Asking by partition could not tell a commit of -1 from none. */
 export async function commitsOf(cluster: Cluster, groupId: string): Promise<Map<string, TopicPartition & Commit>> {
-  return cluster.shared(await cluster.coordinator(groupId)).exchange({
+  return cluster.shared(await cluster.coordinator(groupId)).rawRequest({
     api: 'OffsetFetch',
     versions: [5],
     write: (request) => request.string(groupId).structs(null, () => {}),
@@ -53,7 +53,7 @@ export function commit(
   { groupId, groupGenerationId, memberId }: Committer,
   commits: readonly (TopicPartition & Commit)[],
 ): Promise<void> {
-  return coordinator.exchange({
+  return coordinator.rawRequest({
     api: 'OffsetCommit',
     versions: [6],
     write(request) {

@@ -4,7 +4,7 @@ import { type Batches, readBatches } from './batches.ts';
 import { hasTopicId, type PartitionInfo } from './metadata.ts';
 import { nameOf } from './requests.ts';
 
-export interface Wanted {
+export interface FetchTarget {
   /** The broker refuses the fetch if the topic's id or the leader's epoch is no longer this. */
   readonly info: PartitionInfo;
   readonly offset: number;
@@ -25,13 +25,13 @@ const READ_COMMITTED = 1;
 const NONE = -1;
 const RESPONSE_BYTES = 8 * 2 ** 20;
 
-/** Waits up to `waitMs` for committed records. The broker fills its answer in the order of `wanted`. */
-export function fetch<W extends Wanted>(
+/** Waits up to `waitMs` for committed records. The broker fills its response in the order of `wanted`. */
+export function fetch<W extends FetchTarget>(
   leader: Connection,
   wanted: readonly W[],
   waitMs: number,
 ): Promise<Fetched<W>[]> {
-  return leader.exchange({
+  return leader.rawRequest({
     api: 'Fetch',
     versions: wanted.every(({ info }) => hasTopicId(info)) ? [BY_ID, FETCH_BY_NAME] : [FETCH_BY_NAME],
     flexibleFrom: 12,

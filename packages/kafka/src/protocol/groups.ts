@@ -1,18 +1,18 @@
-// What the members of a consumer group tell each other, and how to look at a group from outside.
+// The consumer protocol: the encoding of subscriptions and assignments, which the broker passes on as opaque bytes.
 import { groupBy } from '@redeliver/core/internal';
+import type { Connection } from '../connection.ts';
 import { check, groupNamed } from '../errors.ts';
-import type { Cluster } from './cluster.ts';
 import { Reader, Writer } from './codec.ts';
 import type { GroupDescription, TopicPartition } from './requests.ts';
 
-export interface Subscription {
+export interface MemberSubscription {
   readonly topics: readonly string[];
   readonly userData: string;
   /** What a member with a cooperative strategy goes on reading through a rebalance. */
   readonly owned: readonly TopicPartition[];
 }
 
-const bytesOf = ({ encoder }: Writer): Buffer => encoder.buffer;
+const bytesOf = ({ parts }: Writer): Buffer => Buffer.concat(parts);
 
 function readPartitions(reader: Reader): TopicPartition[] {
   const topics = reader.list(() => {
@@ -27,7 +27,7 @@ export function encodeSubscription(topics: readonly string[], userData: string):
   return bytesOf(writer.structs(topics, (topic) => writer.string(topic)).bytes(Buffer.from(userData)));
 }
 
-export function decodeSubscription(bytes: Buffer): Subscription {
+export function decodeSubscription(bytes: Buffer): MemberSubscription {
   if (bytes.length === 0) return { topics: [], userData: '', owned: [] };
   const reader = new Reader(bytes);
   const version = reader.int16();
@@ -39,21 +39,24 @@ export function decodeSubscription(bytes: Buffer): Subscription {
   };
 }
 
-export function encodeShare(share: readonly TopicPartition[]): Buffer {
+export function encodeAssignment(assigned: readonly TopicPartition[]): Buffer {
   const writer = new Writer(0, false).int16(0);
-  writer.structs([...groupBy(share, ({ topic }) => topic)], ([topic, partitions]) =>
+  writer.structs([...groupBy(assigned, ({ topic }) => topic)], ([topic, partitions]) =>
     writer.string(topic).structs(partitions, ({ partition }) => writer.int32(partition)),
   );
   return bytesOf(writer.bytes(Buffer.alloc(0)));
 }
 
-export function decodeShare(bytes: Buffer): TopicPartition[] {
+export function decodeAssignment(bytes: Buffer): TopicPartition[] {
   return bytes.length === 0 ? [] : readPartitions(new Reader(bytes).skip(2));
 }
 
-export async function describeGroup(cluster: Cluster, groupId: string): Promise<GroupDescription> {
-  const coordinator = cluster.shared(await cluster.coordinator(groupId));
-  const [group] = (await coordinator.request('DescribeGroups', { groupIds: [groupId] })).groups;
+export async function describeGroup(
+  coordinator: Connection,
+  groupId: string,
+  timeoutMs?: number,
+): Promise<GroupDescription> {
+  const [group] = (await coordinator.request('DescribeGroups', { groupIds: [groupId] }, timeoutMs)).groups;
   check(group?.errorCode ?? -1, groupNamed(groupId));
   return group as GroupDescription;
 }

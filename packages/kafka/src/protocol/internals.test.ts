@@ -10,12 +10,31 @@ it('runs on the release of kafkajs whose internals it knows', () => {
 it('finds the parts of a connection that it calls and replaces', () => {
   const logger = { namespace: () => logger };
   const connection = new KafkaConnection({ host: '127.0.0.1', port: 1, logger });
-  for (const method of ['connect', 'send', 'setVersions', 'setSupportAuthenticationProtocol', 'authenticate']) {
+  for (const method of [
+    'connect',
+    'send',
+    'setVersions',
+    'setSupportAuthenticationProtocol',
+    'authenticate',
+    'failIfNotConnected',
+    'nextCorrelationId',
+  ]) {
     expect(connection[method]).toBeTypeOf('function');
   }
   expect([connection.reauthenticationThreshold, Number(connection.sessionLifetime)]).toEqual([10_000, 0]);
   expect(connection.requestQueue.maybeThrottle).toBeTypeOf('function');
   expect(connection.requestQueue.scheduleCheckPendingRequests).toBeTypeOf('function');
+});
+
+it('gets the payload of a response to a request that it has queued itself', async () => {
+  const logger = { namespace: () => logger };
+  const connection = new KafkaConnection({ host: '127.0.0.1', port: 1, logger });
+  const sendRequest = () => connection.processData(Buffer.from([0, 0, 0, 5, 0, 0, 0, 7, 42]));
+  const response = await new Promise((resolve, reject) => {
+    const entry = { correlationId: 7, resolve, reject };
+    connection.requestQueue.push({ entry, expectResponse: true, sendRequest: () => queueMicrotask(sendRequest) });
+  });
+  expect(response).toMatchObject({ payload: Buffer.from([42]) });
 });
 
 it('finds its codecs and error codes', () => {

@@ -1,6 +1,6 @@
-// Every reach below the top level of kafkajs, whose version is pinned. Its consumer has no background heartbeat and no
-// revoke hook, and its producer fails a whole request for one record, so the driver uses the layer beneath them:
-// connections, TLS, SASL and the codecs of requests.
+// The only file that uses kafkajs's private modules. Its version is pinned, and internals.test.ts fails if they change.
+// kafkajs's consumer has no background heartbeat and no revoke hook, and its producer fails a whole request for one
+// record, so the driver uses the layer beneath them: connections, TLS, SASL and the codecs of requests.
 import type { ISocketFactory, KafkaConfig, KafkaJSProtocolError } from 'kafkajs';
 import KafkaConnection from 'kafkajs/src/network/connection.js';
 import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
@@ -12,7 +12,6 @@ import protocol from 'kafkajs/src/protocol/requests/index.js';
 
 export interface Encoder {
   readonly buffer: Buffer;
-  ensureAvailable(bytes: number): void;
   writeInt8(value: number): this;
   writeInt16(value: number): this;
   writeInt32(value: number): this;
@@ -44,11 +43,11 @@ export interface Address {
 }
 
 /** One authenticated socket. Responses come back with their error codes, so that a request can fail in part. */
-export interface Channel {
+export interface Transport {
   /** In the newest version that both sides know. */
   request(api: string, parameters: object): Promise<unknown>;
-  /** For a request that kafkajs cannot write or read. */
-  exchange(api: string, version: number, body: Encoder): Promise<Buffer>;
+  /** For a request that the driver encodes itself. The parts of `body` are written to the socket without a copy. */
+  rawRequest(api: string, version: number, body: readonly Buffer[]): Promise<Buffer>;
   supports(api: string, version: number): boolean;
 }
 
@@ -56,13 +55,14 @@ const ignore = (): void => {};
 const silent = { namespace: () => silent, debug: ignore, info: ignore, warn: ignore, error: ignore };
 /** As in the Java client, a SASL session is renewed no sooner than in this last part of it. */
 const RENEWAL_SHARE = 0.15;
+const SIZE_BYTES = 4;
 
-/** `throttled` hears for how long a quota makes the broker ignore this connection. */
-export async function dial(
+/** Connects and authenticates. `throttled` is called with the throttle time of each response that kafkajs decodes. */
+export async function openTransport(
   address: Address,
   config: Omit<KafkaConfig, 'brokers'>,
   throttled: (forMs: number) => void,
-): Promise<Channel> {
+): Promise<Transport> {
   const connection = new KafkaConnection({ ...config, ...address, logger: silent, enforceRequestTimeout: false });
   // kafkajs would queue throttled requests by the wall clock, on a timer that spins when the queue is empty.
   connection.requestQueue.maybeThrottle = (forMs = 0) => throttled(forMs);
@@ -82,14 +82,30 @@ export async function dial(
 
   const lookup = protocol.lookup(versions);
   const same = (value: unknown): unknown => value;
-  const send = (request: object, decode: unknown) => connection.send({ request, response: { decode, parse: same } });
   return {
     request(api, parameters) {
       const { request, response } = lookup(apiKeys[api], protocol.requests[api])(parameters);
-      return send(request, response.decode);
+      return connection.send({ request, response: { decode: response.decode, parse: same } });
     },
-    exchange: (api, apiVersion, body) =>
-      send({ apiKey: apiKeys[api], apiName: api, apiVersion, encode: () => body }, same),
+    // Not `connection.send`, which copies a request twice, into zeroed buffers of up to twice its size.
+    async rawRequest(apiName, apiVersion, body) {
+      await connection.authenticate();
+      connection.failIfNotConnected();
+      const entry = { apiKey: apiKeys[apiName], apiName, apiVersion, correlationId: connection.nextCorrelationId() };
+      const header = new Encoder().writeInt32(0).writeInt16(entry.apiKey).writeInt16(apiVersion);
+      const { buffer } = header.writeInt32(entry.correlationId).writeString(connection.clientId);
+      const parts = [Buffer.concat([buffer, body[0] as Buffer]), ...body.slice(1)] as [Buffer, ...Buffer[]];
+      parts[0].writeInt32BE(parts.reduce((size, { length }) => size + length, -SIZE_BYTES));
+      const sendRequest = (): void => {
+        connection.socket.cork();
+        for (const part of parts) connection.socket.write(part);
+        connection.socket.uncork();
+      };
+      const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
+        connection.requestQueue.push({ entry: { ...entry, resolve, reject }, expectResponse: true, sendRequest });
+      });
+      return payload;
+    },
     supports(api, version) {
       const { minVersion, maxVersion } = versions[apiKeys[api]] ?? {};
       return minVersion <= version && version <= maxVersion;

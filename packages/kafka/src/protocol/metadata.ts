@@ -17,7 +17,7 @@ export interface PartitionInfo extends TopicPartition {
 export type TopicMap = ReadonlyMap<string, readonly PartitionInfo[]>;
 
 export interface Metadata {
-  /** Those that are alive, by id. */
+  /** The live brokers, by id. */
   readonly brokers: ReadonlyMap<number, Address>;
   readonly controller: Address | undefined;
   readonly topics: readonly { topic: string; errorCode: number; partitions: PartitionInfo[] }[];
@@ -42,7 +42,7 @@ export function locate(topics: TopicMap, { topic, partition }: TopicPartition): 
 
 /** Version 7 added leader epochs, and version 10 topic ids. */
 export function metadataOf(broker: Connection, topics: readonly string[] | 'all'): Promise<Metadata> {
-  return broker.exchange({
+  return broker.rawRequest({
     api: 'Metadata',
     versions: [10, 7, 5],
     flexibleFrom: 9,

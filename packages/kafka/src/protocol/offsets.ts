@@ -5,7 +5,7 @@ import { leaderOf, NO_EPOCH, type PartitionInfo } from './metadata.ts';
 import { byTopic, nameOf } from './requests.ts';
 
 /** The offset of a partition's first record, and the one after its last. */
-export interface Extent extends PartitionInfo {
+export interface OffsetRange extends PartitionInfo {
   readonly start: number;
   readonly end: number;
 }
@@ -15,11 +15,11 @@ const LATEST = -1;
 const AS_CONSUMER = -1;
 
 /** A `stable` end is before the first transaction that is still open. */
-export async function extentsOf(
+export async function offsetRangesOf(
   cluster: Cluster,
   partitions: readonly PartitionInfo[],
   end: 'stable' | 'last',
-): Promise<Extent[]> {
+): Promise<OffsetRange[]> {
   const list = async (timestamp: number): Promise<Map<string, number>> => {
     const offsets = new Map<string, number>();
     const requests = Array.from(groupBy(partitions, leaderOf), async ([leader, led]) => {
@@ -44,20 +44,20 @@ export async function extentsOf(
   }));
 }
 
-/** Where a leader's records end in the log as it is now, and the epoch of the last of them. */
+/** The end offset of a leader epoch in the current log, and the epoch of the record before it. */
 export interface EpochEnd {
   readonly offset: number;
   readonly epoch: number;
 }
 
 /**
- * Each record carries the epoch of the leader that stored it. If a reader has got further in an epoch than that epoch now
- * reaches, the log has lost records, and other records may have their offsets. `undefined` if the leader cannot tell.
+ * Detects log truncation. If a consumer has read further in `epoch` than that epoch now reaches, the log has lost
+ * records, and new records may have their offsets. `undefined` if the leader cannot tell.
  */
 export async function epochEndOf(cluster: Cluster, info: PartitionInfo, epoch: number): Promise<EpochEnd | undefined> {
   if (epoch === NO_EPOCH) return undefined;
   const { topic, partition, leaderEpoch } = info;
-  return cluster.shared(leaderOf(info)).exchange({
+  return cluster.shared(leaderOf(info)).rawRequest({
     api: 'OffsetForLeaderEpoch',
     versions: [3],
     write(request) {

@@ -17,7 +17,7 @@ export interface Batch<R extends NewRecord = NewRecord> extends TopicPartition {
 }
 
 /** A producer id, and the next sequence number on each partition that it has written to. */
-interface Identity {
+interface ProducerState {
   readonly producerId: bigint;
   readonly epoch: number;
   readonly sequences: Map<string, number>;
@@ -27,7 +27,7 @@ const ALL_REPLICAS = -1;
 const REPLICATION_TIMEOUT_MS = 20_000;
 /** The broker has forgotten the producer, and has not stored the batch. */
 const FORGOTTEN = /^(OUT_OF_ORDER_SEQUENCE_NUMBER|UNKNOWN_PRODUCER_ID|INVALID_PRODUCER_EPOCH)$/;
-/** An identity is replaced once it knows this many partitions, so that passing topics do not pile up in it. */
+/** A producer id is dropped once it has written to this many partitions, so that deleted topics do not leak memory. */
 const MOST_SEQUENCES = 10_000;
 const ASK_AGAIN_MS = 60_000;
 
@@ -35,14 +35,14 @@ const ASK_AGAIN_MS = 60_000;
 const isFetchingIds = (error: unknown): boolean => typeOf(error) === 'GROUP_LOAD_IN_PROGRESS';
 
 /**
- * Writes batches idempotently: one that is written again after a failure is stored once.
+ * Writes batches idempotently: one that is resent after a failure is stored once.
  *
- * Each request has a producer id to itself, and an id whose request has failed is never used for another batch. So a batch
- * in doubt holds up no other, and may be written again at any time or never.
+ * Producer ids are pooled. Each request in flight has one to itself, and an id whose request has failed is never used
+ * for a new batch. So a batch with an unknown outcome blocks no other, and may be resent at any time, or never.
  */
 export class Producer {
-  readonly #idle: Identity[] = [];
-  /** Before Kafka 2.8 a producer id needs a permission of its own. Without one, a repeat can be stored twice. */
+  readonly #idle: ProducerState[] = [];
+  /** Until then it writes without a producer id. Before Kafka 2.8 one needs `IdempotentWrite`, which may be denied. */
   #deniedUntil = 0;
 
   /**
@@ -56,16 +56,12 @@ export class Producer {
 
   async #write(leader: Connection, batches: readonly Batch[], signal: AbortSignal): Promise<Result[]> {
     const fresh = batches.filter(({ bytes }) => !bytes);
-    const ask = () => retrying(() => this.#newIdentity(leader), signal, isFetchingIds);
-    const identity = fresh.length > 0 ? (this.#idle.pop() ?? (await ask())) : undefined;
-    const sequenceOf = (batch: Batch): number => identity?.sequences.get(nameOf(batch)) ?? 0;
+    const ask = () => retrying(() => this.#initProducerId(leader), signal, isFetchingIds);
+    const state = fresh.length > 0 ? (this.#idle.pop() ?? (await ask())) : undefined;
+    const sequenceOf = (batch: Batch): number => state?.sequences.get(nameOf(batch)) ?? 0;
     const errorCodes = await produce(leader, batches, (batch) => {
       signal.throwIfAborted();
-      batch.bytes ??= writeBatch(
-        batch.records,
-        batch.compress,
-        identity && { ...identity, sequence: sequenceOf(batch) },
-      );
+      batch.bytes ??= writeBatch(batch.records, batch.compress, state && { ...state, sequence: sequenceOf(batch) });
       return batch.bytes;
     });
     const results = batches.map((batch) => {
@@ -75,18 +71,18 @@ export class Producer {
       const result = stored ? DONE : resultOf(errorFor(errorCode, topicNamed(batch.topic)));
       if (result.status !== 'failed' || FORGOTTEN.test(type)) batch.bytes = undefined;
       if (stored && fresh.includes(batch)) {
-        identity?.sequences.set(nameOf(batch), (sequenceOf(batch) + batch.records.length) % 2 ** 31);
+        state?.sequences.set(nameOf(batch), (sequenceOf(batch) + batch.records.length) % 2 ** 31);
       }
       return result;
     });
-    const usable = identity && identity.sequences.size < MOST_SEQUENCES;
-    if (usable && results.every(({ status }) => status !== 'failed')) this.#idle.push(identity);
+    const usable = state && state.sequences.size < MOST_SEQUENCES;
+    if (usable && results.every(({ status }) => status !== 'failed')) this.#idle.push(state);
     return results;
   }
 
-  async #newIdentity(broker: Connection): Promise<Identity | undefined> {
+  async #initProducerId(broker: Connection): Promise<ProducerState | undefined> {
     if (performance.now() < this.#deniedUntil) return undefined;
-    const { errorCode, ...identity } = await broker.exchange({
+    const { errorCode, ...state } = await broker.rawRequest({
       api: 'InitProducerId',
       versions: [1],
       // No transactional id, and so no timeout.
@@ -101,19 +97,18 @@ export class Producer {
       return undefined;
     }
     check(errorCode, 'The request for a producer id');
-    return { ...identity, sequences: new Map() };
+    return { ...state, sequences: new Map() };
   }
 }
 
 /** Resolves to each partition's error code. */
 function produce(leader: Connection, batches: readonly Batch[], bytesOf: (batch: Batch) => Buffer) {
-  return leader.exchange({
+  return leader.rawRequest({
     api: 'Produce',
     versions: [7],
     write(request) {
       request.string(null).int16(ALL_REPLICAS).int32(REPLICATION_TIMEOUT_MS);
       request.length(1).string((batches[0] as Batch).topic);
-      request.encoder.ensureAvailable(batches.reduce((sum, batch) => sum + bytesOf(batch).length + 8, 4));
       request.structs(batches, (batch) => request.int32(batch.partition).bytes(bytesOf(batch)));
     },
     read(response, throttled) {

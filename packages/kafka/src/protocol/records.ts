@@ -1,5 +1,5 @@
 // One record of a batch.
-import { type Bytes, Cursor, fieldSize, varintSize } from './varints.ts';
+import { type Bytes, FieldCursor, fieldSize, varintSize } from './varints.ts';
 
 export interface NewRecord {
   readonly timestamp: number;
@@ -26,7 +26,7 @@ export function sizeOf({ key, value, headers }: NewRecord): number {
   return size;
 }
 
-export function readRecord(cursor: Cursor, firstOffset: number, time: number, appended: boolean): StoredRecord {
+export function readRecord(cursor: FieldCursor, firstOffset: number, time: number, appended: boolean): StoredRecord {
   const size = cursor.readVarint();
   const end = cursor.at++ + size;
   const timeDelta = cursor.readVarint();
@@ -39,7 +39,7 @@ export function readRecord(cursor: Cursor, firstOffset: number, time: number, ap
   return { offset, timestamp: appended ? time : time + timeDelta, value, bytes: cursor.bytes, keyAt, headersAt, end };
 }
 
-/** The same record in memory of its own. One that is kept for long would otherwise keep the whole of its fetch alive. */
+/** Copies a record out of its fetch response, which it would otherwise keep in memory for as long as it is held. */
 export function detach(record: StoredRecord): StoredRecord {
   const bytes = Buffer.from(record.bytes.subarray(record.keyAt, record.end));
   const headersAt = record.headersAt - record.keyAt;
@@ -48,11 +48,11 @@ export function detach(record: StoredRecord): StoredRecord {
 }
 
 export function keyOf({ bytes, keyAt }: StoredRecord): Buffer | null {
-  return new Cursor(bytes, keyAt).readBytes();
+  return new FieldCursor(bytes, keyAt).readBytes();
 }
 
 export function headersOf({ bytes, headersAt }: StoredRecord): [name: string, value: Buffer | null][] {
-  const cursor = new Cursor(bytes, headersAt);
+  const cursor = new FieldCursor(bytes, headersAt);
   const headers: [string, Buffer | null][] = [];
   for (let left = cursor.readVarint(); left > 0; left--) headers.push([String(cursor.readBytes()), cursor.readBytes()]);
   return headers;
@@ -61,7 +61,7 @@ export function headersOf({ bytes, headersAt }: StoredRecord): [name: string, va
 /** The text of the last header with this ASCII name, found without decoding the others. */
 export function headerText({ bytes, headersAt }: StoredRecord, name: string): string | undefined {
   if (bytes[headersAt] === 0) return undefined;
-  const cursor = new Cursor(bytes, headersAt);
+  const cursor = new FieldCursor(bytes, headersAt);
   let text: string | undefined;
   for (let left = cursor.readVarint(); left > 0; left--) {
     const nameAt = cursor.skipBytes();

@@ -12,6 +12,8 @@ interface Explained extends Outcome {
 interface Member {
   readonly groupId: string;
   readonly memberId: string;
+  /** Makes it a static member. */
+  readonly groupInstanceId?: string | undefined;
 }
 
 export interface TopicPartition {

@@ -2,7 +2,7 @@
 export type Bytes = string | Uint8Array | null;
 
 /** Reads and writes the fields of a record: numbers of variable length, and bytes after their length. */
-export class Cursor {
+export class FieldCursor {
   readonly bytes: Buffer;
   at: number;
 

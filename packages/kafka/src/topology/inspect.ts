@@ -76,7 +76,7 @@ export async function inspect(cluster: Cluster, route: Route): Promise<Finding[]
   return [...findings, ...each.flat(), ...others.flat()];
 }
 
-/** What does not work without a topic, if consumers do. */
+/** For a topic that consumers can run without: what is lost while it is missing. */
 function lossWithout({ role, optional }: TopicPlan): string | undefined {
   if (role === 'retry') return optional ? 'delayed and postponed messages wait in memory' : undefined;
   if (role !== 'marks') return undefined;
@@ -143,7 +143,7 @@ function checkGroupTopic(
   }
   if (topic.role === 'retry') {
     const fix = fixBy(`retention.ms to ${topic.retentionMs}`);
-    findings.push(...checkRetention(what, live.retentionMs, topic.dwellMs + SHORTEST_TIER_MS, fix));
+    findings.push(...checkRetention(what, live.retentionMs, topic.delayMs + SHORTEST_TIER_MS, fix));
   } else if (Number.isFinite(live.retentionMs)) {
     add('warning', 'RETENTION_TOO_SHORT', `drops records after ${formatMs(live.retentionMs)}`, 'retention.ms to -1');
   }

@@ -6,16 +6,16 @@ import type { Settings } from '../options.ts';
 /** A subscription's topics. Their names are a stored format. */
 export interface Topics {
   readonly source: string;
-  /** Retries that wait no longer than a moment, redriven letters and migrated messages. */
+  /** Retries that wait less than a second, redriven letters and migrated messages. */
   readonly inbox: string;
   readonly deadLetters: string;
   /** Records of which dead letters are gone, since Kafka can delete only the start of a partition. Also the lock and replies. */
   readonly removals: string;
   /** Backups of the group's commits. A subscription works without it. */
   readonly positions: string;
-  tier(dwellMs: number): string;
-  /** The dwell of a topic that is one of this subscription's tiers, under any policy. */
-  dwellOf(topic: string): number | undefined;
+  tier(delayMs: number): string;
+  /** The delay of a topic that is one of this subscription's tiers, under any policy. */
+  delayOf(topic: string): number | undefined;
   /** Whether the group reads it: the source, the inbox, or a tier. */
   isRead(topic: string): boolean;
 }
@@ -36,7 +36,7 @@ export function topicsOf({ source, group, names }: Route, { topicPrefix }: Pick<
   const own = (suffix: string): string => checkTopic('The topic named after source and group', `${base}.${suffix}`);
   const inbox = names.retry === undefined ? own('retry') : checkTopic('names.retry', names.retry);
   const tierPrefix = `${base}.retry-`;
-  const dwellOf = (topic: string): number | undefined => {
+  const delayOf = (topic: string): number | undefined => {
     const seconds = topic.startsWith(tierPrefix) && /^([1-9]\d*)s$/.exec(topic.slice(tierPrefix.length))?.[1];
     return seconds && topic !== inbox && topic !== names.deadLetters ? Number(seconds) * 1000 : undefined;
   };
@@ -46,8 +46,8 @@ export function topicsOf({ source, group, names }: Route, { topicPrefix }: Pick<
     deadLetters: names.deadLetters === undefined ? own('dlt') : checkTopic('names.deadLetters', names.deadLetters),
     removals: own('dlt-removed'),
     positions: own('positions'),
-    tier: (dwellMs) => own(`retry-${Math.floor(dwellMs / 1000)}s`),
-    dwellOf,
-    isRead: (topic) => topic === source || topic === inbox || dwellOf(topic) !== undefined,
+    tier: (delayMs) => own(`retry-${Math.floor(delayMs / 1000)}s`),
+    delayOf,
+    isRead: (topic) => topic === source || topic === inbox || delayOf(topic) !== undefined,
   };
 }

@@ -12,7 +12,7 @@ const TIMEOUT_MS = 15_000;
 
 /** For each of these groups, the topics on whose first partition it has a commit. That finds groups that are stopped. */
 function committedOn(broker: Connection, groupIds: readonly string[], topics: readonly string[]) {
-  return broker.exchange({
+  return broker.rawRequest({
     api: 'OffsetFetch',
     versions: [8],
     flexibleFrom: 6,

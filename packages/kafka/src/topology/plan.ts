@@ -4,7 +4,7 @@ import type { Settings } from '../options.ts';
 import { topicsOf } from './names.ts';
 import { permissionsFor } from './permissions.ts';
 
-/** What a source is like, as far as the group's topics follow it. `Infinity` is no limit. */
+/** The source's settings that the group's topics are derived from. `Infinity` is no limit. */
 export interface SourceShape {
   readonly partitions: number;
   readonly messageBytes: number;
@@ -20,7 +20,7 @@ export interface TopicPlan {
   readonly compacted?: boolean;
   readonly segmentMs?: number;
   /** The longest that a record waits here by design. */
-  readonly dwellMs: number;
+  readonly delayMs: number;
   readonly partitions: number;
   readonly retentionMs: number;
   readonly messageBytes: number;
@@ -38,25 +38,25 @@ const FOR_EVER = Number.POSITIVE_INFINITY;
 export function groupTopics(route: Route, source: SourceShape, settings: Settings): TopicPlan[] {
   const topics = topicsOf(route, settings);
   const messageBytes = Math.min(source.messageBytes + HEADROOM_BYTES, 2 ** 31 - 1);
-  const retry = (name: string, dwellMs: number, partitions: number): TopicPlan => {
-    const retentionMs = Math.max(source.retentionMs, LEAST_RETENTION_MS) + dwellMs;
+  const retry = (name: string, delayMs: number, partitions: number): TopicPlan => {
+    const retentionMs = Math.max(source.retentionMs, LEAST_RETENTION_MS) + delayMs;
     const adopted = name === route.names.retry;
     return {
       name,
       role: 'retry',
       adopted,
-      optional: isOptionalTier(route, dwellMs),
-      dwellMs,
+      optional: isOptionalTier(route, delayMs),
+      delayMs,
       partitions,
       retentionMs,
       messageBytes,
     };
   };
-  const kept = { adopted: false, optional: false, dwellMs: 0, partitions: 1, retentionMs: FOR_EVER, messageBytes };
+  const kept = { adopted: false, optional: false, delayMs: 0, partitions: 1, retentionMs: FOR_EVER, messageBytes };
   return [
     retry(topics.inbox, 0, source.partitions),
-    ...tiersOf(route).map((dwell) =>
-      retry(topics.tier(dwell), dwell, Math.min(source.partitions, MOST_TIER_PARTITIONS)),
+    ...tiersOf(route).map((delay) =>
+      retry(topics.tier(delay), delay, Math.min(source.partitions, MOST_TIER_PARTITIONS)),
     ),
     { ...kept, name: topics.deadLetters, role: 'dead-letters', adopted: route.names.deadLetters !== undefined },
     { ...kept, name: topics.removals, role: 'marks' },
@@ -71,8 +71,8 @@ export function tiersOf(route: Route): readonly number[] {
 }
 
 /** Such a tier is only for delayed and postponed messages. */
-export function isOptionalTier(route: Route, dwellMs: number): boolean {
-  return dwellMs > route.longestWaitMs;
+export function isOptionalTier(route: Route, delayMs: number): boolean {
+  return delayMs > route.longestWaitMs;
 }
 
 export function configOf({ retentionMs, messageBytes, compacted, segmentMs }: TopicPlan): Record<string, string> {
@@ -100,6 +100,7 @@ export function plan(route: Route, settings: Settings): BrokerPlan {
   const own = groupTopics(route, { ...DEFAULT_SOURCE, partitions: settings.partitions ?? 1 }, settings);
   refuseUnsupported(route, own);
   const { source, group } = route;
+  const ordered = route.ordering === 'key';
   const { deadLetters, removals } = topicsOf(route, settings);
   const partitions = (count: number, follows: boolean): Resource['settings'] =>
     follows && !settings.partitions ? {} : { partitions: count };
@@ -122,16 +123,22 @@ export function plan(route: Route, settings: Settings): BrokerPlan {
       })),
     ],
     permissions: permissionsFor(route, topicsOf(route, settings), own),
-    retry: { support: 'emulated', how: "a copy in the group's own retry topics" },
-    backoff: { support: 'emulated', how: 'retry topics of fixed delays, each record withheld until it is due' },
+    retry: {
+      support: 'emulated',
+      how: ordered ? 'in memory, while the record stays uncommitted' : "a copy in the group's own retry topics",
+    },
+    backoff: {
+      support: 'emulated',
+      how: ordered ? 'a timer' : 'retry topics of fixed delays, each record withheld until it is due',
+    },
     deadLetters: { support: 'emulated', how: "a copy in the group's dead-letter topic, then the commit" },
     ordering: {
       support: 'native',
       how: 'partitions, with retries waiting in memory',
       blocks:
-        'its own key; its partition once 400 records wait there and the first is 20,000 offsets behind; its consumer once 2,000 wait',
+        'its own key, until 2,000 messages wait in the consumer, or 400 in a partition whose oldest is 20,000 offsets behind',
     },
-    crashIsolation: { support: 'emulated', how: 'counts and marks in the metadata of committed offsets' },
+    crashIsolation: { support: 'emulated', how: 'crash counts and crash markers in the metadata of offset commits' },
     latenessMs: 100,
     limits: {
       waitMs: FOR_EVER,

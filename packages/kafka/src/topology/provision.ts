@@ -2,7 +2,7 @@ import type { Route } from '@redeliver/core/driver';
 import { hasCode, missingAdopted, refusal } from '@redeliver/core/internal';
 import { check, isExpelled, isRebalancing, isRetriable, topicNamed, typeOf, typeOfCode } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
-import { extentsOf } from '../protocol/offsets.ts';
+import { offsetRangesOf } from '../protocol/offsets.ts';
 import { retrying } from '../protocol/retrying.ts';
 import type { Client } from '../sender.ts';
 import { topicsOf } from './names.ts';
@@ -43,7 +43,7 @@ export async function provision(client: Client, route: Route, signal: AbortSigna
   const lacking = required.find(({ name, adopted }) => adopted && !existing.has(name));
   if (lacking) throw refusal(missingAdopted(topicNamed(lacking.name)));
 
-  // The position comes first. So a group that has topics and no position has lost it.
+  // Commit before creating the topics, so that topics without a commit always mean that the commit has expired.
   await settled(() => commitStartPosition(cluster, route, existing.has(removals), signal));
 
   // A copy must be as safe as its original was.
@@ -64,7 +64,7 @@ export async function provision(client: Client, route: Route, signal: AbortSigna
     }
     await settled(async () => {
       const all = await Promise.all(absent.map(({ name }) => cluster.partitions(name)));
-      await extentsOf(cluster, all.flat(), 'last');
+      await offsetRangesOf(cluster, all.flat(), 'last');
     });
   };
   // Managed services cap a record's size, which the source may have reached, and allow only some settings.

@@ -9,7 +9,7 @@ import { isExpelled, isRebalancing } from '../errors.ts';
 import type { Cluster } from '../protocol/cluster.ts';
 import { commit, commitsOf } from '../protocol/commits.ts';
 import { NO_EPOCH, type PartitionInfo } from '../protocol/metadata.ts';
-import { extentsOf } from '../protocol/offsets.ts';
+import { offsetRangesOf } from '../protocol/offsets.ts';
 import { nameOf } from '../protocol/requests.ts';
 import type { Client } from '../sender.ts';
 
@@ -28,7 +28,10 @@ export async function hasPosition(
   );
 }
 
-/** Commits where a group starts that has no position on the source. `provisioned` says that its topics are there. */
+/**
+ * Commits the start offsets of a group that has no position on the source. `provisioned` says that the group's topics
+ * exist.
+ */
 export async function commitStartPosition(
   cluster: Cluster,
   route: Route,
@@ -37,8 +40,8 @@ export async function commitStartPosition(
 ): Promise<void> {
   const { source, group: groupId } = route;
   // Read before the check, so that a slower provision cannot commit a later position over a faster one's.
-  const extents = await extentsOf(cluster, await cluster.partitions(source), 'stable');
-  const isNew = async () => !(await hasPosition(cluster, route, extents, await commitsOf(cluster, groupId)));
+  const ranges = await offsetRangesOf(cluster, await cluster.partitions(source), 'stable');
+  const isNew = async () => !(await hasPosition(cluster, route, ranges, await commitsOf(cluster, groupId)));
   if (!(await isNew())) return;
   if (provisioned) {
     refuseErrors(
@@ -47,7 +50,7 @@ export async function commitStartPosition(
   }
   // A group that may have run before, as on a source that has been replaced, must skip nothing.
   const neverRan = !provisioned || (await backupLog(cluster, route))[0]?.end === 0;
-  const commits = extents.map((each) => {
+  const commits = ranges.map((each) => {
     const checkpoint = startingAt(neverRan && route.startFrom === 'latest' ? each.end : each.start);
     return { ...each, leaderEpoch: NO_EPOCH, ...toCommit(checkpoint, each.topicId) };
   });
@@ -68,7 +71,7 @@ export async function commitStartPosition(
   }
 }
 
-/** Gives a new topic for backups the group's commits, since a week may pass before a consumer does. */
+/** Backs up the group's commits into a new backup topic, since they may expire before a consumer does so. */
 export async function makeFirstBackup(client: Client, route: Route, signal: AbortSignal): Promise<void> {
   const { cluster } = client;
   if ((await backupLog(cluster, route))[0]?.end !== 0) return;

@@ -1,6 +1,6 @@
 import { abortable, DONE, LOST, type Result, type RetryCursor, type Route, tierFor } from '@redeliver/core/driver';
 import type { Assignment } from '../consume/assignment.ts';
-import { unfinished, WIDEST_BITMAP } from '../consume/checkpoint.ts';
+import { countUnfinished, WIDEST_BITMAP } from '../consume/checkpoint.ts';
 import { Membership } from '../consume/membership.ts';
 import type { KafkaDelivery, Partition } from '../consume/partition.ts';
 import { type Position, positionsOf } from '../consume/position.ts';
@@ -16,28 +16,28 @@ import { encode } from '../wire.ts';
 const SESSION_MS = 10_000;
 const ignore = async (): Promise<void> => {};
 
-/** How far the pass has got on a partition. */
-interface Span {
+/** The offsets of a partition that the scan has yet to return, and how many retries waited there at its start. */
+interface ScanRange {
   next: number;
   readonly end: number;
   readonly waiting: number;
 }
 
 /**
- * Only a partition's owner can finish a record. So this joins the group as a migration does, takes the tiers from the
- * consumers, and commits what is removed as finished. The consumers keep the source and the inbox.
+ * A cursor that can remove waiting retries. Only a partition's owner can commit, so it joins the group as a migration
+ * does, is assigned the tiers, and commits what it removes as finished. The consumers keep the source and the inbox.
  */
-export class HeldRetries implements RetryCursor<KafkaDelivery> {
+export class GroupRetryCursor implements RetryCursor<KafkaDelivery> {
   readonly partial = undefined;
   hidden = 0;
   readonly #client: Client;
   readonly #route: Route;
   readonly #membership: Membership;
-  readonly #spans = new Map<string, Span>();
+  readonly #scanRanges = new Map<string, ScanRange>();
   readonly #finished = new WeakSet<KafkaDelivery>();
   /** Aborts when the membership has ended, with the reason. */
   readonly #ended = new AbortController();
-  #dwells: number[] = [];
+  #delays: number[] = [];
 
   private constructor(client: Client, route: Route) {
     this.#client = client;
@@ -46,8 +46,8 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     this.#membership = new Membership(client, route, options, { lost: ignore, revoke: ignore, warn: ignore });
   }
 
-  static async open(client: Client, route: Route, signal: AbortSignal): Promise<HeldRetries> {
-    const cursor = new HeldRetries(client, route);
+  static async open(client: Client, route: Route, signal: AbortSignal): Promise<GroupRetryCursor> {
+    const cursor = new GroupRetryCursor(client, route);
     await cursor.#open(signal).catch(async (cause) => {
       await cursor.close(signal);
       throw cause;
@@ -59,16 +59,20 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     const { changes } = this.#membership;
     for (;;) {
       const assignment = await this.#assignment(signal);
-      const unread = assignment.partitions.filter((each) => each.head < (this.#spanOf(each)?.end ?? 0));
+      const unread = assignment.partitions.filter((each) => each.head < (this.#scanRangeOf(each)?.end ?? 0));
       if (unread.length === 0) {
         const held = new Set(assignment.partitions.map(nameOf));
-        this.hidden = [...this.#spans].reduce((sum, [name, { waiting }]) => sum + (held.has(name) ? 0 : waiting), 0);
+        this.hidden = [...this.#scanRanges].reduce(
+          (sum, [name, { waiting }]) => sum + (held.has(name) ? 0 : waiting),
+          0,
+        );
         return [];
       }
       const page = unread.reduce<KafkaDelivery[]>((into, each) => this.#take(each, into, max), []);
       changes.notify();
       if (page.length > 0) return page;
-      const moved = (each: Partition): boolean => each.hasReady(0) || each.head >= (this.#spanOf(each) as Span).end;
+      const moved = (each: Partition): boolean =>
+        each.hasReady(0) || each.head >= (this.#scanRangeOf(each) as ScanRange).end;
       await changes.until(() => this.#membership.assignment !== assignment || unread.some(moved), signal);
     }
   }
@@ -79,7 +83,7 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     const partitions = new Map(assignment.partitions.map((each) => [nameOf(each), each.progress]));
     const results = retries.map((retry) => {
       const { offset } = retry.record;
-      const progress = partitions.get(nameOf(retry.place));
+      const progress = partitions.get(nameOf(retry.origin));
       if (!progress || offset >= progress.next || (progress.isFinished(offset) && !this.#finished.has(retry)))
         return LOST;
       progress.finish(offset);
@@ -90,20 +94,23 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     return results;
   }
 
-  /** A commit can list only so many unfinished records. Those before them move to a tier that fits the rest of their wait. */
+  /**
+   * A commit can list only the unfinished records in its last `WIDEST_BITMAP` offsets. A kept retry before those is
+   * copied to the tier that fits the rest of its wait.
+   */
   async keep(retries: readonly KafkaDelivery[], signal: AbortSignal): Promise<void> {
     const far = retries.filter(
-      ({ place, record }) => record.offset < (this.#spanOf(place) as Span).end - WIDEST_BITMAP,
+      ({ origin, record }) => record.offset < (this.#scanRangeOf(origin) as ScanRange).end - WIDEST_BITMAP,
     );
     if (far.length === 0) return;
-    const { dwellOf, tier } = topicsOf(this.#route, this.#client.cluster.settings);
+    const { delayOf, tier } = topicsOf(this.#route, this.#client.cluster.settings);
     const now = Date.now();
     const records = far.map((retry) => {
-      const leftMs = retry.record.timestamp + (dwellOf(retry.place.topic) as number) - now;
-      const dwellMs = tierFor(this.#dwells, leftMs) ?? (this.#dwells[0] as number);
-      return encode(retry, tier(dwellMs), now + Math.min(0, leftMs - dwellMs));
+      const leftMs = retry.record.timestamp + (delayOf(retry.origin.topic) as number) - now;
+      const delayMs = tierFor(this.#delays, leftMs) ?? (this.#delays[0] as number);
+      return encode(retry, tier(delayMs), now + Math.min(0, leftMs - delayMs));
     });
-    await this.#client.sender.sendAll(records, signal, true);
+    await this.#client.sender.sendAll(records, signal, { mayCompress: true });
     await this.remove(far, signal);
   }
 
@@ -115,38 +122,41 @@ export class HeldRetries implements RetryCursor<KafkaDelivery> {
     const { cluster } = this.#client;
     const route = this.#route;
     const tiers = await abortable(discoverTiers(cluster, route), signal);
-    const { dwellOf } = topicsOf(route, cluster.settings);
-    this.#dwells = Array.from(tiers.keys(), (topic) => dwellOf(topic) as number).sort((a, b) => a - b);
+    const { delayOf } = topicsOf(route, cluster.settings);
+    this.#delays = Array.from(tiers.keys(), (topic) => delayOf(topic) as number).sort((a, b) => a - b);
     const end = (cause?: unknown): void => {
       this.#ended.abort(cause);
       this.#membership.changes.notify();
     };
     this.#membership.run(tiers).then(end, end);
     await this.#assignment(signal);
-    // Only now: until the consumers had let go, retries were moving from tier to tier.
+    // Read the offsets only after the join. Until then, consumers were moving retries from tier to tier.
     const look = async (): Promise<Position[]> => {
       const partitions = [...(await cluster.topics([...tiers.keys()])).values()].flat();
       return positionsOf(cluster, route, partitions, await commitsOf(cluster, route.group));
     };
-    for (const { extent, checkpoint } of await abortable(retrying(look, signal), signal)) {
-      this.#spans.set(nameOf(extent), { next: 0, end: extent.end, waiting: unfinished(checkpoint, extent.end) });
+    for (const { range, checkpoint } of await abortable(retrying(look, signal), signal)) {
+      this.#scanRanges.set(nameOf(range), { next: 0, end: range.end, waiting: countUnfinished(checkpoint, range.end) });
     }
   }
 
-  /** A rebalance hands out again what was kept, which the pass has already returned. */
+  /**
+   * After a rebalance the partition delivers the kept retries again. The scan has already returned those, so they are
+   * skipped.
+   */
   #take(partition: Partition, into: KafkaDelivery[], max: number): KafkaDelivery[] {
-    const span = this.#spanOf(partition) as Span;
-    while (into.length < max && partition.head < span.end && partition.hasReady(0)) {
+    const scanned = this.#scanRangeOf(partition) as ScanRange;
+    while (into.length < max && partition.head < scanned.end && partition.hasReady(0)) {
       const { head } = partition;
-      partition.handOut(into, into.length + 1, 0);
-      if (head < span.next) into.pop();
-      else span.next = head + 1;
+      partition.deliver(into, into.length + 1, 0);
+      if (head < scanned.next) into.pop();
+      else scanned.next = head + 1;
     }
     return into;
   }
 
-  #spanOf(partition: Partition): Span | undefined {
-    return this.#spans.get(nameOf(partition));
+  #scanRangeOf(partition: Partition): ScanRange | undefined {
+    return this.#scanRanges.get(nameOf(partition));
   }
 
   async #assignment(signal: AbortSignal): Promise<Assignment> {

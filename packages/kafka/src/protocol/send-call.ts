@@ -12,6 +12,13 @@ export interface Pending<R> {
   result: Result | undefined;
 }
 
+export interface SendOptions {
+  /** A record that is too large gets a second try with gzip. The original of a copy may have been compressed. */
+  readonly mayCompress?: boolean;
+  /** It does not overtake an earlier send to a topic with one partition. */
+  readonly inOrder?: boolean;
+}
+
 interface Addressed<R> {
   readonly pending: Pending<R>;
   readonly to: PartitionInfo;
@@ -23,28 +30,31 @@ const RECORD_OVERHEAD_BYTES = 16;
 const REQUEST = { count: Number.POSITIVE_INFINITY, bytes: 1_000_000, sizeOf: ({ bytes }: Addressed<unknown>) => bytes };
 /** Just below the default `socket.request.max.bytes`, beyond which a broker hangs up without a reason. */
 const LARGEST_BYTES = 100_000_000;
-/** How long a send waits for a quota. Once it has written, it must report that before its caller's deadline. */
+/**
+ * The longest throttle time that a send waits out. After a first write it is short, so that the caller learns what was
+ * stored before its deadline.
+ */
 const QUOTA_WAIT_MS = { beforeWriting: 5000, afterWriting: 250 };
 
-/** The requests of one send. */
-export class Shipment<R extends NewRecord> {
-  /** All that it has tried to write. */
+/** The Produce requests of one call of `Sender.send`. */
+export class SendCall<R extends NewRecord> {
+  /** Every batch that it has tried to write. */
   readonly batches: Batch<R>[] = [];
+  readonly options: SendOptions;
   readonly #cluster: Cluster;
   readonly #producer: Producer;
   readonly #signal: AbortSignal;
-  readonly #mayCompress: boolean;
   /** Partitions that have failed, by name. Their later records fail too, so that a repeat keeps each key's order. */
   readonly #failed = new Map<string, Result>();
 
-  constructor(cluster: Cluster, producer: Producer, signal: AbortSignal, mayCompress: boolean) {
+  constructor(cluster: Cluster, producer: Producer, signal: AbortSignal, options: SendOptions) {
     this.#cluster = cluster;
     this.#producer = producer;
     this.#signal = signal;
-    this.#mayCompress = mayCompress;
+    this.options = options;
   }
 
-  /** Gives each record its result. They are for one topic. */
+  /** Produces records of one topic, and sets the `result` of each. */
   async store(records: readonly Pending<R>[], partitionOf: (record: R) => PartitionInfo): Promise<void> {
     const addressed: Addressed<R>[] = [];
     for (const pending of records) {
@@ -59,7 +69,10 @@ export class Shipment<R extends NewRecord> {
     for (const { pending, to } of addressed) pending.result ??= this.#failed.get(nameOf(to));
   }
 
-  /** Writes a batch of an earlier send again, unless that has worked after all. Throws if it is still in doubt. */
+  /**
+   * Resends a batch of an earlier send, unless that has succeeded meanwhile. Throws if it is still unknown whether it
+   * is stored.
+   */
   async repeat(batch: Batch, to: PartitionInfo): Promise<void> {
     const leader = await this.#leader(to);
     const earlier = batch.result;
@@ -97,12 +110,15 @@ export class Shipment<R extends NewRecord> {
         // Kafka refuses a batch as a whole. Halving finds the records that are to blame.
         await this.#request(part.slice(0, part.length >> 1));
         await this.#request(part.slice(part.length >> 1));
-      } else if (result.status === 'refused' && this.#mayCompress && !compress) await this.#request(part, true);
+      } else if (result.status === 'refused' && this.options.mayCompress && !compress) await this.#request(part, true);
       else for (const { pending } of part) pending.result = result;
     }
   }
 
-  /** A request that is sent while a quota mutes the connection would be stored long after its sender gave up. */
+  /**
+   * The connection to the partition's leader, once it is not throttled. A request sent to a throttled connection could
+   * be stored long after its caller has given up.
+   */
   async #leader(to: PartitionInfo): Promise<Connection> {
     this.#signal.throwIfAborted();
     const leader = this.#cluster.shared(leaderOf(to), 'records');
