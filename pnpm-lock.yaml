@@ -450,6 +450,9 @@ importers:
       '@redeliver/core':
         specifier: workspace:^
         version: link:../core
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
       protobufjs:
         specifier: ^7.6.6
         version: 7.6.6

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { abortable, sleep, systemClock } from '@redeliver/core/driver';
 import { brokerClosed, sharedController } from '@redeliver/core/internal';
 import type Pulsar from 'pulsar-client';
-import { classify, isBusy } from './errors.ts';
+import { classify, isBusy, isSchemaRefused } from './errors.ts';
 import type { Settings } from './options.ts';
 import { Admin } from './protocol/admin.ts';
 import { Clients } from './protocol/clients.ts';
@@ -23,7 +23,7 @@ export class Connection {
   /** The user's consumer settings for topics of our own. A schema there would have to match the topic's. */
   readonly copyConsumer: Settings['consumer'];
   readonly producers: Producers;
-  readonly #clients: Clients;
+  readonly clients: Clients;
   readonly #closed = sharedController();
 
   constructor(settings: Settings) {
@@ -31,18 +31,28 @@ export class Connection {
     this.admin = new Admin(settings);
     this.copyConsumer = { ...settings.consumer, schema: undefined };
     this.name = settings.client ? 'Pulsar' : `Pulsar at ${settings.scheme}://${settings.hosts.join(',')}`;
-    this.#clients = new Clients(settings, this.name, this.#closed.signal);
-    this.producers = new Producers(this.#clients, this.admin, this.name, this.#closed.signal);
+    this.clients = new Clients(settings, this.name, this.#closed.signal);
+    this.producers = new Producers(this.admin, this.#closed.signal);
   }
 
   /** Proves that the service URL and its credentials work. The topic must exist, or this may create it. */
   async ping(topic: string, signal: AbortSignal): Promise<void> {
-    const client = await this.#clients.get(signal);
+    const client = await this.clients.get(signal);
     await this.call(topic, client.getPartitionsForTopic(topic), signal);
   }
 
+  /** A producer of the client's, with the first configuration whose schema the broker accepts. */
+  async createProducer(configs: readonly Pulsar.ProducerConfig[]): Promise<Pulsar.Producer> {
+    const [config, ...others] = configs as [Pulsar.ProducerConfig, ...Pulsar.ProducerConfig[]];
+    const client = await this.clients.get(this.#closed.signal);
+    return client.createProducer(config).catch((error) => {
+      if (others.length > 0 && isSchemaRefused(error)) return this.createProducer(others);
+      throw classify(error, this.name, config.topic);
+    });
+  }
+
   async subscribe(config: ConsumerConfig, signal: AbortSignal): Promise<Pulsar.Consumer> {
-    const client = await this.#clients.get(signal);
+    const client = await this.clients.get(signal);
     const subscribing = client.subscribe({
       subscriptionInitialPosition: 'Earliest',
       batchIndexAckEnabled: true,
@@ -89,6 +99,6 @@ export class Connection {
   async close(signal: AbortSignal): Promise<void> {
     this.#closed.abort(brokerClosed('pulsar'));
     this.admin.close();
-    await abortable(this.settings.client ? this.producers.close() : this.#clients.close(), signal);
+    await abortable(this.settings.client ? this.producers.close() : this.clients.close(), signal);
   }
 }

@@ -1,6 +1,28 @@
 import { accessDenied, notProvisioned, RedeliverError, tooLarge, unreachable } from '@redeliver/core/driver';
 import { formatMs } from '@redeliver/core/internal';
 import { resultName } from './protocol/client-internals.ts';
+import type { Failure } from './protocol/protobuf.ts';
+
+/** The client's names for the protocol's error codes that `classify` knows. */
+const RESULTS: Readonly<Record<number, string | undefined>> = {
+  3: 'AuthenticationError',
+  4: 'AuthorizationError',
+  6: 'ServiceUnitNotReady',
+  7: 'ProducerBlockedQuotaExceededError',
+  8: 'ProducerBlockedQuotaExceededException',
+  11: 'TopicNotFound',
+  18: 'IncompatibleSchema',
+};
+
+/** An error that a broker has sent on a connection of our own. */
+export class ServerError extends Error {
+  readonly result: string | undefined;
+
+  constructor({ code, message }: Failure) {
+    super(message);
+    this.result = RESULTS[code];
+  }
+}
 
 export function anotherReader(topic: string, waitedMs: number): RedeliverError {
   const message = `Topic ${topic} has had another reader for ${formatMs(waitedMs)}, and allows one at a time. Try again when that has finished.`;
@@ -16,9 +38,9 @@ export function isSchemaRefused(error: unknown): boolean {
   return resultName(error) === 'IncompatibleSchema';
 }
 
-/** Gives a code to each error of the client that has one, and returns the others as they are. */
+/** Gives a code to each error of the client or the broker that has one, and returns the others as they are. */
 export function classify(error: unknown, broker: string, topic: string): unknown {
-  switch (resultName(error)) {
+  switch (error instanceof ServerError ? error.result : resultName(error)) {
     case 'AlreadyClosed':
     case 'ConnectError':
     case 'Disconnected':

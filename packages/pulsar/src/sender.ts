@@ -1,17 +1,19 @@
 import { type Destination, DONE, type Outgoing, RedeliverError, type Result, resultOf } from '@redeliver/core/driver';
-import type { Producer, ProducerMessage } from 'pulsar-client';
+import { withDeadline } from '@redeliver/core/internal';
+import type { Producer, ProducerConfig, ProducerMessage } from 'pulsar-client';
 import type { Connection } from './connection.ts';
 import { ASK_EARLY_MS, HOLD_MS } from './consume/timing.ts';
 import { classify, isBusy } from './errors.ts';
+import { OPERATION_TIMEOUT_MS } from './protocol/clients.ts';
 import { longestParkMs, parkMs } from './protocol/delays.ts';
-import { copyProducer, sourceProducer } from './protocol/producer-config.ts';
+import { DirectProducer } from './protocol/direct-producer.ts';
+import { BATCH } from './protocol/entries.ts';
+import { copyProducer, needsClient, sourceProducer } from './protocol/producer-config.ts';
 import type { ProducerSpec } from './protocol/producers.ts';
 import { fullName, type TopicSubscription, topicsOf } from './topology/names.ts';
 import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
-/** The client's default size of a batch. A batching producer cannot chunk, so larger messages take another. */
-const BATCH_BYTES = 128 * 1024;
-/** How much the client gets at once. It copies every message, and has no limit of its own on memory. */
+/** How much a producer gets at once. It copies every message, and has no limit of its own on memory. */
 const RUN = { count: 5000, bytes: 16 * 1024 * 1024 };
 
 interface Run {
@@ -34,14 +36,27 @@ function targetOf(to: Destination): Target {
   return { topic: place.topic, copy: { to: place, from: source } };
 }
 
-export function producerSpec(connection: Connection, to: Destination, batched: boolean): ProducerSpec {
+export function producerSpec(
+  connection: Connection,
+  to: Destination,
+  batched: boolean,
+): ProducerSpec<Producer | DirectProducer> {
   const { topic, copy } = targetOf(to);
+  const { settings, clients, name } = connection;
+  const configure = (signal: AbortSignal): Promise<ProducerConfig[]> =>
+    copy
+      ? copyProducer(connection, copy.from.topic, copy.to, batched, signal)
+      : sourceProducer(connection, topic, batched, signal);
   return {
     key: `${copy?.from.topic} ${batched} ${topic}`,
-    configs: (signal) =>
-      copy
-        ? copyProducer(connection, copy.from.topic, copy.to, batched, signal)
-        : sourceProducer(connection, topic, batched, signal),
+    topic,
+    async create(closed) {
+      await clients.get(closed);
+      const configs = await withDeadline(OPERATION_TIMEOUT_MS, closed, configure);
+      return clients.host && batched && !needsClient(settings, configs)
+        ? DirectProducer.create(settings, clients.host, topic, name, closed)
+        : connection.createProducer(configs);
+    },
   };
 }
 
@@ -97,7 +112,8 @@ async function store(
     // With geo-replication each cluster runs the original, so a failure here is no business of the others.
     if (copy) encoded.disableReplication = true;
     const bytes = sizeOf(encoded.data, encoded.properties);
-    const batched = mayBatch && bytes < BATCH_BYTES;
+    // A batching producer cannot chunk, so larger messages take another.
+    const batched = mayBatch && bytes < BATCH.bytes;
     const run = runs.at(-1);
     if (run?.batched === batched && run.messages.length < RUN.count && run.bytes < RUN.bytes) {
       run.messages.push(encoded);
@@ -124,7 +140,13 @@ async function store(
 
 const done = (): Result => DONE;
 
-function sendRun(connection: Connection, topic: string, producer: Producer, run: Run): Promise<Result[]> {
+function sendRun(
+  connection: Connection,
+  topic: string,
+  producer: Producer | DirectProducer,
+  run: Run,
+): Promise<Result[]> {
+  if (producer instanceof DirectProducer) return producer.sendAll(run.messages);
   const failed = (error: unknown): Result => resultOf(classify(error, connection.name, topic));
   const sent = run.messages.map((message) => producer.send(message).then(done, failed));
   // Each send reports its own failure.

@@ -80,3 +80,13 @@ export function lengthProperty(properties: Properties): string | undefined {
   const length = Array.isArray(properties) ? properties.length : 0;
   return length > 0 && !(length - 1 in properties) ? String(length) : undefined;
 }
+
+/** The client hashes a key's bytes as C's `char`, which has no sign on ARM Linux. */
+const Chars = process.platform === 'linux' && process.arch === 'arm64' ? Uint8Array : Int8Array;
+
+/** The partition that the client's `JavaStringHash` gives a key, which for ASCII is also the Java client's. */
+export function partitionOfKey(key: string, partitions: number): number {
+  let hash = 0;
+  for (const char of new Chars(Buffer.from(key))) hash = (Math.imul(hash, 31) + char) | 0;
+  return (hash & 0x7fffffff) % partitions;
+}

@@ -33,6 +33,11 @@ export class Clients {
     return this.#current.get(signal);
   }
 
+  /** The host that answered last. `undefined` before `get`, and with a client of the user's. */
+  get host(): string | undefined {
+    return this.#lastHost;
+  }
+
   /** Closes their producers too, and ends the calls that are waiting for a broker. A user's client stays open. */
   close(): Promise<unknown> {
     return Promise.allSettled([...this.#byHost.values()].map((client) => client.close()));

@@ -39,7 +39,11 @@ export class Journal {
   /** Resolves once the record is stored. */
   async append(record: JournalRecord, signal: AbortSignal): Promise<MessageId> {
     const { topic } = this.#place;
-    const spec = { key: topic, configs: async () => [{ topic, batchingEnabled: false }] };
+    const spec = {
+      key: topic,
+      topic,
+      create: () => this.#connection.createProducer([{ topic, batchingEnabled: false }]),
+    };
     const message = { data: Buffer.from(JSON.stringify({ v: VERSION, ...record })), disableReplication: true };
     return this.#connection.producers.use(spec, signal, (producer) =>
       this.#connection.call(topic, producer.send(message), signal),

@@ -1,6 +1,7 @@
 import { notProvisioned } from '@redeliver/core/driver';
 import type { ProducerConfig } from 'pulsar-client';
 import type { Connection } from '../connection.ts';
+import type { Settings } from '../options.ts';
 import type { TopicSubscription } from '../topology/names.ts';
 import { forClient, knownSchema } from './schemas.ts';
 
@@ -17,6 +18,11 @@ function common({ settings }: Connection, topic: string, batched: boolean): Prod
     // A KeyShared subscription gives a whole batch to the consumer of its first key.
     batchingType: 'KeyBasedBatching',
   };
+}
+
+/** Whether these producers need something that only the client can do. */
+export function needsClient({ config, producer = {} }: Settings, configs: readonly ProducerConfig[]): boolean {
+  return !!config?.authentication || Object.keys(producer).length > 0 || configs.some(({ schema }) => schema);
 }
 
 export async function sourceProducer(

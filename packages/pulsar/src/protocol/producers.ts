@@ -1,39 +1,43 @@
-import { Lazy, withDeadline } from '@redeliver/core/internal';
-import type { Producer, ProducerConfig } from 'pulsar-client';
-import { classify, isSchemaRefused } from '../errors.ts';
+import { Lazy } from '@redeliver/core/internal';
 import type { Admin } from './admin.ts';
-import { type Clients, OPERATION_TIMEOUT_MS } from './clients.ts';
 import { OwnerWatch } from './owner-watch.ts';
 
-export interface ProducerSpec {
+/** What both the client's producers and our own have. */
+interface AnyProducer {
+  isConnected(): boolean;
+  close(): Promise<unknown>;
+}
+
+export interface ProducerSpec<P extends AnyProducer> {
   /** Callers with the same key share a producer. */
   readonly key: string;
-  /** Runs before each new producer is made. The first configuration whose schema the broker accepts is used. */
-  configs(signal: AbortSignal): Promise<ProducerConfig[]>;
+  readonly topic: string;
+  /** It needs a time limit of its own. `closed` aborts when the connection closes. */
+  create(closed: AbortSignal): Promise<P>;
 }
 
 interface Made {
-  readonly producer: Producer;
+  readonly producer: AnyProducer;
   readonly owner: OwnerWatch;
 }
 
 /** A connection's producers, each made on first use, and made again when it has lost its broker. */
 export class Producers {
-  readonly #clients: Clients;
   readonly #admin: Admin;
-  readonly #name: string;
   readonly #closed: AbortSignal;
   readonly #byKey = new Map<string, Lazy<Made>>();
 
-  constructor(clients: Clients, admin: Admin, name: string, closed: AbortSignal) {
-    this.#clients = clients;
+  constructor(admin: Admin, closed: AbortSignal) {
     this.#admin = admin;
-    this.#name = name;
     this.#closed = closed;
   }
 
   /** Runs `send` with a connected producer. If the topic moves meanwhile, the producer closes and its sends fail. */
-  async use<T>(spec: ProducerSpec, signal: AbortSignal, send: (producer: Producer) => Promise<T>): Promise<T> {
+  async use<P extends AnyProducer, T>(
+    spec: ProducerSpec<P>,
+    signal: AbortSignal,
+    send: (producer: P) => Promise<T>,
+  ): Promise<T> {
     const lazy = this.#byKey.get(spec.key) ?? new Lazy(() => this.#create(spec));
     this.#byKey.set(spec.key, lazy);
     const { producer, owner } = await lazy.get(signal);
@@ -43,29 +47,20 @@ export class Producers {
       producer.close().catch(() => {});
     };
     if (!producer.isConnected()) {
-      // Left alone, it would queue messages in silence, and wait up to a minute between attempts to reconnect.
+      // Left alone, the client's would queue messages in silence, and wait up to a minute between attempts to reconnect.
       discard();
       return this.use(spec, signal, send);
     }
     const stopWatching = owner.onMove(discard);
-    return send(producer).finally(stopWatching);
+    return send(producer as P).finally(stopWatching);
   }
 
   close(): Promise<unknown> {
     return Promise.allSettled([...this.#byKey.values()].map((lazy) => lazy.close(({ producer }) => producer.close())));
   }
 
-  async #create(spec: ProducerSpec): Promise<Made> {
-    const client = await this.#clients.get(this.#closed);
-    const configs = await withDeadline(OPERATION_TIMEOUT_MS, this.#closed, spec.configs);
-    for (;;) {
-      const config = configs.shift() as ProducerConfig;
-      try {
-        const producer = await client.createProducer(config);
-        return { producer, owner: new OwnerWatch(this.#admin, config.topic, this.#closed) };
-      } catch (error) {
-        if (configs.length === 0 || !isSchemaRefused(error)) throw classify(error, this.#name, config.topic);
-      }
-    }
+  async #create(spec: ProducerSpec<AnyProducer>): Promise<Made> {
+    const producer = await spec.create(this.#closed);
+    return { producer, owner: new OwnerWatch(this.#admin, spec.topic, this.#closed) };
   }
 }

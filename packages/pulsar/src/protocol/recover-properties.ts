@@ -1,7 +1,7 @@
 import type { Received } from '../wire.ts';
 import type { Admin } from './admin.ts';
+import { metadataInBatch } from './entries.ts';
 import type { Answer } from './http.ts';
-import { batchedMessage } from './protobuf.ts';
 
 type Properties = Record<string, string>;
 
@@ -34,14 +34,8 @@ function propertiesIn({ headers, body }: Answer): (Properties | undefined)[] {
   return json.includes(' ') ? [] : [JSON.parse(json)];
 }
 
-/** A batch is, for each message, the size of its metadata, that metadata, and its body. */
 function inBatch(batch: Buffer): Properties[] {
-  const all: Properties[] = [];
-  for (let at = 0; at < batch.length; ) {
-    const bodyAt = at + 4 + batch.readUInt32BE(at);
-    const { properties, payloadSize } = batchedMessage.decode(batch.subarray(at + 4, bodyAt));
-    all.push(Object.fromEntries(properties.map(({ key, value }) => [key, value])));
-    at = bodyAt + payloadSize;
-  }
-  return all;
+  return metadataInBatch(batch).map(({ properties }) =>
+    Object.fromEntries(properties.map(({ key, value }) => [key, value])),
+  );
 }
