@@ -1,3 +1,4 @@
+import { startProxy } from '@redeliver/conformance/proxy';
 import { counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
 import { pulsar } from '@redeliver/pulsar';
@@ -162,6 +163,43 @@ describe.concurrent('the default mode', () => {
     await until(async () => (await counts(broker, subscription)).deadLetters === 1);
   });
 
+  it('does not run a message again whose ack was lost with the connection', async () => {
+    const subscription = unique();
+    await provision(broker, subscription);
+    await using proxy = await startProxy(Number(new URL(url).port));
+    await using flaky = pulsar({ url: `pulsar://127.0.0.1:${proxy.port}`, admin: bare.adminUrl });
+    const ran = [];
+    const { consumer, errors } = await record(flaky, subscription, {
+      handle(message) {
+        proxy.stall();
+        ran.push(message.text());
+      },
+    });
+    let handled = 0;
+    consumer.on('handled', () => handled++);
+    await bare.send(subscription.source, bodies('only'));
+    await until(() => handled === 1);
+    proxy.refuse();
+    await until(() => errors.length > 0);
+    expect(await bare.backlog(subscription.source, 'billing')).toBe(1);
+    proxy.restore();
+    await until(async () => ran.length > 1 || (await bare.backlog(subscription.source, 'billing')) === 0);
+    expect(ran).toEqual(['only']);
+  });
+
+  it('runs messages again that an operator replays by resetting the cursor', async () => {
+    const subscription = unique();
+    const { source } = subscription;
+    await provision(broker, subscription);
+    await bare.admin('PUT', `${source}/subscription/keeps-messages`);
+    const { attemptsOf } = await record(broker, subscription);
+    await bare.send(source, bodies('replayed'));
+    await until(async () => (await bare.backlog(source, 'billing')) === 0);
+    await bare.admin('POST', `${source}/subscription/billing/resetcursor/0`);
+    await until(async () => (await bare.backlog(source, 'billing')) === 0);
+    expect(attemptsOf('replayed')).toEqual([1, 1]);
+  });
+
   it('takes no clean stop for a crash, and trims the journal', async () => {
     const subscription = unique();
     const journal = `${retryOf(subscription)}-MARKS`;
@@ -187,7 +225,7 @@ describe.concurrent('the default mode', () => {
       },
     });
     await until(async () => (await bare.backlog(subscription.source, 'billing')) === 0);
-    // Five takes and four stops have been noted, and at most the last consumer's notes are left.
+    // Five starts and four stops have been recorded, and at most the last consumer's records are left.
     expect(await bare.backlog(journal, 'redeliver')).toBeLessThan(9);
   });
 

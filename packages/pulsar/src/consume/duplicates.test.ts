@@ -1,13 +1,39 @@
-import { expect, it } from 'vitest';
-import { Duplicates } from './duplicates.ts';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { Duplicates, RecentAcks } from './duplicates.ts';
+
+const stored = (address: string, storedAt = 1) => ({ address, storedAt });
 
 it('knows a message while it is held and for a while after its ack, but not after a nack', () => {
-  const duplicates = new Duplicates();
-  const admit = () => ['held', 'acked', 'nacked'].map((address) => duplicates.admit(address));
+  const duplicates = new Duplicates(new RecentAcks());
+  const admit = () => ['held', 'acked', 'nacked'].map((address) => duplicates.admit(stored(address)));
   expect(admit()).toEqual(['new', 'new', 'new']);
-  duplicates.acknowledge('acked');
-  duplicates.release('nacked');
+  duplicates.acknowledge(stored('acked'));
+  duplicates.release(stored('nacked'));
   expect(admit()).toEqual(['held', 'acknowledged', 'new']);
-  for (let other = 0; other < 4000; other++) duplicates.acknowledge(String(other));
+  for (let other = 0; other < 50_000; other++) duplicates.acknowledge(stored(String(other)));
   expect(admit()).toEqual(['held', 'new', 'held']);
+});
+
+it('takes no other message at the same position for one that was acknowledged', () => {
+  const acks = new RecentAcks();
+  acks.add(stored('a', 1));
+  expect([acks.has(stored('a', 1)), acks.has(stored('a', 2))]).toEqual([true, false]);
+});
+
+it('forgets an ack after 10 s with a receiver, but not during an outage', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const acks = new RecentAcks();
+  const receiveFor = (ms: number) => {
+    const receiver = new AbortController();
+    acks.ageUntil(receiver.signal);
+    vi.advanceTimersByTime(ms);
+    receiver.abort();
+  };
+  acks.add(stored('a'));
+  receiveFor(5000);
+  vi.advanceTimersByTime(60_000);
+  expect(acks.has(stored('a'))).toBe(true);
+  receiveFor(5000);
+  expect(acks.has(stored('a'))).toBe(false);
 });

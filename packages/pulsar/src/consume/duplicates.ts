@@ -1,39 +1,83 @@
-/** Well beyond what the client buffers, so a repeat is recognised however soon its original was settled. */
-const REMEMBERED = 2000;
+/** A broker stores its cursor once a second, so this is about what one that is killed can forget of a fast consumer. */
+const GENERATION_SIZE = 25_000;
+const GENERATION_MS = 5000;
+
+/** Names a stored message. The time tells it from one at the same position on a cluster that has replaced this one. */
+interface Stored {
+  readonly address: string;
+  readonly storedAt: number;
+}
+
+/** The messages that a consumer has acknowledged in the last one or two generations. It lasts through an outage. */
+export class RecentAcks {
+  #newer = new Map<string, number>();
+  #older = new Map<string, number>();
+
+  get empty(): boolean {
+    return this.#newer.size + this.#older.size === 0;
+  }
+
+  add({ address, storedAt }: Stored): void {
+    if (this.#newer.set(address, storedAt).size >= GENERATION_SIZE) this.#age();
+  }
+
+  has(message: Stored): boolean {
+    const storedAt = this.#newer.get(message.address) ?? this.#older.get(message.address);
+    return storedAt !== undefined && storedAt === message.storedAt;
+  }
+
+  clear(): void {
+    this.#newer.clear();
+    this.#older.clear();
+  }
+
+  /** Time counts only while a receiver is open, so that an outage of any length forgets nothing. */
+  ageUntil(signal: AbortSignal): void {
+    const timer = setInterval(() => this.#age(), GENERATION_MS);
+    signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  #age(): void {
+    this.#older = this.#newer;
+    this.#newer = new Map();
+  }
+}
 
 /**
- * Recognises a message that arrives again while we have it, or have just acknowledged it. A busy broker sometimes
- * dispatches the same redeliveries twice, and the client may reconnect unnoticed. Running both would add attempts.
+ * Recognises a message that arrives again while we hold it, or after we have acknowledged it. The client sends acks late and
+ * unconfirmed, so a broken connection loses some, and a killed broker forgets more. A busy broker also sometimes dispatches
+ * the same redeliveries twice.
  */
 export class Duplicates {
-  /** How many were new. */
+  /** How many messages were new. */
   arrived = 0;
   readonly #held = new Set<string>();
-  #acknowledged = new Set<string>();
-  #older = new Set<string>();
+  readonly #acknowledged: RecentAcks;
+
+  constructor(acknowledged: RecentAcks) {
+    this.#acknowledged = acknowledged;
+  }
 
   get held(): number {
     return this.#held.size;
   }
 
   /** A `new` one is held from now on. */
-  admit(address: string): 'new' | 'held' | 'acknowledged' {
-    if (this.#held.has(address)) return 'held';
-    if (this.#acknowledged.has(address) || this.#older.has(address)) return 'acknowledged';
-    this.#held.add(address);
+  admit(message: Stored): 'new' | 'held' | 'acknowledged' {
+    if (this.#held.has(message.address)) return 'held';
+    if (this.#acknowledged.has(message)) return 'acknowledged';
+    this.#held.add(message.address);
     this.arrived++;
     return 'new';
   }
 
-  /** It is meant to come back. */
-  release(address: string): void {
+  /** After a nack: the next delivery is a retry, not a duplicate. */
+  release({ address }: Stored): void {
     this.#held.delete(address);
   }
 
-  acknowledge(address: string): void {
-    this.#held.delete(address);
-    if (this.#acknowledged.add(address).size < REMEMBERED) return;
-    this.#older = this.#acknowledged;
-    this.#acknowledged = new Set();
+  acknowledge(message: Stored): void {
+    this.#held.delete(message.address);
+    this.#acknowledged.add(message);
   }
 }

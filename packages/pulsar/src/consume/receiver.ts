@@ -23,12 +23,15 @@ import { Acks } from './acks.ts';
 import { GroupConsumers } from './consumers.ts';
 import { CrashJournal } from './crash-journal.ts';
 import { PulsarDelivery } from './delivery.ts';
-import { Duplicates } from './duplicates.ts';
+import { Duplicates, RecentAcks } from './duplicates.ts';
 import { Nacks, usesNacks } from './nacks.ts';
 import { subscriptionTypes } from './subscribe.ts';
 import { RetrySweep } from './sweep.ts';
 import { HOLD_MS } from './timing.ts';
 import { watchUnackedLimit } from './unacked-limit.ts';
+
+/** Each consumer has a route object of its own, and passes it again when it reconnects. */
+const acksByConsumer = new WeakMap<Route, RecentAcks>();
 
 export async function openReceiver(
   connection: Connection,
@@ -54,7 +57,10 @@ export async function openReceiver(
   }
   const native = usesNacks(settings, route);
   const journal = new Journal(connection, topics.marks);
+  const recentAcks = acksByConsumer.get(route) ?? new RecentAcks();
+  acksByConsumer.set(route, recentAcks);
   const receiver = new PulsarReceiver(connection, topics, options, host, {
+    recentAcks,
     nacks: native && !options.sweep ? new Nacks(route, topics.deadLetters, typed) : undefined,
     marks:
       native || options.sweep || hasJournal === false
@@ -84,7 +90,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   readonly #mailbox = new Mailbox<PulsarDelivery>();
   readonly #acks = new Acks();
   readonly #consumers: GroupConsumers;
-  readonly #duplicates = new Duplicates();
+  readonly #recentAcks: RecentAcks;
+  readonly #duplicates: Duplicates;
   readonly #stopped = sharedController();
   #sweep: RetrySweep | undefined;
 
@@ -93,15 +100,17 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     topics: RouteTopics,
     options: ReceiveOptions,
     host: ReceiverHost,
-    { marks, nacks }: { marks: CrashJournal | undefined; nacks: Nacks | undefined },
+    { marks, nacks, recentAcks }: { marks: CrashJournal | undefined; nacks: Nacks | undefined; recentAcks: RecentAcks },
   ) {
     this.#connection = connection;
     this.#topics = topics;
     this.#options = options;
     this.#host = host;
-    this.#consumers = new GroupConsumers(connection);
+    this.#consumers = new GroupConsumers(connection, (cause) => this.#break(cause));
     this.marks = marks;
     this.#nacks = nacks;
+    this.#duplicates = new Duplicates(recentAcks);
+    this.#recentAcks = recentAcks;
     // What one consumer buffers is out of the others' reach, so a small consumer buffers little.
     this.#fetchSize = options.sweep ? LARGEST_FETCH : Math.min(10 * options.concurrency, LARGEST_FETCH);
     this.limits = {
@@ -135,7 +144,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
         (await fetchSome(consumer, wanted, route.ordering === 'key')).map((raw) => new PulsarDelivery(raw, consumer));
       this.#pump(fetch, consumer === retries);
     }
-    this.#consumers.watch(this.#stopped.signal, (cause) => this.#break(cause));
+    this.#recentAcks.ageUntil(this.#stopped.signal);
+    this.#consumers.watch(this.#stopped.signal, () => !this.#recentAcks.empty);
     const warn = (cause: unknown): void => this.#host.warn(cause);
     watchUnackedLimit(this.#connection.admin, this.#topics.source, this.#duplicates, warn, this.#stopped.signal);
   }
@@ -148,9 +158,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   async ack(deliveries: readonly PulsarDelivery[]): Promise<Result[]> {
-    for (const { address } of deliveries) this.#duplicates.acknowledge(address);
+    for (const delivery of deliveries) this.#duplicates.acknowledge(delivery);
     this.marks?.settled(deliveries);
     this.#acks.add(deliveries);
+    this.#consumers.check();
     return allEnd(deliveries, DONE);
   }
 
@@ -191,9 +202,8 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   #admit(delivery: PulsarDelivery): boolean {
-    const { address } = delivery;
     if (this.#sweep?.isDuplicate(delivery)) return false;
-    const known = this.#duplicates.admit(address);
+    const known = this.#duplicates.admit(delivery);
     // The first ack may have been lost with a connection.
     if (known === 'acknowledged') this.#acks.add([delivery]);
     if (known !== 'new') return false;
@@ -205,13 +215,15 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   }
 
   #letGo(delivery: PulsarDelivery, result: Result): Result {
-    if (result === DONE) this.#duplicates.release(delivery.address);
+    if (result === DONE) this.#duplicates.release(delivery);
     return result;
   }
 
   #break(cause: unknown): void {
     if (this.#stopped.signal.aborted) return;
     this.#stopped.abort();
+    // Without an outage, an operator may have reset the cursor so that these run again.
+    if (!this.#consumers.inOutage) this.#recentAcks.clear();
     this.#host.broken(cause);
   }
 }

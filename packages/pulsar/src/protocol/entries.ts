@@ -40,7 +40,11 @@ export function packEntries(
       body: at(index).data,
     }));
     const { partitionKey, orderingKey } = first;
-    for (const batch of chunks(parts, { count: BATCH.count, bytes: batchBytes, sizeOf: (part) => bytesInBatch(part) })) {
+    for (const batch of chunks(parts, {
+      count: BATCH.count,
+      bytes: batchBytes,
+      sizeOf: (part) => bytesInBatch(part),
+    })) {
       const payload = joinBatch(batch);
       const metadata = {
         properties: [],
