@@ -16,11 +16,12 @@ afterAll(async () => {
 });
 
 /** Publishes to a new topic, and reads it back with the bare client. */
-async function stored(broker, messages, partitions = 0): Promise<Message[]> {
+async function stored(broker, messages, partitions = 0, perCall = messages.length): Promise<Message[]> {
   const topic = unique().source;
   await (partitions ? bare.admin('PUT', `${topic}/partitions`, partitions) : bare.admin('PUT', topic));
   const consumer = await bare.client.subscribe({ topic, subscription: 's' });
-  await publish(broker, topic, messages);
+  const callAt = (at) => publish(broker, topic, messages.slice(at * perCall, (at + 1) * perCall));
+  await Promise.all(Array.from({ length: messages.length / perCall }, (_, at) => callAt(at)));
   const received = [];
   while (received.length < messages.length) received.push(await consumer.receive());
   await consumer.close();
@@ -62,6 +63,12 @@ describe.concurrent('our own producer', () => {
     const entries = new Set(received.map(entryOf));
     expect(new Set(received.map((each) => `${entryOf(each)} ${each.getPartitionKey()}`)).size).toBe(entries.size);
     expect(entries.size).toBeLessThan(30);
+  });
+
+  it('keeps the order of calls that overlap, also where some have a large message', async () => {
+    const messages = numbered(2000).map((n, index) => ({ body: n.padEnd(index % 900 === 10 ? 200_000 : 10) }));
+    const received = await stored(direct, messages, 0, 100);
+    expect(received.map((each) => text(each).trim())).toEqual(numbered(2000));
   });
 
   it('spreads messages without a key over the partitions', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { startProxy } from '@redeliver/conformance/proxy';
 import { counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
@@ -195,6 +196,8 @@ describe.concurrent('the default mode', () => {
     const { attemptsOf } = await record(broker, subscription);
     await bare.send(source, bodies('replayed'));
     await until(async () => (await bare.backlog(source, 'billing')) === 0);
+    // For this long the consumer may take it for a duplicate.
+    await delay(4500);
     await bare.admin('POST', `${source}/subscription/billing/resetcursor/0`);
     await until(async () => (await bare.backlog(source, 'billing')) === 0);
     expect(attemptsOf('replayed')).toEqual([1, 1]);

@@ -7,6 +7,7 @@ import type { Settings } from './options.ts';
 import { Admin } from './protocol/admin.ts';
 import { Clients } from './protocol/clients.ts';
 import { Producers } from './protocol/producers.ts';
+import { SendOrder } from './protocol/send-order.ts';
 
 const LOCK_PAUSE_MS = 20;
 
@@ -16,13 +17,14 @@ export type ConsumerConfig = Pulsar.ConsumerConfig & { topic: string };
 export class Connection {
   readonly settings: Settings;
   readonly admin: Admin;
-  /** Tells our own crash marks from those of a process that died. */
+  /** Tells our own crash markers from those of a process that died. */
   readonly id = randomUUID();
   /** For error messages. */
   readonly name: string;
-  /** The user's consumer settings for topics of our own. A schema there would have to match the topic's. */
+  /** The user's consumer settings for retry and dead-letter topics. They omit the schema, which those topics may not have. */
   readonly copyConsumer: Settings['consumer'];
   readonly producers: Producers;
+  readonly sendOrder = new SendOrder();
   readonly clients: Clients;
   readonly #closed = sharedController();
 
@@ -61,7 +63,7 @@ export class Connection {
     try {
       return await this.call(config.topic, subscribing, signal);
     } catch (error) {
-      // One that arrives after we gave up would hold messages for ever.
+      // A consumer that is created after we gave up would hold messages for ever.
       subscribing.then((late) => late.close()).catch(() => {});
       throw error;
     }
@@ -81,7 +83,7 @@ export class Connection {
         if (!isBusy(error)) throw error;
       }
       if (performance.now() >= giveUpAt) return undefined;
-      // A pause that grew would starve this process while another takes the subscription again and again.
+      // No backoff: a growing pause would starve this process while another takes the subscription again and again.
       await sleep(systemClock, LOCK_PAUSE_MS * (0.5 + Math.random()), signal);
       signal.throwIfAborted();
     }

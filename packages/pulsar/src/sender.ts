@@ -14,9 +14,10 @@ import { fullName, type TopicSubscription, topicsOf } from './topology/names.ts'
 import { encode, sizeOf, UNREADABLE, unreadable } from './wire.ts';
 
 /** How much a producer gets at once. It copies every message, and has no limit of its own on memory. */
-const RUN = { count: 5000, bytes: 16 * 1024 * 1024 };
+const SEGMENT = { count: 5000, bytes: 16 * 1024 * 1024 };
 
-interface Run {
+/** Consecutive messages for the same producer. */
+interface Segment {
   readonly batched: boolean;
   readonly messages: ProducerMessage[];
   bytes: number;
@@ -75,7 +76,7 @@ export async function send(
   const refusalOf = ({ id, properties, waitMs }: Outgoing): Result | undefined => {
     if (properties?.[UNREADABLE]) return resultOf(unreadable(id));
     if (longestMs > ASK_EARLY_MS || waitMs <= HOLD_MS) return undefined;
-    // It would come straight back, again and again.
+    // With delayed delivery off, the copy would arrive at once and be sent to wait again, without end.
     return {
       status: 'refused',
       cause: new RedeliverError('WAIT_TOO_LONG', `Topic ${target.topic} delays no messages.`),
@@ -83,74 +84,87 @@ export async function send(
   };
   const refusals = messages.map(refusalOf);
   const accepted = messages.filter((_, index) => !refusals[index]);
-  const stored = (await store(connection, to, target, accepted, longestMs, signal)).values();
+  if (target.copy && to.kind === 'dead-letters') await keepDeadLetters(connection, target.copy.to, signal);
+  const segments = toSegments(connection, to, target, accepted, longestMs);
+  const storeAll = (): Promise<Result[]> => store(connection, to, target.topic, segments, signal);
+  const producer = segments.length === 1 ? String(segments[0]?.batched) : undefined;
+  const stored = (
+    await (target.copy ? storeAll() : connection.sendOrder.run(target.topic, producer, storeAll))
+  ).values();
   return refusals.map((refusal) => refusal ?? (stored.next().value as Result));
 }
 
-async function store(
+function toSegments(
   connection: Connection,
   to: Destination,
-  { topic, copy }: Target,
+  { copy }: Target,
   messages: readonly Outgoing[],
   longestMs: number,
-  signal: AbortSignal,
-): Promise<Result[]> {
-  if (copy && to.kind === 'dead-letters') await keepDeadLetters(connection, copy.to, signal);
-
+): Segment[] {
   // A nack returns a whole batch, and the broker counts a batch of dead letters as one.
   const mayBatch = to.kind !== 'dead-letters' && !connection.settings.native;
-  // A delay would let a key's later messages pass.
+  // A delay would let a key's later messages overtake this one.
   const mayDelay = to.kind === 'inbox' && to.route.ordering !== 'key';
   const now = Date.now();
-  const runs: Run[] = [];
+  const segments: Segment[] = [];
   for (const message of messages) {
-    // A first attempt from another broker is no retry, and each property costs the client a fifth of a send.
+    // A backlog that is migrated from another broker holds no retries, so it needs none of Java's properties.
     const isNewHere = to.kind === 'inbox' && message.attempts === 0 && message.id === undefined && message.waitMs === 0;
     const waitMs = mayDelay ? parkMs(message.waitMs, longestMs) : 0;
     const encoded = encode(message, waitMs, isNewHere ? undefined : copy?.from);
     if (waitMs > ASK_EARLY_MS) encoded.deliverAt = now + waitMs - ASK_EARLY_MS;
-    // With geo-replication each cluster runs the original, so a failure here is no business of the others.
+    // With geo-replication each cluster handles the original, so the others must not get this one's retries.
     if (copy) encoded.disableReplication = true;
     const bytes = sizeOf(encoded.data, encoded.properties);
     // A batching producer cannot chunk, so larger messages take another.
     const batched = mayBatch && bytes < BATCH.bytes;
-    const run = runs.at(-1);
-    if (run?.batched === batched && run.messages.length < RUN.count && run.bytes < RUN.bytes) {
-      run.messages.push(encoded);
-      run.bytes += bytes;
-    } else runs.push({ batched, messages: [encoded], bytes });
+    const segment = segments.at(-1);
+    if (segment?.batched === batched && segment.messages.length < SEGMENT.count && segment.bytes < SEGMENT.bytes) {
+      segment.messages.push(encoded);
+      segment.bytes += bytes;
+    } else segments.push({ batched, messages: [encoded], bytes });
   }
+  return segments;
+}
 
-  // One run after another, since the two producers keep no order between them.
+/** One segment after another, since the two producers keep no order between them. */
+async function store(
+  connection: Connection,
+  to: Destination,
+  topic: string,
+  segments: readonly Segment[],
+  signal: AbortSignal,
+): Promise<Result[]> {
   const results: Result[] = [];
   try {
-    for (const run of runs) {
-      const sent = await connection.producers.use(producerSpec(connection, to, run.batched), signal, (producer) =>
-        connection.call(topic, sendRun(connection, topic, producer, run), signal),
+    for (const segment of segments) {
+      const sent = await connection.producers.use(producerSpec(connection, to, segment.batched), signal, (producer) =>
+        connection.call(topic, sendSegment(connection, topic, producer, segment), signal),
       );
       results.push(...sent);
       // Going on would store a key's later messages before those that core sends again.
       for (const result of sent) if (result.status === 'failed' && result.transient) throw result.cause;
     }
   } catch (error) {
-    while (results.length < messages.length) results.push(resultOf(error));
+    const total = segments.reduce((sum, { messages }) => sum + messages.length, 0);
+    while (results.length < total) results.push(resultOf(error));
   }
   return results;
 }
 
 const done = (): Result => DONE;
 
-function sendRun(
+function sendSegment(
   connection: Connection,
   topic: string,
   producer: Producer | DirectProducer,
-  run: Run,
+  segment: Segment,
 ): Promise<Result[]> {
-  if (producer instanceof DirectProducer) return producer.sendAll(run.messages);
+  if (producer instanceof DirectProducer) return producer.sendAll(segment.messages);
   const failed = (error: unknown): Result => resultOf(classify(error, connection.name, topic));
-  const sent = run.messages.map((message) => producer.send(message).then(done, failed));
+  const sent = segment.messages.map((message) => producer.send(message).then(done, failed));
   // Each send reports its own failure.
-  if (run.batched) producer.flush().catch(() => {});
+  if (segment.batched) producer.flush().catch(() => {});
   return Promise.all(sent);
 }
 

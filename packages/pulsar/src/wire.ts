@@ -17,7 +17,7 @@ const EVENT_TIME = 'pulsar.eventTime';
 const ORDERING_KEY = 'pulsar.orderingKey';
 /** The message has no partition key, so its ordering key serves as `key`. */
 const ORDERING_KEY_ONLY = 'pulsar.orderingKeyOnly';
-/** Never stored: it has the sender refuse a copy, which would lack the message's properties. */
+/** Set on a message whose properties cannot be read, so that the sender refuses to copy it. Never stored. */
 export const UNREADABLE = 'pulsar.unreadable';
 
 /** What Pulsar's Java client adds to a retry or a dead letter. `REAL_TOPIC` is on every one. */
@@ -38,6 +38,7 @@ const survives = (value: unknown): value is string => typeof value === 'string' 
 
 export const SOURCE_RULES: WireRules = {
   maxHeaders: Number.POSITIVE_INFINITY,
+  publishing: { size: 100, concurrent: 4 },
   holdsBody: (body) => body !== null,
   holdsId: () => false,
   holdsProperty(name, value) {
@@ -103,6 +104,7 @@ export class Received implements Wire {
   /** Names this stored message, as the client prints it. `id` names the one that it is a copy of. */
   readonly address: string;
   readonly body: Buffer;
+  readonly storedAt: number;
   /** Every property, or `undefined` if the client cannot read them. See `recoverProperties`. */
   stored: Properties | undefined;
 
@@ -112,6 +114,7 @@ export class Received implements Wire {
     this.address = this.messageId.toString();
     this.position = parsePosition(this.address) as Position;
     this.body = raw.getData();
+    this.storedAt = raw.getPublishTimestamp();
     this.stored = readProperties(raw);
   }
 
@@ -124,10 +127,6 @@ export class Received implements Wire {
     if (!origin) return formatPosition(this.position);
     const printedByOurClient = parsePosition(origin);
     return printedByOurClient ? formatPosition(printedByOurClient) : origin;
-  }
-
-  get storedAt(): number {
-    return this.raw.getPublishTimestamp();
   }
 
   /** When the wait of a retry ends, in epoch milliseconds. 0 for any other message. */

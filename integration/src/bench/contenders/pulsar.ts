@@ -31,10 +31,19 @@ async function settle(job: Job, message: Pulsar.Message, consumer: Pulsar.Consum
 
 async function publisher(target: Target, flushes: boolean): Promise<Publisher> {
   const client = open(target);
-  const producer = await client.createProducer({ topic: target.source, maxPendingMessages: 10_000 });
+  const producer = await client.createProducer({
+    topic: target.source,
+    maxPendingMessages: 10_000,
+    batchingMaxPublishDelayMs: 1,
+  });
+  // One flush for all the calls of a turn.
+  let flush: NodeJS.Immediate | undefined;
   return {
-    send: (bodies) =>
-      Promise.all([...bodies.map((body) => producer.send({ data: Buffer.from(body) })), flushes && producer.flush()]),
+    send(bodies) {
+      clearImmediate(flush);
+      if (flushes) flush = setImmediate(() => producer.flush());
+      return Promise.all(bodies.map((body) => producer.send({ data: Buffer.from(body) })));
+    },
     stop: () => producer.close().then(() => client.close()),
   };
 }
@@ -43,7 +52,7 @@ async function publisher(target: Target, flushes: boolean): Promise<Publisher> {
 const listener: Contender = {
   name: 'listener',
   role: 'peer',
-  sizes: { noop: 5000, variable: 75, fail10: 3000, fail100: 2000 },
+  sizes: { noop: 10_000, variable: 75, fail10: 0, fail100: 0 },
   consume: async (job) => (await subscribe(job, { listener: (message, from) => settle(job, message, from) })).close,
 };
 
@@ -91,10 +100,10 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 40_000, noop: 15_000, variable: 5500, fail10: 12_000, fail100: 8000 },
+  sizes: { publish: 80_000, publish1: 50_000, noop: 30_000, variable: 5500, fail10: 24_000, fail100: 16_000 },
   contenders: [
     redeliver('pulsar'),
-    { ...redeliver('pulsar', 'mode=native'), sizes: { publish: 0, variable: 0 } },
+    { ...redeliver('pulsar', 'mode=native'), sizes: { publish: 0, noop: 0, variable: 0 } },
     listener,
     receiveLoops,
     handTuned,

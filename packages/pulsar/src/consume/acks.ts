@@ -4,56 +4,71 @@ import { compareEntries } from '../protocol/position.ts';
 import type { PulsarDelivery } from './delivery.ts';
 import { ACK_GATHER_MS } from './timing.ts';
 
-interface Gathered {
+/** A producer's batch, of which some messages have been acknowledged. */
+interface OpenBatch {
   readonly first: PulsarDelivery;
   readonly size: number;
-  /** By index in the batch, so that a message that came twice counts once. */
-  readonly ids: Map<number, MessageId>;
+  /** Indexes in the batch, so that a message that came twice counts once. */
+  readonly acknowledged: Set<number>;
+  /** Those that the client does not have yet. */
+  readonly unsent: MessageId[];
+  readonly timer: NodeJS.Timeout;
 }
 
 /** An ack fails only on a consumer that has closed, and the broker has then taken the message back. */
 const ignore = (): void => {};
 
 /**
- * An ack is the most expensive call of the client, so those for a producer's batch are gathered for a moment, and a batch that
- * is complete takes one. The client then holds them for longer than we do.
+ * An ack is the client's most expensive call, so the acks of a producer's batch are gathered for a moment, and a complete
+ * batch takes one call. That adds little to the 100 ms for which the client itself groups acks.
  */
 export class Acks {
   /** By ledger and entry: no two topics share a ledger. */
-  readonly #batches = new Map<string, Gathered>();
-  #timer: NodeJS.Timeout | undefined;
+  readonly #batches = new Map<string, OpenBatch>();
 
   add(deliveries: readonly PulsarDelivery[]): void {
-    let batch: Gathered | undefined;
+    let batch: OpenBatch | undefined;
     for (const delivery of deliveries) {
       const { consumer, messageId, position } = delivery;
-      // An id that we make names no topic, so the client could not find the consumer of its partition.
+      // A whole batch's id names no topic, so on a partitioned one the client could not route its ack.
       if (position.index < 0 || position.partition >= 0) {
         send(consumer, messageId);
         continue;
       }
       if (!batch || compareEntries(batch.first.position, position) !== 0) batch = this.#batchOf(delivery);
-      if (batch.ids.set(position.index, messageId).size < batch.size) continue;
-      this.#batches.delete(keyOf(delivery));
+      batch.unsent.push(messageId);
+      if (batch.acknowledged.add(position.index).size < batch.size) continue;
+      this.#forget(batch);
       send(consumer, batch.size === 1 ? messageId : batchIdOf(messageId));
       batch = undefined;
     }
-    if (this.#batches.size > 0) this.#timer ??= setTimeout(() => this.flush(), ACK_GATHER_MS);
   }
 
   flush(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    for (const { first, ids } of this.#batches.values()) for (const id of ids.values()) send(first.consumer, id);
-    this.#batches.clear();
+    for (const batch of this.#batches.values()) {
+      sendSingly(batch);
+      this.#forget(batch);
+    }
   }
 
-  #batchOf(delivery: PulsarDelivery): Gathered {
-    const key = keyOf(delivery);
-    const batch = this.#batches.get(key) ?? { first: delivery, size: batchSizeOf(delivery.messageId), ids: new Map() };
-    this.#batches.set(key, batch);
+  #batchOf(first: PulsarDelivery): OpenBatch {
+    const open = this.#batches.get(keyOf(first));
+    if (open) return open;
+    // While acks keep coming the batch stays open, so that its last ones still take one call.
+    const timer = setInterval(() => (batch.unsent.length > 0 ? sendSingly(batch) : this.#forget(batch)), ACK_GATHER_MS);
+    const batch: OpenBatch = { first, size: batchSizeOf(first.messageId), acknowledged: new Set(), unsent: [], timer };
+    this.#batches.set(keyOf(first), batch);
     return batch;
   }
+
+  #forget({ first, timer }: OpenBatch): void {
+    clearInterval(timer);
+    this.#batches.delete(keyOf(first));
+  }
+}
+
+function sendSingly({ first, unsent }: OpenBatch): void {
+  for (const id of unsent.splice(0)) send(first.consumer, id);
 }
 
 function keyOf({ position }: PulsarDelivery): string {

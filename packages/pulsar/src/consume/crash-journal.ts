@@ -6,10 +6,10 @@ import { HighWaterMark } from '../protocol/position.ts';
 import type { HeldRecord, PulsarDelivery } from './delivery.ts';
 import { ACK_FLUSH_MS } from './timing.ts';
 
-/** More than the acks that a crash can lose, so a new consumer meets whatever was running within this many. */
+/** A new consumer records this many deliveries. What was running at a crash is redelivered among them, after the lost acks. */
 const FIRST_DELIVERIES = 2000;
 const HELD_LIFE_MS = 60 * 60_000;
-const MARK_LIFE_MS = 7 * 24 * 60 * 60_000;
+const MARKER_LIFE_MS = 7 * 24 * 60 * 60_000;
 const CLOCK_SKEW_MS = 1000;
 const JOURNAL_TIMEOUT_MS = 5000;
 /** After the journal has failed, messages flow without it for this long. */
@@ -31,7 +31,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   #settledKeys: string[] = [];
   #suspendedUntil = 0;
   #lastAckAt = Number.NEGATIVE_INFINITY;
-  #suspectHasKilled = false;
+  #suspectHasCrashed = false;
 
   constructor(journal: Journal, process: string, warn: (cause: unknown) => void) {
     this.#journal = journal;
@@ -45,7 +45,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     let seen = 0;
     return (delivery) => {
       const behind = !furthest.advance(delivery.position);
-      // Retries come in the order of their due times, so for them being behind is no sign.
+      // A message before the furthest position is a redelivery. Not so a retry, since those arrive by due time.
       if (behind && !isRetry) return true;
       if (seen++ >= FIRST_DELIVERIES + concurrency && !behind) return false;
       const { storedAt } = delivery;
@@ -69,7 +69,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     }
   }
 
-  /** Records which of those that came back are about to run, so that a second crash spares what was only buffered. */
+  /** Records which redeliveries are about to run, so that a second crash does not count against those that were only buffered. */
   async recordRunning(deliveries: readonly PulsarDelivery[], signal: AbortSignal): Promise<void> {
     const returned = deliveries.filter((delivery) => delivery.count === 2);
     for (const [held, some] of groupBy(returned, (delivery) => delivery.record)) {
@@ -86,12 +86,12 @@ export class CrashJournal implements Marks<PulsarDelivery> {
   }
 
   async add(_delivery: PulsarDelivery, fingerprint: string, signal: AbortSignal): Promise<number> {
-    const mark = { key: fingerprint, by: this.#process, until: Date.now() + MARK_LIFE_MS };
-    const earlier = await this.#journal.exchange(mark, signal);
-    // By process, since a call that is repeated writes its mark twice.
+    const marker = { key: fingerprint, by: this.#process, until: Date.now() + MARKER_LIFE_MS };
+    const earlier = await this.#journal.exchange(marker, signal);
+    // By process, since a call that is repeated writes its marker twice.
     const crashed = new Set(earlier.filter(({ key }) => key === fingerprint).map(({ by }) => by));
     crashed.delete(this.#process);
-    this.#suspectHasKilled = crashed.size > 0;
+    this.#suspectHasCrashed = crashed.size > 0;
     await this.#awaitAcks(signal);
     return crashed.size;
   }
@@ -101,18 +101,19 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     await this.#journal.append({ end: [fingerprint] }, signal);
   }
 
-  /** Says that this is a clean stop. It must come before the consumers close and their messages go to others. */
+  /** Ends our records, which shows a clean stop. It must come before the consumers close and their messages go to others. */
   async close(signal: AbortSignal): Promise<void> {
     const end = [...this.#settledKeys, ...[...this.#held].map(({ key }) => key)];
     if (end.length > 0) await this.#journal.append({ end }, signal);
   }
 
   /**
-   * Acks cannot be flushed, only waited for. That is too slow for every suspect, so we do it around one that has killed
-   * before: it will probably kill again, and once it is dead-lettered it must not come back without its marks.
+   * The client cannot flush its acks, so we wait until it has sent them. That is too slow for every suspect, so we wait only
+   * around one that has crashed a process before. It will probably crash this one, and once it is dead-lettered, its ack must
+   * arrive before its crash markers are cleared.
    */
   async #awaitAcks(signal: AbortSignal): Promise<void> {
-    if (this.#suspectHasKilled) await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - performance.now(), signal);
+    if (this.#suspectHasCrashed) await sleep(systemClock, this.#lastAckAt + ACK_FLUSH_MS - performance.now(), signal);
   }
 
   /** A record that is lost costs one more crash, which is no reason to hold messages up. */
@@ -127,7 +128,7 @@ export class CrashJournal implements Marks<PulsarDelivery> {
     try {
       return await withDeadline(JOURNAL_TIMEOUT_MS, signal, (within) => write(full, within));
     } catch (error) {
-      // Or they would pass for a crash.
+      // Records that are never ended would look like a crash.
       this.#settledKeys.push(...full.end);
       if (!signal.aborted) {
         this.#suspendedUntil = performance.now() + SUSPEND_MS;

@@ -20,20 +20,21 @@ it('takes no other message at the same position for one that was acknowledged', 
   expect([acks.has(stored('a', 1)), acks.has(stored('a', 2))]).toEqual([true, false]);
 });
 
-it('forgets an ack after 10 s with a receiver, but not during an outage', () => {
+it('forgets an ack within seconds, but not during an outage or just after it', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const acks = new RecentAcks();
-  const receiveFor = (ms: number) => {
+  const remembersAfter = async (receivingMs: number) => {
     const receiver = new AbortController();
-    acks.ageUntil(receiver.signal);
-    vi.advanceTimersByTime(ms);
+    void acks.ageUntil(receiver.signal);
+    if (acks.empty) acks.add(stored('a'));
+    await vi.advanceTimersByTimeAsync(receivingMs);
     receiver.abort();
+    await vi.advanceTimersByTimeAsync(60_000);
+    return acks.has(stored('a'));
   };
-  acks.add(stored('a'));
-  receiveFor(5000);
-  vi.advanceTimersByTime(60_000);
-  expect(acks.has(stored('a'))).toBe(true);
-  receiveFor(5000);
-  expect(acks.has(stored('a'))).toBe(false);
+  expect(await remembersAfter(4500)).toBe(false);
+  expect(await remembersAfter(3000)).toBe(true);
+  expect(await remembersAfter(9000)).toBe(true);
+  expect(await remembersAfter(11_000)).toBe(false);
 });

@@ -1,6 +1,11 @@
+import { sleep, systemClock } from '@redeliver/core/driver';
+
 /** A broker stores its cursor once a second, so this is about what one that is killed can forget of a fast consumer. */
 const GENERATION_SIZE = 25_000;
-const GENERATION_MS = 5000;
+/** Short, so that a reset of the cursor that goes unnoticed can still replay what is older. */
+const GENERATION_MS = 2000;
+/** Time for the broker to redeliver after an outage. */
+const AFTER_OUTAGE_MS = 10_000;
 
 /** Names a stored message. The time tells it from one at the same position on a cluster that has replaced this one. */
 interface Stored {
@@ -32,9 +37,9 @@ export class RecentAcks {
   }
 
   /** Time counts only while a receiver is open, so that an outage of any length forgets nothing. */
-  ageUntil(signal: AbortSignal): void {
-    const timer = setInterval(() => this.#age(), GENERATION_MS);
-    signal.addEventListener('abort', () => clearInterval(timer));
+  async ageUntil(signal: AbortSignal): Promise<void> {
+    await sleep(systemClock, this.empty ? GENERATION_MS : AFTER_OUTAGE_MS, signal);
+    for (; !signal.aborted; await sleep(systemClock, GENERATION_MS, signal)) this.#age();
   }
 
   #age(): void {

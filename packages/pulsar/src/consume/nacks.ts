@@ -52,14 +52,14 @@ export class Nacks {
   }
 
   defer(delivery: PulsarDelivery, waitMs: number): Result {
-    if (delivery.count > this.#redeliveries || !standsAlone(delivery)) return REFUSED;
+    if (delivery.count > this.#redeliveries || !isWholeEntry(delivery)) return REFUSED;
     this.#nack(delivery, waitMs);
     return DONE;
   }
 
   /** The client moves a message only on the nack after its last redelivery, and drops its event time. */
   reject(delivery: PulsarDelivery): Result {
-    if (delivery.count <= this.#redeliveries || !standsAlone(delivery)) return REFUSED;
+    if (delivery.count <= this.#redeliveries || !isWholeEntry(delivery)) return REFUSED;
     if (this.#typed || delivery.raw.getEventTimestamp()) return REFUSED;
     this.#nack(delivery, 0);
     this.movedBy = performance.now() + MOVE_MS;
@@ -88,8 +88,8 @@ export class Nacks {
   }
 }
 
-/** A nack returns one whole entry: all of a batch, or only the last chunk. */
-function standsAlone({ position, messageId, body, stored }: PulsarDelivery): boolean {
+/** A nack redelivers one entry: all of a batch, or only a message's last chunk. So it suits only a message that is an entry. */
+function isWholeEntry({ position, messageId, body, stored }: PulsarDelivery): boolean {
   if (position.chunked || sizeOf(body, stored as Record<string, string>) > LARGEST_BYTES) return false;
   return position.index < 0 || (position.index === 0 && batchSizeOf(messageId) === 1);
 }

@@ -111,7 +111,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     this.#nacks = nacks;
     this.#duplicates = new Duplicates(recentAcks);
     this.#recentAcks = recentAcks;
-    // What one consumer buffers is out of the others' reach, so a small consumer buffers little.
+    // Other consumers cannot take what this one has buffered, so the buffer follows its concurrency.
     this.#fetchSize = options.sweep ? LARGEST_FETCH : Math.min(10 * options.concurrency, LARGEST_FETCH);
     this.limits = {
       receive: { size: LARGEST_FETCH, concurrent: 1 },
@@ -123,10 +123,10 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     };
     if (!nacks) return;
     this.defer = async (items) =>
-      items.map(({ delivery, waitMs }) => this.#letGo(delivery, nacks.defer(delivery, waitMs)));
+      items.map(({ delivery, waitMs }) => this.#nacked(delivery, nacks.defer(delivery, waitMs)));
     this.reject = async (deliveries, signal) => {
       await keepDeadLetters(connection, topics.deadLetters, signal);
-      return deliveries.map((delivery) => this.#letGo(delivery, nacks.reject(delivery)));
+      return deliveries.map((delivery) => this.#nacked(delivery, nacks.reject(delivery)));
     };
   }
 
@@ -144,7 +144,7 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
         (await fetchSome(consumer, wanted, route.ordering === 'key')).map((raw) => new PulsarDelivery(raw, consumer));
       this.#pump(fetch, consumer === retries);
     }
-    this.#recentAcks.ageUntil(this.#stopped.signal);
+    void this.#recentAcks.ageUntil(this.#stopped.signal);
     this.#consumers.watch(this.#stopped.signal, () => !this.#recentAcks.empty);
     const warn = (cause: unknown): void => this.#host.warn(cause);
     watchUnackedLimit(this.#connection.admin, this.#topics.source, this.#duplicates, warn, this.#stopped.signal);
@@ -179,21 +179,21 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
   /** Moves one topic's messages from the client to the mailbox, as long as that has room. */
   #pump(fetch: (wanted: number) => Promise<PulsarDelivery[]>, isRetry: boolean): void {
     const { signal } = this.#stopped;
-    const mayHaveReturned = this.marks?.redeliveryTest(isRetry, this.#options.concurrency);
+    const mayBeRedelivery = this.marks?.redeliveryTest(isRetry, this.#options.concurrency);
     const pump = async (): Promise<void> => {
       for (let wanted = 1; !signal.aborted; ) {
         const fetched = await fetch(wanted);
         if (fetched.some(({ stored }) => !stored)) await recoverProperties(this.#connection.admin, fetched, signal);
         if (signal.aborted) return;
         const deliveries = fetched.filter((delivery) => this.#admit(delivery));
-        const doubtful = mayHaveReturned ? deliveries.filter(mayHaveReturned) : [];
-        if (doubtful.length > 0) await this.marks?.recordHeld(doubtful, signal);
-        const fitting = Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1));
-        // A record costs the same for any number. If the handlers had to wait for this one, the next covers more.
-        const starved = doubtful.length > 0 && this.#mailbox.size === 0;
-        wanted = starved ? Math.min(2 * fetched.length, 2 * LARGEST_FETCH, fitting) : 1;
+        const maybeRedelivered = mayBeRedelivery ? deliveries.filter(mayBeRedelivery) : [];
+        if (maybeRedelivered.length > 0) await this.marks?.recordHeld(maybeRedelivered, signal);
+        const fitInBytes = Math.ceil(FETCH_BYTES / ((fetched[0]?.body.length ?? 0) + 1));
+        // A journal record costs the same for any number of messages. If handlers waited for this one, fetch more next time.
+        const starved = maybeRedelivered.length > 0 && this.#mailbox.size === 0;
+        wanted = starved ? Math.min(2 * fetched.length, 2 * LARGEST_FETCH, fitInBytes) : 1;
         for (const delivery of deliveries) this.#mailbox.push(delivery, isRetry);
-        const room = Math.min(this.#fetchSize, fitting);
+        const room = Math.min(this.#fetchSize, fitInBytes);
         // Retries have room of their own, so that a backlog never makes them late.
         await this.#mailbox.below(isRetry ? 2 * this.#fetchSize + room : room, signal);
       }
@@ -210,11 +210,11 @@ class PulsarReceiver implements Receiver<PulsarDelivery> {
     if (this.#nacks) delivery.count += delivery.raw.getRedeliveryCount();
     if (delivery.stored) return true;
     this.#host.warn(unreadable(delivery.id));
-    // Another broker would take its copy.
+    // A migration must leave it, since its copy would have no headers.
     return !this.#options.sweep;
   }
 
-  #letGo(delivery: PulsarDelivery, result: Result): Result {
+  #nacked(delivery: PulsarDelivery, result: Result): Result {
     if (result === DONE) this.#duplicates.release(delivery);
     return result;
   }

@@ -31,7 +31,7 @@ export class RetrySweep {
     return reader && new RetrySweep(reader, group);
   }
 
-  /** It leaves out those that are nearly due, which the broker gives to the group, and those without our due time. */
+  /** Leaves out retries that are nearly due, which the broker delivers to the group, and those that have no envelope. */
   async next(): Promise<PulsarDelivery[]> {
     const { consumer, acknowledged } = this.#reader;
     const fetched = (await fetchSome(consumer)).map((raw) => new PulsarDelivery(raw, this.#group));
@@ -41,7 +41,7 @@ export class RetrySweep {
     );
   }
 
-  /** A retry that falls due during the sweep arrives both ways. */
+  /** A retry that falls due during the sweep arrives from both the reader and the group's consumer. */
   isDuplicate({ delayedUntil, address }: PulsarDelivery): boolean {
     if (delayedUntil === 0) return false;
     if (this.#handedOver.has(address)) return true;

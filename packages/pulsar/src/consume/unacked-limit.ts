@@ -13,7 +13,7 @@ export interface Traffic {
 }
 
 /**
- * The broker stops delivering, without a word, once too many messages are unacknowledged. This asks whether that is why
+ * The broker stops delivering, silently, once too many messages are unacknowledged. This asks whether that is why
  * nothing arrives while we hold some, and warns once for each such stall, until `signal` aborts.
  */
 export function watchUnackedLimit(

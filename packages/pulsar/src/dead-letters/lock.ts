@@ -26,7 +26,7 @@ export async function lock(connection: Connection, route: Route, signal: AbortSi
     receiverQueueSize: 0,
     subscriptionInitialPosition: 'Latest',
   };
-  // Not at once, since making a subscription that way disconnects a rival that has just taken it.
+  // Only after a wait, since creating a subscription through the admin API disconnects a process that has just taken it.
   let creating: Promise<void> | undefined;
   const cancel = systemClock.after(CREATE_AFTER_MS, () => {
     creating = admin.ensure(place, 'latest', signal).catch(() => {});
@@ -48,6 +48,6 @@ export async function lock(connection: Connection, route: Route, signal: AbortSi
     await release(signal);
     return undefined;
   }
-  // The client reconnects in silence, and another may have had the lock in between.
+  // The client reconnects silently, and another process may have had the lock in between.
   return { renew: async (within) => (await heldSince(within)) === since, release };
 }

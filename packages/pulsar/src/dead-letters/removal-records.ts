@@ -4,11 +4,11 @@ import { Journal } from '../protocol/journal.ts';
 import type { TopicSubscription } from '../topology/names.ts';
 import type { Letter } from './letter.ts';
 
-/** A broker stores only the first 10,000 gaps of a subscription, and forgets the acks beyond them when it restarts. */
-const STORED_GAPS = 9000;
+/** A broker stores only a subscription's first 10,000 acknowledged ranges, and forgets later ones when it restarts. */
+const STORED_RANGES = 9000;
 const KEY = 'removed';
 
-/** Makes removals from a long dead-letter queue outlast the broker: those that it may forget go in a journal too. */
+/** Also writes to a journal the removals from a long dead-letter queue that a restart of the broker could undo. */
 export class RemovalRecords {
   readonly #connection: Connection;
   readonly #place: TopicSubscription;
@@ -33,7 +33,7 @@ export class RemovalRecords {
     return this.#removed.size > 0 && this.#removed.has(letter.address);
   }
 
-  /** Each gap follows a letter that was kept. */
+  /** Each letter that stays can start a new acknowledged range. */
   kept(letters: number): void {
     this.#kept += letters;
   }
@@ -41,7 +41,7 @@ export class RemovalRecords {
   async add(letters: readonly Letter[], signal: AbortSignal): Promise<void> {
     const ids = letters.map(({ address }) => address);
     // A role that may not have the journal's topic is left with what the broker stores.
-    if (this.#kept >= STORED_GAPS && this.#hasTopic !== undefined) {
+    if (this.#kept >= STORED_RANGES && this.#hasTopic !== undefined) {
       try {
         if (!this.#hasTopic) await this.#connection.admin.ensure(this.#place, 'earliest', signal);
         this.#hasTopic = true;
@@ -54,8 +54,8 @@ export class RemovalRecords {
     for (const id of ids) this.#removed.add(id);
   }
 
-  /** After a pass over the whole queue: if few letters are left, the broker can store every gap. */
+  /** After a scan of the whole queue: if few letters are left, the broker stores every range and the records can go. */
   async trim(signal: AbortSignal): Promise<void> {
-    if (this.#hasTopic && this.#kept < STORED_GAPS) await this.#journal.exchange({ end: [KEY] }, signal);
+    if (this.#hasTopic && this.#kept < STORED_RANGES) await this.#journal.exchange({ end: [KEY] }, signal);
   }
 }

@@ -45,7 +45,7 @@ export async function openRetries(
     wrap: (raw) => new Received(raw),
     admit(message, isNew) {
       if (!isNew || acknowledged.has(message.position)) return false;
-      // A Java client's retry has no envelope. A very short wait shares a batch, whose acks the broker does not show.
+      // A Java client's retry has no envelope. One with a very short wait may share a batch, whose acks the broker does not show.
       const readable = message.envelope !== undefined && message.position.index < 0;
       // One that is nearly due may be in a consumer already.
       if (readable && (purpose === 'read' || !consumed || isHeldByBroker(message, MOVE_MS))) return true;

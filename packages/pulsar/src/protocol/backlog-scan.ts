@@ -25,7 +25,7 @@ export function fetchSizeFor(backlogs: readonly Backlog[]): number {
 /** What a scan makes of the client's messages. */
 export interface ScanReader<M extends Received> {
   wrap(raw: Message): M;
-  /** Whether to return it. `isNew` is false for one that came again after a reconnection, or was stored too late. */
+  /** Whether to return it. `isNew` is false for one that came again after a reconnection, or was stored after the scan began. */
   admit(message: M, isNew: boolean): boolean;
 }
 

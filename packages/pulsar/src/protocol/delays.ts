@@ -19,7 +19,7 @@ export async function readDelayPolicy(admin: Admin, topic: string, signal: Abort
   return { longestMs: active ? maxDeliveryDelayInMillis || Number.POSITIVE_INFINITY : 0, tickMs: tickTime };
 }
 
-/** The longest wait that one copy can cover. Where we may not ask, Pulsar's default: any. */
+/** The longest wait that one copy can cover. If we may not read the policy, we assume Pulsar's default: no limit. */
 export async function longestParkMs(admin: Admin, topic: string, signal: AbortSignal): Promise<number> {
   try {
     return admin.configured ? (await readDelayPolicy(admin, topic, signal)).longestMs : Number.POSITIVE_INFINITY;

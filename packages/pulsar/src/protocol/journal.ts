@@ -5,7 +5,7 @@ import { fetching, fetchSome } from './fetch.ts';
 
 /** A stored format: each record is one message, this as JSON, with `v: 1`. */
 export interface JournalRecord {
-  /** Keeps the record open until a later one ends this key. */
+  /** The record is open, which means in force, until a later one lists this key in `end`. */
   readonly key?: string;
   /** Keys whose earlier records this one ends. */
   readonly end?: readonly string[];
@@ -13,9 +13,9 @@ export interface JournalRecord {
   readonly until?: number;
   /** The addresses of the messages that it is about. */
   readonly ids?: readonly string[];
-  /** On a record of what a consumer took: these were also handed on to run. */
+  /** On a record of what a consumer holds: these messages were also given to core to run. */
   readonly ran?: boolean;
-  /** On a mark: the process that wrote it. */
+  /** On a crash marker: the process that wrote it. */
   readonly by?: string;
   /** A consumer's reply to an operation. */
   readonly reply?: string;
@@ -93,7 +93,7 @@ export class Journal {
   }
 }
 
-/** `undefined` for a record of a later release, which is left for that release. Anything else is an ended record. */
+/** `undefined` for a record of a later release, which we leave alone. A message that is no record reads as one that has ended. */
 function parse(message: Message): JournalRecord | undefined {
   try {
     const record = JSON.parse(message.getData().toString());

@@ -47,7 +47,7 @@ export class Producers {
       producer.close().catch(() => {});
     };
     if (!producer.isConnected()) {
-      // Left alone, the client's would queue messages in silence, and wait up to a minute between attempts to reconnect.
+      // Left alone, the client's would queue messages silently, and wait up to a minute between attempts to reconnect.
       discard();
       return this.use(spec, signal, send);
     }

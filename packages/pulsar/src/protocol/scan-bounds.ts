@@ -2,7 +2,7 @@ import type { Backlog } from './admin.ts';
 import { compareEntries, type Position } from './position.ts';
 
 /**
- * Tells the letters that were there when a cursor opened from later ones. The client cannot ask where a topic ends, so
+ * Tells whether a message was already stored when a scan began. The client cannot ask where a topic ends, so
  * this counts entries against each partition's backlog.
  */
 export class ScanBounds {

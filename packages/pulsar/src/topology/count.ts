@@ -42,7 +42,7 @@ async function messagesIn(
   return { messages: scan?.entries ? Math.round((entries * scan.messages) / scan.entries) : entries, exact: false };
 }
 
-/** A consumer connects to every partition of the source, so the busiest one has them all. */
+/** A consumer connects to every partition of the source, so the partition with the most has them all. */
 export async function countConsumers(admin: Admin, route: Route, signal: AbortSignal): Promise<number> {
   const backlogs = await admin.backlogs(topicsOf(route).source, signal);
   return Math.max(...backlogs.map(({ consumers }) => consumers));

@@ -13,7 +13,7 @@ export interface RouteTopics {
   readonly retry: TopicSubscription;
   readonly deadLetters: TopicSubscription;
   readonly marks: TopicSubscription;
-  /** Exists only once a very long dead-letter queue has been thinned out. */
+  /** Removal records. The topic is created when a removal from a very long dead-letter queue first needs it. */
   readonly removals: TopicSubscription;
 }
 

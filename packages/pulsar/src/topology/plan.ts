@@ -15,6 +15,21 @@ const NATIVE_NOTES = [
   'A message is copied, as in the default mode, if it shares a producer batch, is over 512 KiB, or is dead-lettered before its last attempt, with an event time or from a source with a schema.',
 ];
 
+type Retrying = Pick<BrokerPlan, 'retry' | 'backoff'>;
+
+const BY_COPY: Retrying = {
+  retry: { support: 'emulated', how: 'a copy to the -RETRY topic' },
+  backoff: { support: 'native', how: `deliverAt, then at most ${formatMs(HOLD_MS)} in memory` },
+};
+const BY_NACK: Retrying = {
+  retry: { support: 'native', how: 'negative acknowledgement' },
+  backoff: { support: 'emulated', how: 'the nack is held in the consumer' },
+};
+const IN_MEMORY: Retrying = {
+  retry: { support: 'emulated', how: 'the consumer keeps the message unacknowledged' },
+  backoff: { support: 'emulated', how: 'in memory' },
+};
+
 export function plan(settings: Settings, route: Route): BrokerPlan {
   refuseUnsupported(route);
   const { source, retry, deadLetters, marks } = topicsOf(route);
@@ -32,14 +47,9 @@ export function plan(settings: Settings, route: Route): BrokerPlan {
       consume: [`consume on ${source.topic}`, ...own.map(({ topic }) => `produce and consume on ${topic}`)],
       provision: ['admin of the tenant'],
     },
-    retry: nacks
-      ? { support: 'native', how: 'negative acknowledgement' }
-      : { support: 'emulated', how: 'a copy to the -RETRY topic' },
-    backoff: nacks
-      ? { support: 'emulated', how: 'the nack is held in the consumer' }
-      : { support: 'native', how: `deliverAt, then at most ${formatMs(HOLD_MS)} in memory` },
+    ...(route.ordering === 'key' ? IN_MEMORY : nacks ? BY_NACK : BY_COPY),
     deadLetters: nacks
-      ? { support: 'native', how: "the client's deadLetterPolicy" }
+      ? { support: 'emulated', how: "the client's deadLetterPolicy" }
       : { support: 'emulated', how: 'a copy to the -DLQ topic' },
     ordering: {
       support: 'native',

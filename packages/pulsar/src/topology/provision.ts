@@ -33,7 +33,7 @@ export async function provision(connection: Connection, route: Route, signal: Ab
 /** A typed consumer cannot subscribe to a topic that is in use and has no schema. */
 async function shareSchema(admin: Admin, topic: string, schema: TopicSchema, signal: AbortSignal): Promise<void> {
   if (await admin.schema(topic, signal)) return;
-  // It would shut out our own producers.
+  // Where schemas are enforced, one that the client cannot declare would shut out our own producers.
   if (!forClient(schema) && (await admin.policy(topic, 'schemaValidationEnforced', signal))) return;
   await admin.addSchema(topic, schema, signal);
 }
