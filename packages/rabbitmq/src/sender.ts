@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Destination, type Outgoing, type Result, type Route, tierFor } from '@redeliver/core/driver';
+import { abortable, type Destination, type Outgoing, type Result, type Route, tierFor } from '@redeliver/core/driver';
 import { asBuffer, hasCode } from '@redeliver/core/internal';
 import type { Connection } from './connection.ts';
 import { ifDenied } from './errors.ts';
@@ -19,14 +19,20 @@ export interface Lookups {
 const isUnprovisioned = (result: Result): boolean =>
   result.status === 'failed' && hasCode(result.cause, 'NOT_PROVISIONED');
 
+interface Source {
+  /** Whether it is a plain queue and not an exchange. Unknown until a send has been answered. */
+  isQueue?: boolean;
+  /** Resolves when the next send may be written. */
+  written?: Promise<void>;
+}
+
 /** Chooses the exchange or queue for each message. */
 export class Sender {
   readonly #publisher: Publisher;
   readonly #lookups: Lookups;
   /** The generated ids of failed messages, so that a resend has the same id. */
   readonly #ids = new WeakMap<Outgoing, string>();
-  /** Sources that have turned out to be plain queues. */
-  readonly #sourceQueues = new Set<string>();
+  readonly #sources = new Map<string, Source>();
 
   constructor(publisher: Publisher, lookups: Lookups) {
     this.#publisher = publisher;
@@ -90,8 +96,37 @@ export class Sender {
     );
   }
 
-  async #toSource(source: string, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
-    const isQueue = this.#sourceQueues.has(source);
+  /** Sends overlap while they await their confirms, but are written one after another, which keeps their order. */
+  async #toSource(name: string, messages: readonly Outgoing[], signal: AbortSignal): Promise<Result[]> {
+    const source = this.#sources.get(name) ?? {};
+    const earlier = source.written;
+    let written!: () => void;
+    source.written = new Promise((resolve) => {
+      written = resolve;
+    });
+    this.#sources.set(name, source);
+    try {
+      if (earlier) await abortable(earlier, signal);
+      const isQueue = source.isQueue ?? false;
+      // While the kind of source is a guess, this send may have to be written again.
+      const onWritten = source.isQueue === undefined ? undefined : written;
+      const results = await this.#publish(name, isQueue, messages, signal, onWritten);
+      if (results.some(({ status }) => status === 'done')) source.isQueue ??= isQueue;
+      else if (results.some(isUnprovisioned)) {
+        const isQueueNow = await this.#lookups
+          .ask(signal, (connection) => isPlainQueue(connection, name))
+          .catch(() => isQueue);
+        if (isQueueNow === isQueue) return results;
+        source.isQueue = isQueueNow;
+        return await this.#publish(name, isQueueNow, messages, signal);
+      }
+      return results;
+    } finally {
+      written();
+    }
+  }
+
+  async #publish(source: string, isQueue: boolean, messages: readonly Outgoing[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
     const timestamp = Math.floor(Date.now() / 1000);
     const publications = messages.map((message) => {
       const made = publication(isQueue ? source : (message.subject ?? ''), message);
@@ -100,19 +135,11 @@ export class Sender {
       if (isQueue && message.subject !== undefined) made.options.headers[SUBJECT_HEADER] = message.subject;
       return made;
     });
-    const results = await this.#publisher.publish(isQueue ? DEFAULT_EXCHANGE : source, publications, signal);
+    const results = await this.#publisher.publish(isQueue ? DEFAULT_EXCHANGE : source, publications, signal, onWritten);
     messages.forEach((message, index) => {
       if (results[index]?.status === 'failed') this.#ids.set(message, publications[index]?.options.messageId as string);
     });
-    const mayHaveChanged = results.some(isUnprovisioned) && results.every(({ status }) => status !== 'done');
-    if (!mayHaveChanged) return results;
-    const isQueueNow = await this.#lookups
-      .ask(signal, (connection) => isPlainQueue(connection, source))
-      .catch(() => isQueue);
-    if (isQueueNow === isQueue) return results;
-    if (isQueueNow) this.#sourceQueues.add(source);
-    else this.#sourceQueues.delete(source);
-    return this.#toSource(source, messages, signal);
+    return results;
   }
 }
 

@@ -46,6 +46,7 @@ const isUpTo = (value: HeaderValue, most: number): boolean =>
 function rulesFor(kind: Destination['kind']): WireRules {
   return {
     maxHeaders: Number.POSITIVE_INFINITY,
+    publishing: { size: 50, concurrent: 8 },
     holdsBody: (body) => body !== null,
     holdsId: (id) => id !== '' && isShortText(id),
     holdsProperty(name, value) {

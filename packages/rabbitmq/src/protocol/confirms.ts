@@ -56,13 +56,14 @@ export class Confirms {
   }
 
   /** Throws if the channel is closed. */
-  async publish(publications: readonly Publication[]): Promise<Result[]> {
+  async publish(publications: readonly Publication[], onWritten?: () => void): Promise<Result[]> {
     const confirmed: (Result[] | Promise<Result[]>)[] = [];
     for (let at = 0; at < publications.length; at += SLICE) {
       if (at > 0) await setImmediate();
       const slice = publications.slice(at, at + SLICE);
       confirmed.push(at > 0 && this.#closed ? allEnd(slice, this.#closed) : this.#publishSlice(slice));
     }
+    onWritten?.();
     return (await Promise.all(confirmed)).flat();
   }
 

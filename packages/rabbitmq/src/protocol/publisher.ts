@@ -37,13 +37,15 @@ export class Publisher {
     this.#connection = connection;
   }
 
-  async publish(exchange: string, publications: readonly Publication[], signal: AbortSignal): Promise<Result[]> {
+  /** Calls `onWritten`, if at all, once nothing that is published later can overtake these messages. */
+  async publish(exchange: string, publications: readonly Publication[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
     const sizeOf = ({ body }: Publication): number =>
       this.#mayBeTooLarge(body) ? Number.POSITIVE_INFINITY : body.length;
     const results: Result[] = [];
     try {
       for (const chunk of chunks(publications, { ...CHUNK, sizeOf })) {
-        results.push(...(await this.#publishChunk(exchange, chunk, signal)));
+        const isLast = results.length + chunk.length === publications.length;
+        results.push(...(await this.#publishChunk(exchange, chunk, signal, isLast ? onWritten : undefined)));
         // Going on would store a key's later messages before those that core sends again.
         const transient = results.slice(-chunk.length).find((result) => result.status === 'failed' && result.transient);
         if (transient) return results.concat(allEnd(publications.slice(results.length), transient));
@@ -58,14 +60,14 @@ export class Publisher {
     return body.length > Math.min(this.#fitsBytes, this.#limitBytes);
   }
 
-  async #publishChunk(exchange: string, chunk: Publication[], signal: AbortSignal): Promise<Result[]> {
+  async #publishChunk(exchange: string, chunk: Publication[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
     const connection = await this.#connection.get(signal);
     connection.throwIfBlocked();
     const { body } = chunk[0] as Publication;
     if (body.length > this.#limitBytes) {
       return [resultOf(tooLarge(`${this.#label}, which takes ${this.#limitBytes} bytes and not ${body.length}`))];
     }
-    if (!this.#mayBeTooLarge(body)) return this.#publishShared(connection, exchange, chunk, signal);
+    if (!this.#mayBeTooLarge(body)) return this.#publishShared(connection, exchange, chunk, signal, onWritten);
 
     const spare = await abortable(this.#open(connection, exchange), signal);
     const results = await abortable(
@@ -81,6 +83,7 @@ export class Publisher {
     exchange: string,
     chunk: Publication[],
     signal: AbortSignal,
+    onWritten: (() => void) | undefined,
   ): Promise<Result[]> {
     const channels = this.#channels.get(connection) ?? new Map<string, SharedChannel>();
     const shared = channels.get(exchange) ?? {
@@ -96,7 +99,7 @@ export class Publisher {
     try {
       const confirms = await shared.confirms.get(signal);
       return await abortable(
-        connection.dropIfStuck(confirms.publish(chunk), () => confirms.answers),
+        connection.dropIfStuck(confirms.publish(chunk, onWritten), () => confirms.answers),
         signal,
       );
     } finally {
