@@ -4,8 +4,8 @@ import { connect } from 'amqplib';
 import { expect, inject, it } from 'vitest';
 import { channelMax, dropWhenSilent, gatherWrites } from '../../../packages/rabbitmq/src/protocol/amqplib-internals.ts';
 
-// These fail when a release of amqplib moves what the driver reaches for. The tests of binary properties and of
-// numbers in headers do the same for its frames.
+// These fail when a release of amqplib moves what the driver reaches for. Every test that publishes does the same
+// for `frameSinkOf`, and those of binary properties and of numbers in headers for the received frames.
 
 const url = new URL(inject('brokers').rabbitmq);
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { consume, counts, deadLetters, doctor, fixed, migrate, provision, publish } from '@redeliver/core';
 import { memory } from '@redeliver/memory';
+import { rabbitmq } from '@redeliver/rabbitmq';
 import { describe, expect, it } from 'vitest';
 import { QueueReader } from '../../../packages/rabbitmq/src/protocol/queue-reader.ts';
 import { listed, numbered, record, until } from '../fixture.ts';
@@ -43,6 +44,21 @@ describe.concurrent('publishing', () => {
     await bare.on((channel) => channel.bindQueue(full, subscription.source, '#'));
     await expect(publish(broker, subscription.source, { body: 'a' })).rejects.toThrow('is full or down');
     await holds(queueOf(subscription), 1);
+  });
+
+  it.for(['an exchange', 'a queue'])('stores overlapping calls in their order, through %s', async (kind) => {
+    const subscription = kind === 'a queue' ? unique() : await provisioned();
+    const { source } = subscription;
+    if (kind === 'a queue') await declare(source);
+    // Some calls need several writes, some several rounds of confirms, and one body a channel of its own.
+    let next = 0;
+    const calls = [60, 60, 350, 1, 1200, 60, 1, 60, 250, 1].map((count, call) =>
+      numbered(count).map(() => ({ id: String(next++), body: Buffer.alloc(call === 6 ? 1_100_000 : 1) })),
+    );
+    await using fresh = rabbitmq(url);
+    await Promise.all(calls.map((messages) => publish(fresh, source, messages)));
+    const stored = await bare.peek(kind === 'a queue' ? source : queueOf(subscription));
+    expect(stored.map(({ properties }) => properties.messageId)).toEqual(numbered(next));
   });
 
   it('refuses oversized headers alone', async () => {

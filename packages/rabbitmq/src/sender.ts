@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { abortable, type Destination, type Outgoing, type Result, type Route, tierFor } from '@redeliver/core/driver';
-import { asBuffer, hasCode } from '@redeliver/core/internal';
+import { hasCode } from '@redeliver/core/internal';
 import type { Connection } from './connection.ts';
 import { ifDenied } from './errors.ts';
-import type { Publication } from './protocol/confirms.ts';
+import type { Publication } from './protocol/frames.ts';
 import { DEFAULT_EXCHANGE, type Publisher } from './protocol/publisher.ts';
 import { findQueue } from './topology/describe.ts';
 import { queuesOf, tiersOf } from './topology/names.ts';
@@ -126,23 +126,31 @@ export class Sender {
     }
   }
 
-  async #publish(source: string, isQueue: boolean, messages: readonly Outgoing[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
+  async #publish(
+    source: string,
+    isQueue: boolean,
+    messages: readonly Outgoing[],
+    signal: AbortSignal,
+    onWritten?: () => void,
+  ): Promise<Result[]> {
     const timestamp = Math.floor(Date.now() / 1000);
     const publications = messages.map((message) => {
       const made = publication(isQueue ? source : (message.subject ?? ''), message);
-      made.options.messageId ??= this.#ids.get(message) ?? randomUUID();
-      made.options.timestamp ??= timestamp;
-      if (isQueue && message.subject !== undefined) made.options.headers[SUBJECT_HEADER] = message.subject;
+      made.properties.messageId ??= this.#ids.get(message) ?? randomUUID();
+      made.properties.timestamp ??= timestamp;
+      if (isQueue && message.subject !== undefined)
+        made.properties.headers = { ...made.properties.headers, [SUBJECT_HEADER]: message.subject };
       return made;
     });
     const results = await this.#publisher.publish(isQueue ? DEFAULT_EXCHANGE : source, publications, signal, onWritten);
     messages.forEach((message, index) => {
-      if (results[index]?.status === 'failed') this.#ids.set(message, publications[index]?.options.messageId as string);
+      if (results[index]?.status === 'failed')
+        this.#ids.set(message, publications[index]?.properties.messageId as string);
     });
     return results;
   }
 }
 
 function publication(routingKey: string, message: Outgoing): Publication {
-  return { routingKey, body: asBuffer(message.body as Uint8Array), options: encode(message) };
+  return { routingKey, body: message.body as Uint8Array, properties: encode(message) };
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Destination, WireRules } from '@redeliver/core/driver';
 import { ENVELOPE_HEADER, type Headers, type HeaderValue, type Key, type Wire } from '@redeliver/core/driver';
-import { asBuffer } from '@redeliver/core/internal';
-import type { Message, Options } from 'amqplib';
+import type { Message } from 'amqplib';
 import { binaryText, headerBytes } from './protocol/amqplib-internals.ts';
 import { isShortText, isStorable, isTable, isText, readTable, toField, toValue } from './protocol/field-table.ts';
+import { PERSISTENT, type Properties } from './protocol/frames.ts';
 import { firstSubject } from './protocol/x-death.ts';
 
 /** AMQP has no key of its own. */
@@ -71,8 +71,11 @@ function rulesFor(kind: Destination['kind']): WireRules {
 
 export const RULES = { source: rulesFor('source'), inbox: rulesFor('inbox'), 'dead-letters': rulesFor('dead-letters') };
 
-export function encode({ id, key, headers, properties, envelope }: Wire): Options.Publish {
-  const fields: Record<string, HeaderValue> = Object.create(null);
+/** As a prototype, it makes `__proto__` a name like any other, without the slow dictionary mode of `Object.create(null)`. */
+const NO_FIELDS = Object.create(null);
+
+export function encode({ id, key, headers, properties, envelope }: Wire): Properties {
+  const fields: Record<string, HeaderValue> = Object.create(NO_FIELDS);
   const typed = properties?.[FIELDS] as Headers | undefined;
   for (const [name, value] of Object.entries(headers)) {
     const field = typed?.[name];
@@ -82,12 +85,14 @@ export function encode({ id, key, headers, properties, envelope }: Wire): Option
   if (key !== undefined) fields[KEY_HEADER] = toField(key);
   if (envelope !== undefined) fields[ENVELOPE_HEADER] = envelope;
 
-  const options: Record<string, unknown> = { persistent: true, mandatory: true, messageId: id, headers: fields };
-  for (const name in properties) {
-    const value = properties[name];
-    if (name !== FIELDS) options[name.slice(PREFIX.length)] = value instanceof Uint8Array ? asBuffer(value) : value;
-  }
-  return options;
+  const encoded: Record<string, unknown> = {
+    deliveryMode: PERSISTENT,
+    messageId: id,
+    timestamp: undefined,
+    headers: fields,
+  };
+  for (const name in properties) if (name !== FIELDS) encoded[name.slice(PREFIX.length)] = properties[name];
+  return encoded;
 }
 
 /** A message from the broker. What few handlers read is decoded on first use. */

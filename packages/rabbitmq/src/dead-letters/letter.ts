@@ -1,7 +1,7 @@
 import type { ForeignFailure, Route, StoredLetter } from '@redeliver/core/driver';
 import type { Message } from 'amqplib';
 import { binaryText } from '../protocol/amqplib-internals.ts';
-import type { Publication } from '../protocol/confirms.ts';
+import { PERSISTENT, type Publication } from '../protocol/frames.ts';
 import { deathsIn, firstSubject, foreignFailure } from '../protocol/x-death.ts';
 import { Received, TEXT_PROPERTIES } from '../wire.ts';
 
@@ -35,14 +35,13 @@ export class Letter extends Received implements StoredLetter {
     const { 'x-delivery-count': _count, CC: _cc, ...headers } = this.fields;
     const { properties } = this.message;
     const texts = TEXT_PROPERTIES.map((name) => [name, binaryText(properties, name) ?? properties[name]]);
-    const options = {
+    const copied = {
       ...properties,
       ...Object.fromEntries(texts),
       headers,
       userId: undefined,
-      persistent: true,
-      mandatory: true,
+      deliveryMode: PERSISTENT,
     };
-    return { routingKey: this.#queue, body: this.body, options };
+    return { routingKey: this.#queue, body: this.body, properties: copied };
   }
 }

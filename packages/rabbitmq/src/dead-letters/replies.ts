@@ -7,7 +7,7 @@ import { findQueue } from '../topology/describe.ts';
 import { queuesOf } from '../topology/names.ts';
 
 /** A stored format. No fingerprint looks like this `correlationId`, so readers of crash markers skip it. */
-const REPLY = { type: 'reply.v1', correlationId: 'reply', expiration: 60_000 };
+const REPLY = { type: 'reply.v1', correlationId: 'reply', expiration: '60000' };
 
 /** Replies go through the marks queue, on which consumers and operators already have permissions. */
 export function repliesOn(publishing: Lazy<Connection>, publisher: Publisher): Replies {
@@ -25,7 +25,7 @@ export function repliesOn(publishing: Lazy<Connection>, publisher: Publisher): R
       return { address: '', read, close: async () => {} };
     },
     async send(route, _address, text, signal) {
-      const reply = { routingKey: queuesOf(route).marks, body: Buffer.from(text), options: REPLY };
+      const reply = { routingKey: queuesOf(route).marks, body: Buffer.from(text), properties: REPLY };
       const [result] = await publisher.publish(DEFAULT_EXCHANGE, [reply], signal);
       if (result && 'cause' in result) throw result.cause;
     },

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Socket } from 'node:net';
 import { RedeliverError } from '@redeliver/core/driver';
-import { type Channel, type ChannelModel, IllegalOperationError, type MessageProperties, type Options } from 'amqplib';
+import type { Channel, ChannelModel, MessageProperties } from 'amqplib';
+import { locateProperty } from './frames.ts';
 
 // All that reaches below amqplib's public API. It is why we depend on one exact version of it.
 
@@ -12,6 +13,7 @@ type Decoded = Partial<MessageProperties> & { [HEADER_FRAME]?: Buffer };
 
 interface Internals {
   readonly channelMax: number;
+  readonly frameMax: number;
   /** In seconds. 0 is none. */
   readonly heartbeat: number;
   readonly stream: Socket;
@@ -22,10 +24,10 @@ interface Internals {
 }
 
 /** Throws if the parts are not where we look for them, as when a package manager was told to use another version. */
-function internalsOf(model: ChannelModel): Internals {
+function internalsOf(model: ChannelModel | Channel): Internals {
   const connection = model.connection as unknown as Partial<Internals>;
-  const { channelMax, heartbeat, stream, unparsed, channels, recvFrame } = connection;
-  if (![channelMax, heartbeat, stream, unparsed?.bytes, channels, recvFrame].includes(undefined))
+  const { channelMax, frameMax, heartbeat, stream, unparsed, channels, recvFrame } = connection;
+  if (![channelMax, frameMax, heartbeat, stream, unparsed?.bytes, channels, recvFrame].includes(undefined))
     return connection as Internals;
   throw new RedeliverError(
     'UNSUPPORTED',
@@ -70,73 +72,34 @@ export function keepHeaderFrames(model: ChannelModel): void {
   };
 }
 
-const HEADER_FRAME_TYPE = 2;
-const FRAME_OVERHEAD_BYTES = 8;
-const FLAGS_OFFSET = 19;
-/** In the order of their flags, each with its size. One without a size follows its length. */
-const LAYOUT: readonly (readonly [name: string, size?: number])[] = [
-  ['contentType'],
-  ['contentEncoding'],
-  ['headers'],
-  ['deliveryMode', 1],
-  ['priority', 1],
-  ['correlationId'],
-  ['replyTo'],
-  ['expiration'],
-  ['messageId'],
-  ['timestamp', 8],
-  ['type'],
-  ['userId'],
-  ['appId'],
-  ['clusterId'],
-];
-
-/** The bytes of one property, in the memory of the header frame that `frame` starts with. */
-function locate(frame: Buffer, property: string): Buffer | undefined {
-  const flags = frame.readUInt16BE(FLAGS_OFFSET);
-  let at = FLAGS_OFFSET + 2;
-  for (const [index, [name, size]] of LAYOUT.entries()) {
-    if (!(flags & (0x8000 >> index))) continue;
-    const start = size ? at : at + (name === 'headers' ? 4 : 1);
-    at = start + (size ?? frame.readUIntBE(at, start - at));
-    if (name === property) return frame.subarray(start, at);
-  }
-  return undefined;
-}
-
 /** The encoded field table of a received message's headers. */
 export function headerBytes(properties: Decoded): Buffer | undefined {
   const frame = properties[HEADER_FRAME];
-  return frame && locate(frame, 'headers');
+  return frame && locateProperty(frame, 'headers');
 }
 
 /** The bytes of a received text property, if they are not UTF-8. */
 export function binaryText(properties: Decoded, name: keyof MessageProperties): Buffer | undefined {
   const text: unknown = properties[name];
   const frame = properties[HEADER_FRAME];
-  const bytes = typeof text === 'string' && text.includes('\ufffd') && frame && locate(frame, name);
+  const bytes = typeof text === 'string' && text.includes('\ufffd') && frame && locateProperty(frame, name);
   return bytes && !isUtf8(bytes) ? Buffer.from(bytes) : undefined;
 }
 
-/** amqplib takes only text for a text property. So `publish` gets filler, which the bytes replace in the encoded frame. */
-export function publishBinary(channel: Channel, options: object, publish: (options: Options.Publish) => void): void {
-  const binary = Object.entries(options).filter((entry): entry is [string, Buffer] => Buffer.isBuffer(entry[1]));
-  const { ch, connection } = channel as unknown as { ch: number; connection: Internals };
-  const outbox = connection.channels[ch]?.buffer;
-  if (!outbox) throw new IllegalOperationError('Channel closed');
-  const { write } = outbox;
-  outbox.write = (frames) => {
-    for (let at = 0; at < frames.length; at += FRAME_OVERHEAD_BYTES + frames.readUInt32BE(at + 3)) {
-      if (frames[at] !== HEADER_FRAME_TYPE) continue;
-      for (const [name, bytes] of binary) locate(frames.subarray(at), name)?.set(bytes);
-    }
-    return write.call(outbox, frames);
-  };
-  try {
-    publish({ ...options, ...Object.fromEntries(binary.map(([name, bytes]) => [name, '-'.repeat(bytes.length)])) });
-  } finally {
-    outbox.write = write;
-  }
+export interface FrameSink {
+  /** The number that its frames must carry. */
+  readonly channel: number;
+  readonly frameMax: number;
+  write(frames: Buffer): void;
+}
+
+/** Sends encoded frames on an open channel, in order with amqplib's own. It must not be used once that has closed. */
+export function frameSinkOf(channel: Channel): FrameSink {
+  const { ch } = channel as unknown as { ch: number };
+  const { channels, frameMax } = internalsOf(channel);
+  const outbox = channels[ch]?.buffer;
+  if (!outbox) throw new Error('the channel was closed');
+  return { channel: ch, frameMax, write: (frames) => outbox.write(frames) };
 }
 
 /** amqplib makes a system call for each frame. This makes one for all the frames of a turn of the event loop. */

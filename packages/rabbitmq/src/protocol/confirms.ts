@@ -1,15 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { allEnd, DONE, RedeliverError, type Result, resultOf, tooLarge } from '@redeliver/core/driver';
-import { type ConfirmChannel, IllegalOperationError, type Message, type Options } from 'amqplib';
-import { TEXT_PROPERTIES } from '../wire.ts';
-import { publishBinary } from './amqplib-internals.ts';
-
-export interface Publication {
-  readonly routingKey: string;
-  readonly body: Buffer;
-  /** Its text properties may be Buffers. */
-  readonly options: Options.Publish;
-}
+import { allEnd, DONE, type Result, resultOf } from '@redeliver/core/driver';
+import { asBuffer } from '@redeliver/core/internal';
+import type { ConfirmChannel, Message } from 'amqplib';
+import { type FrameSink, frameSinkOf } from './amqplib-internals.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { type FrameTarget, type Publication, writePublish } from './frames.ts';
 
 /** Gives the errors that arise on one channel their codes. */
 export interface Causes {
@@ -27,13 +22,16 @@ interface Unconfirmed {
 
 /** The broker works on one slice while we encode the next. */
 const SLICE = 100;
+/** What a message usually takes beside its body. */
+const OVERHEAD_BYTES = 400;
 
 /** Publishes to one exchange, and tells for each message whether a queue has stored it. */
 export class Confirms {
   readonly channel: ConfirmChannel;
   /** How many confirmations have come. */
   answers = 0;
-  readonly #exchange: string;
+  readonly #sink: FrameSink;
+  readonly #target: FrameTarget;
   /** By sequence number, ascending. */
   readonly #unconfirmed = new Map<number, Unconfirmed>();
   #sequence = 0;
@@ -41,7 +39,8 @@ export class Confirms {
 
   constructor(channel: ConfirmChannel, exchange: string, causes: Causes) {
     this.channel = channel;
-    this.#exchange = exchange;
+    this.#sink = frameSinkOf(channel);
+    this.#target = { channel: this.#sink.channel, frameMax: this.#sink.frameMax, exchange: Buffer.from(exchange) };
     let refusal: unknown = new Error('the connection was closed');
     channel.on('error', (error) => {
       refusal = error;
@@ -55,40 +54,33 @@ export class Confirms {
     });
   }
 
-  /** Throws if the channel is closed. */
   async publish(publications: readonly Publication[], onWritten?: () => void): Promise<Result[]> {
     const confirmed: (Result[] | Promise<Result[]>)[] = [];
     for (let at = 0; at < publications.length; at += SLICE) {
       if (at > 0) await setImmediate();
       const slice = publications.slice(at, at + SLICE);
-      confirmed.push(at > 0 && this.#closed ? allEnd(slice, this.#closed) : this.#publishSlice(slice));
+      confirmed.push(this.#closed ? allEnd(slice, this.#closed) : this.#publishSlice(slice));
     }
     onWritten?.();
-    return (await Promise.all(confirmed)).flat();
+    return ([] as Result[]).concat(...(await Promise.all(confirmed)));
   }
 
   #publishSlice(publications: readonly Publication[]): Promise<Result[]> {
     return new Promise((resolve) => {
       const batch = { results: new Array<Result>(publications.length), left: 0, resolve };
+      const out = new ByteWriter(publications.reduce((bytes, { body }) => bytes + body.length + OVERHEAD_BYTES, 0));
       publications.forEach((publication, index) => {
         try {
-          this.#write(publication);
+          writePublish(out, this.#target, publication);
           this.#unconfirmed.set(++this.#sequence, { publication, batch, index });
           batch.left++;
         } catch (error) {
-          if (error instanceof IllegalOperationError) throw error;
-          batch.results[index] = resultOf(unencodable(error as Error));
+          batch.results[index] = resultOf(error);
         }
       });
-      if (batch.left === 0) resolve(batch.results);
+      if (batch.left > 0) this.#sink.write(out.written);
+      else resolve(batch.results);
     });
-  }
-
-  #write({ routingKey, body, options }: Publication): void {
-    const { channel } = this;
-    if (TEXT_PROPERTIES.some((name) => typeof options[name] === 'object')) {
-      publishBinary(channel, options, (filled) => channel.publish(this.#exchange, routingKey, body, filled));
-    } else channel.publish(this.#exchange, routingKey, body, options);
   }
 
   /**
@@ -97,7 +89,8 @@ export class Confirms {
    */
   #return({ fields, properties }: Message, result: Result): void {
     for (const { publication, batch, index } of this.#unconfirmed.values()) {
-      const id = publication.options.messageId?.toString();
+      const { messageId } = publication.properties;
+      const id = messageId instanceof Uint8Array ? asBuffer(messageId).toString() : messageId;
       if (id === properties.messageId && publication.routingKey === fields.routingKey) {
         batch.results[index] = result;
       }
@@ -114,9 +107,4 @@ export class Confirms {
       if (--entry.batch.left === 0) entry.batch.resolve(entry.batch.results);
     }
   }
-}
-
-function unencodable(cause: Error): RedeliverError {
-  if (cause.message.includes('encoding buffer')) return tooLarge('the 64 KiB that its headers may take', cause);
-  return new RedeliverError('INVALID_MESSAGE', `AMQP cannot hold the message: ${cause.message}.`, { cause });
 }

@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { isStorable, readTable, toField, toValue } from './field-table.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { isStorable, readTable, toField, toValue, writeTable } from './field-table.ts';
 
 const require = createRequire(import.meta.url);
 const { encodeTable } = require(join(dirname(require.resolve('amqplib')), 'lib/codec.js'));
@@ -13,13 +14,19 @@ function encoded(table: object): Buffer {
   return buffer.subarray(4, encodeTable(buffer, table, 0));
 }
 
+function written(table: object): Buffer {
+  const out = new ByteWriter(0);
+  writeTable(out, table);
+  return out.written.subarray(4);
+}
+
 const names = fc.oneof(fc.string({ unit: 'grapheme', maxLength: 5 }), fc.constantFrom('!', 'value', '__proto__'));
 const tableOf = <T>(item: fc.Arbitrary<T>) => fc.array(fc.tuple(names, item), { maxLength: 4 }).map(Object.fromEntries);
 const typed = <T>(type: string, value: fc.Arbitrary<T>) => value.map((each) => ({ '!': type, value: each }));
 const bytes = fc.uint8Array().map((each) => Buffer.from(each));
 const scalars = [fc.string({ unit: 'grapheme' }), fc.boolean(), fc.constant(null), bytes];
 
-it('reads every AMQP type into a field that encodes to the same bytes', () => {
+it('reads every AMQP type that amqplib encodes into a field that writes the same bytes', () => {
   const { field } = fc.letrec((tie) => ({
     field: fc.oneof(
       { maxDepth: 3 },
@@ -37,7 +44,7 @@ it('reads every AMQP type into a field that encodes to the same bytes', () => {
     ),
   }));
   fc.assert(
-    fc.property(tableOf(field), (table) => void expect(encoded(readTable(encoded(table)))).toEqual(encoded(table))),
+    fc.property(tableOf(field), (table) => void expect(written(readTable(encoded(table)))).toEqual(encoded(table))),
     RUNS,
   );
 });
@@ -56,7 +63,7 @@ it('reads back every value that it calls storable', () => {
   fc.assert(
     fc.property(
       value.filter((each) => isStorable(each)),
-      (each) => void expect(toValue(readTable(encoded({ h: toField(each) })).h)).toEqual(each),
+      (each) => void expect(toValue(readTable(written({ h: toField(each) })).h)).toEqual(each),
     ),
     RUNS,
   );

@@ -10,7 +10,8 @@ import {
 import { chunks, Lazy } from '@redeliver/core/internal';
 import { type Connection, closeChannel } from '../connection.ts';
 import { classify, sizeLimitIn } from '../errors.ts';
-import { Confirms, type Publication } from './confirms.ts';
+import { Confirms } from './confirms.ts';
+import type { Publication } from './frames.ts';
 
 /** The default exchange, which routes by queue name. */
 export const DEFAULT_EXCHANGE = '';
@@ -38,7 +39,12 @@ export class Publisher {
   }
 
   /** Calls `onWritten`, if at all, once nothing that is published later can overtake these messages. */
-  async publish(exchange: string, publications: readonly Publication[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
+  async publish(
+    exchange: string,
+    publications: readonly Publication[],
+    signal: AbortSignal,
+    onWritten?: () => void,
+  ): Promise<Result[]> {
     const sizeOf = ({ body }: Publication): number =>
       this.#mayBeTooLarge(body) ? Number.POSITIVE_INFINITY : body.length;
     const results: Result[] = [];
@@ -56,11 +62,16 @@ export class Publisher {
     }
   }
 
-  #mayBeTooLarge(body: Buffer): boolean {
+  #mayBeTooLarge(body: Uint8Array): boolean {
     return body.length > Math.min(this.#fitsBytes, this.#limitBytes);
   }
 
-  async #publishChunk(exchange: string, chunk: Publication[], signal: AbortSignal, onWritten?: () => void): Promise<Result[]> {
+  async #publishChunk(
+    exchange: string,
+    chunk: Publication[],
+    signal: AbortSignal,
+    onWritten?: () => void,
+  ): Promise<Result[]> {
     const connection = await this.#connection.get(signal);
     connection.throwIfBlocked();
     const { body } = chunk[0] as Publication;
