@@ -1,4 +1,5 @@
 import type { Clock } from '../../clock.ts';
+import { type Linked, LinkedQueue } from '../../kit/linked-queue.ts';
 import { Pace } from '../../pace.ts';
 import type { Job } from '../job.ts';
 import { Breaker, type BreakerSettings, type BreakerState } from './breaker.ts';
@@ -11,21 +12,33 @@ export type ValueOf = (job: Job) => string;
 /** Beyond this many, the value that was seen longest ago is forgotten. */
 const MAX_VALUES = 10_000;
 
+interface Recent<T> extends Linked<Recent<T>> {
+  readonly value: string;
+  readonly entry: T;
+}
+
+/** The order is kept beside the map: moving one busy key to the end of a large `Map` takes time in proportion to its size. */
 class RecentValues<T> {
-  readonly entries = new Map<string, T>();
+  readonly byAge = new LinkedQueue<Recent<T>>();
+  readonly #byValue = new Map<string, Recent<T>>();
 
   get(value: string): T | undefined {
-    const entry = this.entries.get(value);
-    if (entry !== undefined && this.entries.delete(value)) this.entries.set(value, entry);
-    return entry;
+    const recent = this.#byValue.get(value);
+    if (!recent) return undefined;
+    this.byAge.remove(recent);
+    this.byAge.push(recent);
+    return recent.entry;
   }
 
   add(value: string, entry: T): T {
-    this.entries.set(value, entry);
-    // In bulk, since finding a map's first key is slow after many deletions.
-    if (this.entries.size > MAX_VALUES) {
-      for (const oldest of [...this.entries.keys()].slice(0, MAX_VALUES / 10)) this.entries.delete(oldest);
+    const oldest = this.byAge.first;
+    if (oldest && this.byAge.size === MAX_VALUES) {
+      this.byAge.remove(oldest);
+      this.#byValue.delete(oldest.value);
     }
+    const recent = { value, entry, queue: undefined, previous: undefined, next: undefined };
+    this.#byValue.set(value, recent);
+    this.byAge.push(recent);
     return entry;
   }
 }
@@ -52,7 +65,10 @@ export class BreakersByValue {
 
   /** The values whose breakers are not closed. */
   get open(): string[] {
-    return [...this.#breakers.entries].filter(([, { state }]) => state !== 'closed').map(([value]) => value);
+    return this.#breakers.byAge
+      .toArray()
+      .filter(({ entry }) => entry.state !== 'closed')
+      .map(({ value }) => value);
   }
 
   /** A value has a breaker from its first failure on. */
