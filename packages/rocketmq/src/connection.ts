@@ -14,12 +14,13 @@ import { hasCode } from '@redeliver/core/internal';
 import { callError, statusError } from './errors.ts';
 import { type Address, type Config, showAddress, type Tls } from './options.ts';
 import { newClientId } from './protocol/client-id.ts';
-import { methods, model, requests } from './protocol/stubs.ts';
+import { fieldIn, RESPONSE, statusIn } from './protocol/protobuf.ts';
+import { inBytes, methods, model, requests } from './protocol/stubs.ts';
 
 /** Longer than any poll, so that reaching it means a stalled connection. */
 const CALL_TIMEOUT_MS = 20_000;
 
-export type UnaryMethod<Q, R> = Pick<MethodDefinition<Q, R>, 'path' | 'requestSerialize' | 'responseDeserialize'>;
+type UnaryMethod<Q, R> = Pick<MethodDefinition<Q, R>, 'path' | 'requestSerialize' | 'responseDeserialize'>;
 
 interface Call {
   cancel(): void;
@@ -103,11 +104,11 @@ export class Connection {
     });
   }
 
-  /** A long poll. It takes no signal: the broker would go on polling, and hide what it found from everyone. */
-  poll(request: requests.ReceiveMessageRequest, clientId: string): Promise<model.Message[]> {
+  /** A long poll, which returns encoded messages. It takes no signal: the broker would go on polling, and hide what it found from everyone. */
+  poll(request: requests.ReceiveMessageRequest, clientId: string): Promise<Buffer[]> {
     return new Promise((resolve, reject) => {
       const { path, requestSerialize } = methods.receiveMessage;
-      const read = requests.ReceiveMessageResponse.deserializeBinary;
+      const read = inBytes(methods.receiveMessage).responseDeserialize;
       const call = this.#client.makeServerStreamRequest(
         path,
         requestSerialize,
@@ -116,7 +117,7 @@ export class Connection {
         this.#sign(clientId),
         deadline(),
       );
-      const messages: model.Message[] = [];
+      const messages: Buffer[] = [];
       let status: model.Status | undefined;
       const end = (error?: ServiceError): void => {
         if (!this.#calls.delete(call)) return;
@@ -127,10 +128,10 @@ export class Connection {
       };
       this.#calls.add(call);
       call.on('error', end).on('end', end);
-      call.on('data', (reply: requests.ReceiveMessageResponse) => {
-        const message = reply.getMessage();
+      call.on('data', (reply: Buffer) => {
+        const message = fieldIn(reply, RESPONSE.message);
         if (message) messages.push(message);
-        else status ??= reply.getStatus();
+        else status ??= statusIn(reply);
       });
     });
   }

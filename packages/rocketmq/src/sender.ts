@@ -13,7 +13,9 @@ import { isStored } from './errors.ts';
 import { LONGEST_PARK_MS, TICK_MS } from './protocol/limits.ts';
 import { type Notes, writeNote } from './protocol/notes.ts';
 import type { Proxies, TopicType } from './protocol/proxies.ts';
-import { sendMessage, sendRequest } from './protocol/send-request.ts';
+import { statusIn } from './protocol/protobuf.ts';
+import { sendRequest } from './protocol/requests.ts';
+import { inBytes, methods } from './protocol/stubs.ts';
 import { topicsOf } from './topology/names.ts';
 
 /** Most requests that one call keeps open. */
@@ -112,7 +114,8 @@ export class Sender {
       type === 'DELAY' ? parkedMs(message) && now + parkedMs(message) : undefined;
     const request = sendRequest(batch, { topic: connection.resource(topic), grouped: type === 'FIFO', now, deliverAt });
     try {
-      const status = await connection.call(sendMessage, request, signal);
+      // A request is stored whole or not at all, so the reply's entry for each message is not read.
+      const status = statusIn(await connection.call(inBytes(methods.sendMessage), request, signal));
       if (!isStored(status)) connection.check(status, topic);
     } catch (thrown) {
       // The topic may come back with another type.

@@ -1,16 +1,17 @@
 import fc from 'fast-check';
+import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
 import { expect, it } from 'vitest';
 import { Received } from './consume/delivery.ts';
 import { repairHandle } from './consume/group-client.ts';
-import { sendRequest } from './protocol/send-request.ts';
+import { ackRequest, sendRequest } from './protocol/requests.ts';
 import { model, requests } from './protocol/stubs.ts';
 import { groupRules } from './wire.ts';
 
-function decodedByStubs(messages, choices) {
+/** Each message as the stubs decode it, and then encode it again. */
+function throughStubs(messages, choices) {
   const sending = { topic: new model.Resource().setName('orders'), now: 0, deliverAt() {}, ...choices };
-  return requests.SendMessageRequest.deserializeBinary(
-    Uint8Array.from(sendRequest(messages, sending)),
-  ).getMessagesList();
+  const request = requests.SendMessageRequest.deserializeBinary(Uint8Array.from(sendRequest(messages, sending)));
+  return request.getMessagesList().map((message) => Buffer.from(message.serializeBinary()));
 }
 
 const text = fc.oneof(
@@ -41,7 +42,7 @@ it('reads back whatever its rules say that it holds', () => {
         headers,
         properties: holdsKeys ? { 'rocketmq.keys': keys } : undefined,
       };
-      const read = new Received('topic', decodedByStubs([sent], { grouped: fifo })[0], 0);
+      const read = new Received('topic', throughStubs([sent], { grouped: fifo })[0], 0);
       expect([read.key, read.headers, read.properties]).toEqual([key, headers, sent.properties]);
     },
   );
@@ -51,19 +52,40 @@ it('reads back whatever its rules say that it holds', () => {
 it('writes the body, the envelope, the tag and the times of each message as the stubs read them', () => {
   const message = fc.record({
     id: fc.uuid(),
-    body: fc.uint8Array({ minLength: 1, maxLength: 300, size: 'max' }),
+    body: fc.uint8Array({ minLength: 1, maxLength: 300, size: 'max' }).map(Buffer.from),
     subject: fc.stringMatching(/^\w+$/),
     envelope: fc.string({ minLength: 1, size: 'large' }),
     storedAt: fc.integer({ min: 1, max: 2 ** 43 }),
   });
   const property = fc.property(fc.array(message), (messages) => {
     const sent = messages.map((each) => ({ ...each, headers: {} }));
-    const decoded = decodedByStubs(sent, { now: 1, deliverAt: ({ storedAt }) => storedAt });
-    expect(decoded.map((each) => new Received(each.getTopic().getName(), each, 0))).toMatchObject(
-      messages.map((each) => ({ ...each, topic: 'orders' })),
-    );
+    const encoded = throughStubs(sent, { now: 1, deliverAt: ({ storedAt }) => storedAt });
+    const received = encoded.map((each) => new Received('orders', each, 0));
+    expect(received).toMatchObject(messages);
+    for (const { raw } of received) expect(raw.getTopic().getName()).toBe('orders');
   });
   fc.assert(property, { seed: 1 });
+});
+
+it('reads the fields that the proxy adds as the stubs write them', () => {
+  const system = new model.SystemProperties()
+    .setBornHost('passed over')
+    .setQueueOffset(2 ** 40)
+    .setReceiptHandle('handle')
+    .setDeliveryAttempt(300)
+    .setStoreTimestamp(timestamps.Timestamp.fromDate(new Date(1_700_000_000_123)));
+  const bytes = Buffer.from(new model.Message().setSystemProperties(system).serializeBinary());
+  expect(new Received('orders', bytes, 0)).toMatchObject({ handle: 'handle', count: 300, writtenAt: 1_700_000_000_123 });
+});
+
+it('writes acks as the stubs read them', () => {
+  const [group, topic] = ['billing', 'orders'].map((name) => new model.Resource().setName(name));
+  const bytes = Uint8Array.from(ackRequest(group, topic, [{ id: 'é', handle: '1 2' }]));
+  expect(requests.AckMessageRequest.deserializeBinary(bytes).toObject()).toMatchObject({
+    group: { name: 'billing' },
+    topic: { name: 'orders' },
+    entriesList: [{ messageId: 'é', receiptHandle: '1 2' }],
+  });
 });
 
 it('repairs only the handle that has a field too many', () => {

@@ -2,7 +2,9 @@ import { allEnd, DONE, LOST, type Result, type Route, resultOf } from '@redelive
 import { refuseErrors } from '@redeliver/core/internal';
 import { EXPIRED, statusError } from '../errors.ts';
 import { POLL_MS } from '../protocol/limits.ts';
-import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
+import { statusIn } from '../protocol/protobuf.ts';
+import { ackRequest } from '../protocol/requests.ts';
+import { duration, inBytes, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
 import { checkGroup } from '../topology/group.ts';
 import { type Leased, Received } from './delivery.ts';
 import type { Registration } from './registration.ts';
@@ -69,14 +71,11 @@ export class GroupClient implements Reader {
     const results = allEnd(deliveries, DONE);
     const { connection, clientId } = await this.registration.get(signal);
     const ackTopic = async (topic: string): Promise<void> => {
-      const request = new requests.AckMessageRequest()
-        .setGroup(connection.resource(this.#route.group))
-        .setTopic(connection.resource(topic));
-      for (const { topic: its, id, handle } of deliveries) {
-        if (its === topic) request.addEntries().setMessageId(id).setReceiptHandle(handle);
-      }
-      const reply = await connection.call(methods.ackMessage, request, signal, clientId);
-      if (reply.getStatus()?.getCode() === model.Code.OK) return;
+      const entries = deliveries.filter((delivery) => delivery.topic === topic);
+      const request = ackRequest(connection.resource(this.#route.group), connection.resource(topic), entries);
+      const bytes = await connection.call(inBytes(methods.ackMessage), request, signal, clientId);
+      if (statusIn(bytes)?.getCode() === model.Code.OK) return;
+      const reply = methods.ackMessage.responseDeserialize(bytes);
       // With enableBatchAck the entries come in another order.
       const statuses = new Map(reply.getEntriesList().map((entry) => [entry.getReceiptHandle(), entry.getStatus()]));
       deliveries.forEach(({ topic: its, handle }, index) => {

@@ -1,7 +1,7 @@
-import { sleep, systemClock } from '@redeliver/core/driver';
+import { type Result, sleep, systemClock } from '@redeliver/core/driver';
 import { Condition, Mailbox, reconnectDelayMs, sharedController } from '@redeliver/core/internal';
 import type { Leased } from './delivery.ts';
-import type { GroupClient, PollTarget, Reader } from './group-client.ts';
+import type { PollTarget, Reader } from './group-client.ts';
 
 export interface PollLimits {
   /** Most messages in one poll. */
@@ -9,6 +9,11 @@ export interface PollLimits {
   /** Most polls open on one target. */
   readonly width: number;
   readonly leaseMs: number;
+}
+
+export interface PollerHost {
+  renew(delivery: Leased, signal: AbortSignal): Promise<Result>;
+  warn(cause: unknown): void;
 }
 
 interface TargetState extends PollTarget {
@@ -26,10 +31,9 @@ interface TargetState extends PollTarget {
  * the call that opened them, and what they bring waits here for the next.
  */
 export class Poller {
-  readonly #client: GroupClient;
   readonly #reader: Reader;
   readonly #limits: PollLimits;
-  readonly #warn: (cause: unknown) => void;
+  readonly #host: PollerHost;
   readonly #targets = new Map<string, TargetState>();
   readonly #mailbox = new Mailbox<Leased>();
   readonly #changes = new Condition();
@@ -43,11 +47,10 @@ export class Poller {
   #emptyPolls = 0;
   #failure: unknown;
 
-  constructor(client: GroupClient, reader: Reader, limits: PollLimits, warn: (cause: unknown) => void) {
-    this.#client = client;
+  constructor(reader: Reader, limits: PollLimits, host: PollerHost) {
     this.#reader = reader;
     this.#limits = limits;
-    this.#warn = warn;
+    this.#host = host;
   }
 
   /** A target that it has already is left as it is. */
@@ -55,6 +58,12 @@ export class Poller {
     const name = `${target.topic} ${target.broker}`;
     if (!this.#targets.has(name))
       this.#targets.set(name, { ...target, isInbox, open: 0, asked: 0, width: 1, failures: 0 });
+  }
+
+  /** Adds a message that an earlier poll fetched. */
+  deliver(delivery: Leased): void {
+    this.#mailbox.push(delivery);
+    this.#changes.notify();
   }
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
@@ -75,11 +84,11 @@ export class Poller {
     const failure = this.#failure;
     this.#failure = undefined;
     if (this.#mailbox.size === 0) return failure === undefined ? [] : Promise.reject(failure);
-    if (failure !== undefined) this.#warn(failure);
+    if (failure !== undefined) this.#host.warn(failure);
     return this.#mailbox.take(max, signal);
   }
 
-  /** WaitRecorder for the open polls, and returns all that has not been handed over. */
+  /** Waits for the open polls, and returns all that has not been handed over. */
   async halt(signal: AbortSignal): Promise<Leased[]> {
     this.#running.abort();
     this.#running = sharedController();
@@ -92,7 +101,7 @@ export class Poller {
     const before = performance.now() - ageMs;
     const renewOne = async (delivery: Leased): Promise<void> => {
       this.#pending++;
-      const result = await this.#client.hide(delivery, this.#limits.leaseMs, signal).catch(() => undefined);
+      const result = await this.#host.renew(delivery, signal).catch(() => undefined);
       const mayBeOurs = result?.status !== 'lost' && performance.now() - delivery.leasedAt < this.#limits.leaseMs / 2;
       if (mayBeOurs) this.#mailbox.push(delivery, true);
       this.#pending--;
@@ -118,7 +127,7 @@ export class Poller {
     try {
       const deliveries = await this.#reader.poll(target, size, this.#limits.leaseMs, signal);
       for (const delivery of deliveries) this.#mailbox.push(delivery, target.isInbox || delivery.count > 1);
-      if (deliveries.length === size) target.width = Math.min(target.width + 1, this.#limits.width);
+      if (deliveries.length >= size) target.width = Math.min(target.width + 1, this.#limits.width);
       if (deliveries.length === 0) {
         target.width = 1;
         this.#emptyPolls++;

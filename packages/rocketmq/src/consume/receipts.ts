@@ -15,14 +15,15 @@ export interface Place {
   readonly ordered: boolean;
   readonly kind: number;
   readonly broker: string;
+  readonly queueId: number;
   readonly offset: number;
   readonly position: number;
 }
 
 export function readHandle(handle: string): Place {
   const [, , , revive, kind, broker = '', ...numbers] = handle.split(' ');
-  const [, offset = 0, position = 0] = numbers.map(Number);
-  return { ordered: revive === ORDERED, kind: Number(kind), broker, offset, position };
+  const [queueId = 0, offset = 0, position = 0] = numbers.map(Number);
+  return { ordered: revive === ORDERED, kind: Number(kind), broker, queueId, offset, position };
 }
 
 /** The handle of each record of one pop, from the fields of its reply. */

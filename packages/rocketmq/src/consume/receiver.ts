@@ -20,9 +20,11 @@ import {
   TICK_MS,
 } from '../protocol/limits.ts';
 import { topicsOf } from '../topology/names.ts';
+import { ORDERED_RETRIES } from '../topology/plan.ts';
 import { BrokerReader } from './broker-reader.ts';
 import { CrashMarkers } from './crash-markers.ts';
 import type { Leased } from './delivery.ts';
+import { FifoBatches } from './fifo-batches.ts';
 import { GroupClient, type Reader } from './group-client.ts';
 import { LeaseNotes } from './lease-notes.ts';
 import { OrderGuard } from './order-guard.ts';
@@ -50,6 +52,7 @@ export class GroupReceiver implements Receiver<Leased> {
   readonly #host: ReceiverHost;
   readonly #client: GroupClient;
   readonly #reader: Reader;
+  readonly #fifo: FifoBatches | undefined;
   readonly #poller: Poller;
   readonly #upkeep: Upkeep;
   readonly #leaseNotes: LeaseNotes;
@@ -63,15 +66,23 @@ export class GroupReceiver implements Receiver<Leased> {
     const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_PARK_MS);
     // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
     const direct = options.sweep && !ordered;
-    // A FIFO batch comes back whole, with every count raised, unless all of it is acknowledged.
+    // An ordered poll gives core one message of a queue, however many it fetches.
     const polling = { size: ordered ? 1 : MAX_FETCH, width: ordered || direct ? 16 : 4, leaseMs };
     this.#clients = clients;
     this.#route = route;
     this.#host = host;
     this.#client = new GroupClient(new Registration(proxies, route, options.consumer, leaseMs), route);
-    this.#reader = ordered ? new OrderGuard(this.#client, route.group) : this.#client;
-    if (direct) this.#reader = new BrokerReader(admin, route, this.#closed.signal);
-    this.#poller = new Poller(this.#client, this.#reader, polling, (cause) => host.warn(cause));
+    const renewOne = (delivery: Leased, signal: AbortSignal) => this.#client.hide(delivery, leaseMs, signal);
+    if (ordered) {
+      this.#fifo = new FifoBatches(new OrderGuard(this.#client, route.group), leaseMs, {
+        allowsBatches: (signal) => this.#allowsBatches(signal),
+        renew: renewOne,
+        deliver: (delivery) => this.#poller.deliver(delivery),
+      });
+    }
+    const renew = this.#fifo?.renew.bind(this.#fifo) ?? renewOne;
+    this.#reader = this.#fifo ?? (direct ? new BrokerReader(admin, route, this.#closed.signal) : this.#client);
+    this.#poller = new Poller(this.#reader, polling, { renew, warn: (cause) => host.warn(cause) });
     this.#upkeep = new Upkeep(admin, route);
     this.#leaseNotes = new LeaseNotes(sender, route, options.consumer, leaseMs);
     this.limits = {
@@ -88,7 +99,7 @@ export class GroupReceiver implements Receiver<Leased> {
     };
     this.lease = {
       durationMs: leaseMs,
-      renew: (deliveries, signal) => Promise.all(deliveries.map((each) => this.#client.hide(each, leaseMs, signal))),
+      renew: (deliveries, signal) => Promise.all(deliveries.map((each) => renew(each, signal))),
     };
   }
 
@@ -108,11 +119,19 @@ export class GroupReceiver implements Receiver<Leased> {
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
     refuseErrors(this.#upkeep.findings);
-    return this.#poller.receive(max, signal);
+    const deliveries = await this.#poller.receive(max, signal);
+    if (!this.#fifo || this.marks) return deliveries;
+    // With no crash markers and no limit in the group, nothing else would stop a poison message.
+    const poison = deliveries.filter(({ count }) => count > this.#route.deliveryLimit);
+    await this.reject(poison, signal).catch(() => {});
+    return deliveries.filter((delivery) => !poison.includes(delivery));
   }
 
-  halt(signal: AbortSignal): Promise<Leased[]> {
-    return this.#poller.halt(signal);
+  async halt(signal: AbortSignal): Promise<Leased[]> {
+    const buffered = await this.#poller.halt(signal);
+    // Not through core, which would run them side by side if it resumed. If this fails, their leases run out.
+    await this.release(this.#fifo?.takeWaiting() ?? [], signal).catch(() => {});
+    return buffered;
   }
 
   ack(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
@@ -136,8 +155,9 @@ export class GroupReceiver implements Receiver<Leased> {
     return Promise.all(deliveries.map((delivery) => this.#park(delivery, 0, signal, true)));
   }
 
-  reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    return Promise.all(deliveries.map((delivery) => this.#client.forward(delivery, signal)));
+  async reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
+    const results = await Promise.all(deliveries.map((delivery) => this.#client.forward(delivery, signal)));
+    return this.#fifo?.advance(deliveries, results, signal) ?? results;
   }
 
   async close(signal: AbortSignal): Promise<void> {
@@ -148,6 +168,12 @@ export class GroupReceiver implements Receiver<Leased> {
     this.#closed.abort();
     const leaving = Promise.allSettled([this.#client.registration.close(), this.#leaseNotes.end(signal)]);
     await withDeadline(GOODBYE_TIMEOUT_MS, signal, () => leaving).catch(() => {});
+  }
+
+  /** Only where the count that a message gets from its batch cannot dead-letter it. */
+  async #allowsBatches(signal: AbortSignal): Promise<boolean> {
+    const { isGroups, deliveries } = await this.#client.registration.get(signal);
+    return isGroups && deliveries > ORDERED_RETRIES && this.marks !== undefined;
   }
 
   /** Never two runs at once. Whatever fails here fails a poll too, which reports it. */

@@ -1,6 +1,5 @@
 // Only the client's generated stubs are loaded. Its entry point prints, writes log files and keeps the process alive.
 import durations from 'google-protobuf/google/protobuf/duration_pb.js';
-import type timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
 import model from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/definition_pb.js';
 import service from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_grpc_pb.js';
 import requests from 'rocketmq-client-nodejs/proto/apache/rocketmq/v2/service_pb.js';
@@ -12,9 +11,10 @@ export function duration(ms: number): durations.Duration {
   return new durations.Duration().setSeconds(Math.floor(ms / 1000)).setNanos(Math.floor(ms % 1000) * 1e6);
 }
 
-export function epochMs(time: timestamps.Timestamp | undefined): number {
-  return time ? time.getSeconds() * 1000 + Math.floor(time.getNanos() / 1e6) : 0;
-}
+const asIs = (bytes: Buffer): Buffer => bytes;
+
+/** The same method, for a caller that encodes the request and decodes the reply itself. */
+export const inBytes = ({ path }: { path: string }) => ({ path, requestSerialize: asIs, responseDeserialize: asIs });
 
 /** Every message, if there are no tags. */
 export function tagFilter(tags: readonly string[]): model.FilterExpression {

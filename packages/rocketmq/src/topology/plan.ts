@@ -9,6 +9,12 @@ import { permissionsFor } from './permissions.ts';
 /** The proxy adds one to `retryMaxTimes` in 32 bits, and dead-letters everything if that overflows. */
 export const MOST_RETRIES = 2 ** 31 - 2;
 
+/**
+ * The `retryMaxTimes` of an ordered group, which is in effect no limit. Each stop raises the count of every message in
+ * a FIFO batch, so under a lower limit the proxy could dead-letter those that have never run.
+ */
+export const ORDERED_RETRIES = 1_000_000;
+
 export interface TopicResource extends Resource {
   readonly settings: { readonly 'message.type': TopicType; readonly queues: number };
 }
@@ -30,10 +36,9 @@ export function topicResources(route: Route, sourceQueues?: number): TopicResour
 }
 
 export function groupSettings(route: Route): { retryMaxTimes: number; consumeMessageOrderly: boolean } {
-  return {
-    retryMaxTimes: Math.min(route.deliveryLimit - 1, MOST_RETRIES),
-    consumeMessageOrderly: route.ordering === 'key',
-  };
+  const ordered = route.ordering === 'key';
+  const retryMaxTimes = Math.min(Math.max(route.deliveryLimit - 1, ordered ? ORDERED_RETRIES : 0), MOST_RETRIES);
+  return { retryMaxTimes, consumeMessageOrderly: ordered };
 }
 
 /** The broker filters by whole tags. Core applies any other pattern. */

@@ -1,30 +1,10 @@
-// SendMessage, without the stubs: they copy each body three times, and took two thirds of a publisher's time.
 import { randomUUID } from 'node:crypto';
 import { ENVELOPE_HEADER, type Wire } from '@redeliver/core/driver';
 import { asBuffer } from '@redeliver/core/internal';
 import protobuf, { type Writer } from 'protobufjs/minimal.js';
-import type { UnaryMethod } from '../connection.ts';
 import { isCompressed, keyFieldsOf } from '../wire.ts';
-import { methods, model } from './stubs.ts';
-
-const varint = (field: number): number => field << 3;
-const sized = (field: number): number => (field << 3) | 2;
-
-// From service.proto and definition.proto.
-const REQUEST = { message: sized(1) };
-const REPLY = { status: sized(1) };
-const MESSAGE = { topic: sized(1), property: sized(2), system: sized(3), body: sized(4) };
-const PROPERTY = { name: sized(1), value: sized(2) };
-const SYSTEM = {
-  tag: sized(1),
-  key: sized(2),
-  id: sized(3),
-  encoding: varint(5),
-  bornAt: sized(7),
-  deliverAt: sized(11),
-  group: sized(17),
-};
-const TIMESTAMP = { seconds: varint(1), nanos: varint(2) };
+import { ACK_ENTRY, ACK_REQUEST, MESSAGE, PROPERTY, SEND_REQUEST, SYSTEM, TIMESTAMP } from './protobuf.ts';
+import { model } from './stubs.ts';
 
 export interface Sending<M> {
   readonly topic: model.Resource;
@@ -39,7 +19,7 @@ export function sendRequest<M extends Wire>(messages: readonly M[], sending: Sen
   const topic = asBuffer(sending.topic.serializeBinary());
   for (const message of messages) {
     const { headers, envelope, body } = message;
-    writer.uint32(REQUEST.message).fork().uint32(MESSAGE.topic).bytes(topic);
+    writer.uint32(SEND_REQUEST.message).fork().uint32(MESSAGE.topic).bytes(topic);
     for (const name of Object.keys(headers)) writeProperty(writer, name, headers[name] as string);
     if (envelope !== undefined) writeProperty(writer, ENVELOPE_HEADER, envelope);
     writeSystem(writer, message, sending);
@@ -80,18 +60,17 @@ function writeTime(writer: Writer, epochMs: number): void {
   writer.fork().uint32(TIMESTAMP.seconds).int64(seconds).uint32(TIMESTAMP.nanos).uint32(nanos).ldelim();
 }
 
-/** A request is stored whole or not at all, so the entry for each message is passed over. */
-function statusIn(reply: Buffer): model.Status | undefined {
-  for (const reader = protobuf.Reader.create(reply); reader.pos < reader.len; ) {
-    const tag = reader.uint32();
-    if (tag === REPLY.status) return model.Status.deserializeBinary(Uint8Array.from(reader.bytes()));
-    reader.skipType(tag & 7);
+export function ackRequest(
+  group: model.Resource,
+  topic: model.Resource,
+  entries: readonly { readonly id: string; readonly handle: string }[],
+): Buffer {
+  const writer = protobuf.Writer.create();
+  writer.uint32(ACK_REQUEST.group).bytes(group.serializeBinary());
+  writer.uint32(ACK_REQUEST.topic).bytes(topic.serializeBinary());
+  for (const { id, handle } of entries) {
+    writer.uint32(ACK_REQUEST.entry).fork();
+    writer.uint32(ACK_ENTRY.id).string(id).uint32(ACK_ENTRY.handle).string(handle).ldelim();
   }
-  return undefined;
+  return writer.finish() as Buffer;
 }
-
-export const sendMessage: UnaryMethod<Buffer, model.Status | undefined> = {
-  path: methods.sendMessage.path,
-  requestSerialize: (request) => request,
-  responseDeserialize: statusIn,
-};
