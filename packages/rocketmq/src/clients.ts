@@ -4,7 +4,7 @@ import type { Indexing } from './protocol/indexing.ts';
 import type { Proxies } from './protocol/proxies.ts';
 import type { Sender } from './sender.ts';
 
-/** The ways to the cluster, which all of a driver's consumers and operations share. */
+/** The clients of the cluster, which all of a driver's consumers and operations share. */
 export interface Clients {
   readonly admin: Admin;
   readonly proxies: Proxies;

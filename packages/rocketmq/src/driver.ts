@@ -25,7 +25,7 @@ import { GATHER_MS } from './consume/wait-recorder.ts';
 import { openDeadLetters } from './dead-letters/cursor.ts';
 import { takeLock } from './dead-letters/lock.ts';
 import { readExpiry } from './dead-letters/queues.ts';
-import { noteReplies } from './dead-letters/replies.ts';
+import { canaryReplies } from './dead-letters/replies.ts';
 import { openRetries } from './dead-letters/retries.ts';
 import { ifDenied } from './errors.ts';
 import type { Config } from './options.ts';
@@ -40,7 +40,7 @@ import { Sender } from './sender.ts';
 import { findConsumers } from './topology/consumers.ts';
 import { count } from './topology/count.ts';
 import { inspect } from './topology/inspect.ts';
-import { gapError, readLayout, recordBrokers, type SettledLayout, topicNotFound } from './topology/layout.ts';
+import { type IndexedLayout, incompleteError, readLayout, recordBrokers, topicNotFound } from './topology/layout.ts';
 import { checkSource, topicsOf } from './topology/names.ts';
 import { areTags, plan, topicResources } from './topology/plan.ts';
 import { provision } from './topology/provision.ts';
@@ -54,7 +54,7 @@ export class RocketMqDriver implements Driver {
   readonly replies: Replies;
   readonly #sourceQueues: number | undefined;
   readonly #clients: Clients;
-  /** The ids of this driver's sweeps begin with it, so that a migration does not take itself for a consumer. */
+  /** The ids of this driver's sweeps begin with it, so that a migration does not count itself as a consumer. */
   readonly #sweepPrefix = `${newClientId()}-sweep-`;
   readonly #isOwnSweep = (consumer: string): boolean => consumer.startsWith(this.#sweepPrefix);
   #sweeps = 0;
@@ -69,7 +69,7 @@ export class RocketMqDriver implements Driver {
     this.#sourceQueues = config.queues;
     const [sender, indexing, heartbeats] = [new Sender(proxies), new Indexing(admin), new Heartbeats(admin)];
     this.#clients = { admin, proxies, sender, indexing, heartbeats };
-    this.replies = noteReplies(this.#clients, (route, signal) => this.#notesQueues(route, signal));
+    this.replies = canaryReplies(this.#clients, (route, signal) => this.#notesQueues(route, signal));
   }
 
   plan(route: Route): BrokerPlan {
@@ -85,11 +85,11 @@ export class RocketMqDriver implements Driver {
   }
 
   async count(route: Route, signal: AbortSignal): Promise<Counts> {
-    return count(this.#clients, route, await this.#settledLayout(route, signal), this.#isOwnSweep, signal);
+    return count(this.#clients, route, await this.#indexedLayout(route, signal), this.#isOwnSweep, signal);
   }
 
   async consumers(route: Route, signal: AbortSignal): Promise<number | undefined> {
-    const layout = await this.#settledLayout(route, signal);
+    const layout = await this.#indexedLayout(route, signal);
     return (await findConsumers(this.#clients, route, layout, this.#isOwnSweep, signal)).live;
   }
 
@@ -117,13 +117,13 @@ export class RocketMqDriver implements Driver {
 
   async openDeadLetters(route: Route, purpose: 'read' | 'remove', signal: AbortSignal): Promise<LetterCursor> {
     if (purpose === 'remove') await this.#notesQueues(route, signal);
-    return openDeadLetters(this.#clients, route, await this.#settledLayout(route, signal), signal);
+    return openDeadLetters(this.#clients, route, await this.#indexedLayout(route, signal), signal);
   }
 
   async openRetries(route: Route, _purpose: 'read' | 'remove', signal: AbortSignal): Promise<RetryCursor> {
-    // Consumers in other processes note their retries a moment after they have parked them.
+    // Consumers in other processes record their retries a moment after they have hidden them.
     await sleep(systemClock, 2 * GATHER_MS, signal);
-    const layout = await this.#settledLayout(route, signal);
+    const layout = await this.#indexedLayout(route, signal);
     if (layout.queues.source.length === 0) throw topicNotFound(layout, `Topic "${route.source}"`);
     return openRetries(this.#clients, route, layout, signal);
   }
@@ -148,22 +148,22 @@ export class RocketMqDriver implements Driver {
     admin.close();
   }
 
-  /** The subscription's queues, once they show all that has been confirmed and noted so far. */
-  async #settledLayout(route: Route, signal: AbortSignal): Promise<SettledLayout> {
+  /** The subscription's queues, once they show all that has been confirmed and recorded so far. */
+  async #indexedLayout(route: Route, signal: AbortSignal): Promise<IndexedLayout> {
     const { admin, sender, indexing } = this.#clients;
     const [layout] = await Promise.all([readLayout(admin, route, signal), sender.waits.flush(signal)]);
     const lagging = 'What was written or removed a moment ago may not show yet. Allow Get on Cluster:*.';
     const isIndexed = await indexing.catchUp(layout.masters, signal);
-    return { ...layout, partial: layout.gap ?? (isIndexed ? undefined : lagging) };
+    return { ...layout, partial: layout.incomplete ?? (isIndexed ? undefined : lagging) };
   }
 
-  /** For an operation that changes something, and so must be able to note it. */
+  /** For an operation that changes something, and so must be able to record that. */
   async #notesQueues(route: Route, signal: AbortSignal): Promise<readonly TopicQueue[]> {
     const { admin } = this.#clients;
     const layout = await readLayout(admin, route, signal);
-    if (layout.gap && layout.notesMissing) throw gapError(layout.gap);
+    if (layout.incomplete && layout.notesMissing) throw incompleteError(layout.incomplete);
     if (layout.queues.notes.length === 0) {
-      throw topicNotFound(layout, `Topic "${topicsOf(route).notes}", which records the dead letters that are gone,`);
+      throw topicNotFound(layout, `Topic "${topicsOf(route).notes}", which records removed dead letters,`);
     }
     // Later listings must know of this broker, also where no consumer of this release has run.
     await recordBrokers(admin, route, layout, signal).catch(ifDenied(undefined));

@@ -10,10 +10,10 @@ import {
 import { chunks, groupBy, hasCode } from '@redeliver/core/internal';
 import { WaitRecorder } from './consume/wait-recorder.ts';
 import { isStored } from './errors.ts';
-import { LONGEST_PARK_MS, TICK_MS } from './protocol/limits.ts';
-import { type Notes, writeNote } from './protocol/notes.ts';
-import type { Proxies, TopicType } from './protocol/proxies.ts';
+import { type ControlRecords, encodeControl } from './protocol/control-records.ts';
+import { LONGEST_DELAY_MS, TICK_MS } from './protocol/limits.ts';
 import { statusIn } from './protocol/protobuf.ts';
+import type { Proxies, TopicType } from './protocol/proxies.ts';
 import { sendRequest } from './protocol/requests.ts';
 import { inBytes, methods } from './protocol/stubs.ts';
 import { topicsOf } from './topology/names.ts';
@@ -30,9 +30,9 @@ function sizeOf({ body, key = '', subject = '', envelope = '', headers }: Wire):
 /** A request goes to one queue, whole or not at all, and must stay under the size of the largest message. */
 const BATCH = { count: 128, bytes: 1024 * 1024, sizeOf };
 
-/** The timer is up to a tick late, so it gets a tick less, and core holds the message for the rest. */
-const parkedMs = ({ waitMs }: Outgoing): number =>
-  waitMs < 2 * TICK_MS ? 0 : Math.min(waitMs - TICK_MS, LONGEST_PARK_MS);
+/** The part of a wait that the broker's timer gets. It is up to a tick late, so core holds the last tick in memory. */
+const timerDelayMs = ({ waitMs }: Outgoing): number =>
+  waitMs < 2 * TICK_MS ? 0 : Math.min(waitMs - TICK_MS, LONGEST_DELAY_MS);
 
 /** Requests that go one after another. */
 type Sequence = Outgoing[][];
@@ -44,7 +44,7 @@ function sequencesFor(type: TopicType, messages: readonly Outgoing[]): Sequence[
     return Array.from(byKey.values(), (sequence) => sequence.map((message) => [message]));
   }
   // Compression is a flag of the whole request.
-  const goesAlone = (message: Outgoing): boolean => parkedMs(message) > 0 || message.properties !== undefined;
+  const goesAlone = (message: Outgoing): boolean => timerDelayMs(message) > 0 || message.properties !== undefined;
   const batches = chunks<Outgoing>(
     messages.filter((message) => !goesAlone(message)),
     BATCH,
@@ -86,14 +86,19 @@ export class Sender {
     await Promise.all(Array.from({ length: Math.min(WIDTH, messages.length) }, work));
 
     return messages.map((message) => {
-      const parked = to.kind === 'inbox' && type === 'DELAY' && parkedMs(message) > 0 && !failures.has(message);
-      if (parked) this.waits.delayed(to.route, parkedMs(message) + 2 * TICK_MS);
+      const delayed = to.kind === 'inbox' && type === 'DELAY' && timerDelayMs(message) > 0 && !failures.has(message);
+      if (delayed) this.waits.delayed(to.route, timerDelayMs(message) + 2 * TICK_MS);
       return failures.get(message) ?? DONE;
     });
   }
 
-  note<K extends keyof Notes>(route: Route, kind: K, note: Notes[K], signal: AbortSignal): Promise<void> {
-    const message = { body: writeNote(note), subject: kind, headers: {}, waitMs: 0, attempts: 0 };
+  writeControl<K extends keyof ControlRecords>(
+    route: Route,
+    kind: K,
+    record: ControlRecords[K],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const message = { body: encodeControl(record), subject: kind, headers: {}, waitMs: 0, attempts: 0 };
     return this.#request(topicsOf(route).notes, 'NORMAL', [message], signal);
   }
 
@@ -111,7 +116,7 @@ export class Sender {
     const now = Date.now();
     // A DELAY topic wants a time on every message. Zero means at once, and is the only one that a batch may have.
     const deliverAt = (message: Outgoing): number | undefined =>
-      type === 'DELAY' ? parkedMs(message) && now + parkedMs(message) : undefined;
+      type === 'DELAY' ? timerDelayMs(message) && now + timerDelayMs(message) : undefined;
     const request = sendRequest(batch, { topic: connection.resource(topic), grouped: type === 'FIFO', now, deliverAt });
     try {
       // A request is stored whole or not at all, so the reply's entry for each message is not read.

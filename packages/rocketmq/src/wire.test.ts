@@ -75,7 +75,11 @@ it('reads the fields that the proxy adds as the stubs write them', () => {
     .setDeliveryAttempt(300)
     .setStoreTimestamp(timestamps.Timestamp.fromDate(new Date(1_700_000_000_123)));
   const bytes = Buffer.from(new model.Message().setSystemProperties(system).serializeBinary());
-  expect(new Received('orders', bytes, 0)).toMatchObject({ handle: 'handle', count: 300, writtenAt: 1_700_000_000_123 });
+  expect(new Received('orders', bytes, 0)).toMatchObject({
+    handle: 'handle',
+    count: 300,
+    writtenAt: 1_700_000_000_123,
+  });
 });
 
 it('writes acks as the stubs read them', () => {

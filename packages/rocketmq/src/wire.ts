@@ -49,7 +49,7 @@ export const plainRules: WireRules = {
   holdsBody: (body) => body !== null && body.length > 0,
   holdsId: (id) => /^[!-~]{1,128}$/.test(id),
   holdsProperty: (name) => name === COMPRESSED,
-  // The stand-in keeps a key's messages in one queue.
+  // The hash keeps a key's messages in one queue.
   key: (key) => (isWord(key) && key.length <= 1024 ? key : digest(key)),
   subject: (subject) => (isTag(subject) ? subject : undefined),
   header(name, value) {

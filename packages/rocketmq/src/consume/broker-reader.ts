@@ -6,7 +6,7 @@ import { POLL_MS } from '../protocol/limits.ts';
 import { type LogRecord, readRecords, wireOf } from '../protocol/records.ts';
 import type { Leased } from './delivery.ts';
 import type { PollTarget, Reader } from './group-client.ts';
-import { type Ack, acksFor, handlesFor } from './receipts.ts';
+import { type Ack, acksFor, handlesFor } from './receipt-handles.ts';
 
 const FROM_EARLIEST = 0;
 const ALL_QUEUES = -1;

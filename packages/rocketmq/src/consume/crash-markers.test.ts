@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readNote } from '../protocol/notes.ts';
+import { decodeControl } from '../protocol/control-records.ts';
 import { merge } from './crash-markers.ts';
 
 it('keeps a mark cleared, in whichever order its notes come', () => {
@@ -14,8 +14,10 @@ it('keeps a mark cleared, in whichever order its notes come', () => {
 });
 
 it('reads version 1 notes, and passes over anything else', () => {
-  expect(readNote('removed', Buffer.from('{"v":1,"queue":"q","positions":[7]}'))).toMatchObject({ positions: [7] });
+  expect(decodeControl('removed', Buffer.from('{"v":1,"queue":"q","positions":[7]}'))).toMatchObject({
+    positions: [7],
+  });
   for (const text of ['{"v":2,"entries":[]}', '{"v":1,"entries":[1]}', '{"v":1}', 'null', 'x']) {
-    expect(readNote('marks', Buffer.from(text))).toBeUndefined();
+    expect(decodeControl('marks', Buffer.from(text))).toBeUndefined();
   }
 });

@@ -3,7 +3,7 @@ import { groupBy } from '@redeliver/core/internal';
 import { MAX_FETCH } from '../protocol/limits.ts';
 import type { Leased } from './delivery.ts';
 import type { PollTarget, Reader } from './group-client.ts';
-import { readHandle } from './receipts.ts';
+import { readHandle } from './receipt-handles.ts';
 
 /** A poll asks for about this much work. Until that is done, no other consumer can have the queue. */
 const BATCH_MS = 500;

@@ -87,7 +87,7 @@ export class GroupClient implements Reader {
   }
 
   /** Keeps it invisible for `ms` from now. When that ends its count rises, unless `suspend` is set. */
-  async hide(delivery: Leased, ms: number, signal: AbortSignal, suspend = false): Promise<Result> {
+  async changeInvisibility(delivery: Leased, ms: number, signal: AbortSignal, suspend = false): Promise<Result> {
     const { connection, clientId } = await this.registration.get(signal);
     const request = new requests.ChangeInvisibleDurationRequest()
       .setGroup(connection.resource(this.#route.group))

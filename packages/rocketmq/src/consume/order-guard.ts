@@ -3,15 +3,15 @@ import { Condition, refusal } from '@redeliver/core/internal';
 import { partlyOrderly } from '../topology/group.ts';
 import type { Leased } from './delivery.ts';
 import type { PollTarget, Reader } from './group-client.ts';
-import { readHandle } from './receipts.ts';
+import { readHandle } from './receipt-handles.ts';
 
 /** Longer than a stock proxy keeps a group's settings, and than a consumer takes to find a new broker. */
 const PAUSE_MS = 25_000;
 
 /**
  * The proxy decides for each poll whether it is ordered, from the group's settings on a broker that it picks at random.
- * If it picks one that has just joined, it hands out several messages of a queue at once. This notices that in their
- * receipt handles, puts them back in order, and stops polling for a while.
+ * A broker that has just joined says unordered, and then several polls can read one queue at once. This
+ * sees that in the receipt handles, puts the messages back in order, and stops polling for a while.
  */
 export class OrderGuard implements Reader {
   readonly #reader: Reader;

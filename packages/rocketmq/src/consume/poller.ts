@@ -53,7 +53,7 @@ export class Poller {
     this.#host = host;
   }
 
-  /** A target that it has already is left as it is. */
+  /** Adding a target again changes nothing. */
   add(target: PollTarget, isInbox: boolean): void {
     const name = `${target.topic} ${target.broker}`;
     if (!this.#targets.has(name))
@@ -68,15 +68,15 @@ export class Poller {
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
     const emptyPolls = this.#emptyPolls;
-    const hasNews = (): boolean =>
+    const hasResult = (): boolean =>
       this.#mailbox.size > 0 || this.#failure !== undefined || this.#emptyPolls > emptyPolls;
     this.#demand += max;
-    // Also when some are here already, so that a busy target cannot keep the others from being read.
+    // Even if messages are buffered, so that a busy target cannot keep the others from being read.
     if (!signal.aborted) this.#openPolls();
-    while (!signal.aborted && !hasNews()) {
+    while (!signal.aborted && !hasResult()) {
       this.#openPolls();
       const ended = this.#ended;
-      await this.#changes.until(() => hasNews() || this.#ended > ended, signal);
+      await this.#changes.until(() => hasResult() || this.#ended > ended, signal);
     }
     this.#demand -= max;
     if (signal.aborted) return [];

@@ -13,9 +13,9 @@ import type { Clients } from '../clients.ts';
 import { ifDenied } from '../errors.ts';
 import {
   HEARTBEAT_MS,
-  LONGEST_PARK_MS,
+  LONGEST_DELAY_MS,
   MAX_FETCH,
-  OLDEST_PARKED_MS,
+  OLDEST_IN_PLACE_MS,
   SHORTEST_LEASE_MS,
   TICK_MS,
 } from '../protocol/limits.ts';
@@ -26,17 +26,17 @@ import { CrashMarkers } from './crash-markers.ts';
 import type { Leased } from './delivery.ts';
 import { FifoBatches } from './fifo-batches.ts';
 import { GroupClient, type Reader } from './group-client.ts';
-import { LeaseNotes } from './lease-notes.ts';
+import { LeaseRecorder } from './lease-recorder.ts';
+import { Maintenance } from './maintenance.ts';
 import { OrderGuard } from './order-guard.ts';
 import { Poller } from './poller.ts';
 import { Registration } from './registration.ts';
-import { Upkeep } from './upkeep.ts';
 
-/** The broker would turn a shorter wait into many times its length. What is left of a one-second wait still passes. */
+/** A retry in place is seconds late, so shorter waits are copies. It is under 1 s, since some of a wait has already passed. */
 const SHORTEST_IN_PLACE_MS = 750;
 /** A broker that is frozen must not keep the consumer from the others. */
 const PREPARE_TIMEOUT_MS = 10_000;
-const GOODBYE_TIMEOUT_MS = 1000;
+const UNREGISTER_TIMEOUT_MS = 1000;
 
 const NOT_IN_PLACE: Result = {
   status: 'refused',
@@ -54,8 +54,8 @@ export class GroupReceiver implements Receiver<Leased> {
   readonly #reader: Reader;
   readonly #fifo: FifoBatches | undefined;
   readonly #poller: Poller;
-  readonly #upkeep: Upkeep;
-  readonly #leaseNotes: LeaseNotes;
+  readonly #maintenance: Maintenance;
+  readonly #leaseRecorder: LeaseRecorder;
   readonly #closed = sharedController();
   readonly #timers: NodeJS.Timeout[] = [];
   #lastWarning = '';
@@ -63,8 +63,8 @@ export class GroupReceiver implements Receiver<Leased> {
   constructor(clients: Clients, route: Route, options: ReceiveOptions & { consumer: string }, host: ReceiverHost) {
     const { admin, proxies, sender } = clients;
     const ordered = route.ordering === 'key';
-    const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_PARK_MS);
-    // Only a sweep is sure to reach the brokers' own ports, and has no use for the proxy's delivery limit.
+    const leaseMs = Math.min(Math.max(options.leaseMs, SHORTEST_LEASE_MS), LONGEST_DELAY_MS);
+    // A sweep can bypass the proxy: migration needs the admin ports anyway, and does not need the proxy's delivery limit.
     const direct = options.sweep && !ordered;
     // An ordered poll gives core one message of a queue, however many it fetches.
     const polling = { size: ordered ? 1 : MAX_FETCH, width: ordered || direct ? 16 : 4, leaseMs };
@@ -72,7 +72,8 @@ export class GroupReceiver implements Receiver<Leased> {
     this.#route = route;
     this.#host = host;
     this.#client = new GroupClient(new Registration(proxies, route, options.consumer, leaseMs), route);
-    const renewOne = (delivery: Leased, signal: AbortSignal) => this.#client.hide(delivery, leaseMs, signal);
+    const renewOne = (delivery: Leased, signal: AbortSignal) =>
+      this.#client.changeInvisibility(delivery, leaseMs, signal);
     if (ordered) {
       this.#fifo = new FifoBatches(new OrderGuard(this.#client, route.group), leaseMs, {
         allowsBatches: (signal) => this.#allowsBatches(signal),
@@ -83,8 +84,8 @@ export class GroupReceiver implements Receiver<Leased> {
     const renew = this.#fifo?.renew.bind(this.#fifo) ?? renewOne;
     this.#reader = this.#fifo ?? (direct ? new BrokerReader(admin, route, this.#closed.signal) : this.#client);
     this.#poller = new Poller(this.#reader, polling, { renew, warn: (cause) => host.warn(cause) });
-    this.#upkeep = new Upkeep(admin, route);
-    this.#leaseNotes = new LeaseNotes(sender, route, options.consumer, leaseMs);
+    this.#maintenance = new Maintenance(admin, route);
+    this.#leaseRecorder = new LeaseRecorder(sender, route, options.consumer, leaseMs);
     this.limits = {
       receive:
         ordered || direct
@@ -106,19 +107,20 @@ export class GroupReceiver implements Receiver<Leased> {
   async start(signal: AbortSignal): Promise<void> {
     await this.#findTargets(signal);
     await this.#client.registration.get(signal);
-    await this.#leaseNotes.extend(signal).catch(() => {});
+    await this.#leaseRecorder.extend(signal).catch(() => {});
 
     const ageMs = this.lease.durationMs / 6;
-    const rescue = (closed: AbortSignal) => this.#upkeep.rescue(closed).catch((thrown) => this.#warnOfUpkeep(thrown));
+    const moveStranded = (closed: AbortSignal) =>
+      this.#maintenance.moveStranded(closed).catch((thrown) => this.#warnOfMaintenance(thrown));
     this.#every(ageMs, (closed) => this.#poller.renew(ageMs, closed));
-    this.#every(HEARTBEAT_MS, (closed) => this.#client.registration.beat(closed));
-    this.#every(HEARTBEAT_MS, (closed) => this.#leaseNotes.extend(closed));
+    this.#every(HEARTBEAT_MS, (closed) => this.#client.registration.heartbeat(closed));
+    this.#every(HEARTBEAT_MS, (closed) => this.#leaseRecorder.extend(closed));
     this.#every(HEARTBEAT_MS, (closed) => this.#findTargets(closed));
-    this.#every(2 * TICK_MS, rescue);
+    this.#every(2 * TICK_MS, moveStranded);
   }
 
   async receive(max: number, signal: AbortSignal): Promise<Leased[]> {
-    refuseErrors(this.#upkeep.findings);
+    refuseErrors(this.#maintenance.findings);
     const deliveries = await this.#poller.receive(max, signal);
     if (!this.#fifo || this.marks) return deliveries;
     // With no crash markers and no limit in the group, nothing else would stop a poison message.
@@ -144,15 +146,15 @@ export class GroupReceiver implements Receiver<Leased> {
       items.map(({ delivery, waitMs }) => {
         const fits =
           waitMs >= SHORTEST_IN_PLACE_MS &&
-          waitMs <= LONGEST_PARK_MS &&
-          now + waitMs < delivery.writtenAt + OLDEST_PARKED_MS;
-        return fits ? this.#park(delivery, waitMs, signal, false) : NOT_IN_PLACE;
+          waitMs <= LONGEST_DELAY_MS &&
+          now + waitMs < delivery.writtenAt + OLDEST_IN_PLACE_MS;
+        return fits ? this.#returnAfter(delivery, waitMs, signal, false) : NOT_IN_PLACE;
       }),
     );
   }
 
   release(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
-    return Promise.all(deliveries.map((delivery) => this.#park(delivery, 0, signal, true)));
+    return Promise.all(deliveries.map((delivery) => this.#returnAfter(delivery, 0, signal, true)));
   }
 
   async reject(deliveries: readonly Leased[], signal: AbortSignal): Promise<Result[]> {
@@ -166,17 +168,17 @@ export class GroupReceiver implements Receiver<Leased> {
     await this.release(await this.halt(signal), signal).catch(() => {});
     await this.#clients.sender.waits.flush(signal);
     this.#closed.abort();
-    const leaving = Promise.allSettled([this.#client.registration.close(), this.#leaseNotes.end(signal)]);
-    await withDeadline(GOODBYE_TIMEOUT_MS, signal, () => leaving).catch(() => {});
+    const leaving = Promise.allSettled([this.#client.registration.close(), this.#leaseRecorder.end(signal)]);
+    await withDeadline(UNREGISTER_TIMEOUT_MS, signal, () => leaving).catch(() => {});
   }
 
   /** Only where the count that a message gets from its batch cannot dead-letter it. */
   async #allowsBatches(signal: AbortSignal): Promise<boolean> {
-    const { isGroups, deliveries } = await this.#client.registration.get(signal);
-    return isGroups && deliveries > ORDERED_RETRIES && this.marks !== undefined;
+    const { isFromBroker, deliveries } = await this.#client.registration.get(signal);
+    return isFromBroker && deliveries > ORDERED_RETRIES && this.marks !== undefined;
   }
 
-  /** Never two runs at once. Whatever fails here fails a poll too, which reports it. */
+  /** Runs of one task never overlap. Errors are dropped, since their cause also fails a poll, which reports it. */
   #every(intervalMs: number, task: (closed: AbortSignal) => Promise<unknown>): void {
     let running = false;
     const tick = async (): Promise<void> => {
@@ -188,23 +190,23 @@ export class GroupReceiver implements Receiver<Leased> {
     this.#timers.push(setInterval(tick, intervalMs));
   }
 
-  async #park(delivery: Leased, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
-    const result = await this.#client.hide(delivery, waitMs, signal, suspend);
+  async #returnAfter(delivery: Leased, waitMs: number, signal: AbortSignal, suspend: boolean): Promise<Result> {
+    const result = await this.#client.changeInvisibility(delivery, waitMs, signal, suspend);
     // A FIFO message stays in the backlog until it is acknowledged.
     if (result.status === 'done' && this.#route.ordering !== 'key') {
       const { handle, topic, count } = delivery;
-      this.#clients.sender.waits.parked(this.#route, [handle, topic, count, Date.now() + waitMs]);
+      this.#clients.sender.waits.inPlace(this.#route, [handle, topic, count, Date.now() + waitMs]);
     }
     return result;
   }
 
-  /** Again now and then, since a topic may spread to another broker, and a broker may come back. */
+  /** It is repeated, since a topic may spread to another broker, and a broker may come back. */
   async #findTargets(signal: AbortSignal): Promise<void> {
     const { proxies, sender } = this.#clients;
     const { source, inbox, notes } = topicsOf(this.#route);
     const [inboxes, sources] = [await proxies.describe(inbox, signal), await proxies.describe(source, signal)];
-    await withDeadline(PREPARE_TIMEOUT_MS, signal, (limited) => this.#upkeep.prepare(limited)).catch((thrown) =>
-      this.#warnOfUpkeep(thrown),
+    await withDeadline(PREPARE_TIMEOUT_MS, signal, (limited) => this.#maintenance.prepare(limited)).catch((thrown) =>
+      this.#warnOfMaintenance(thrown),
     );
     for (const broker of inboxes.brokers) this.#poller.add({ topic: inbox, broker, tags: [] }, true);
     for (const broker of sources.brokers) this.#poller.add({ topic: source, broker, tags: this.#route.filter }, false);
@@ -214,9 +216,9 @@ export class GroupReceiver implements Receiver<Leased> {
   }
 
   /** Consuming works without the admin ports, and `inspect` has warned of what then goes unchecked. */
-  #warnOfUpkeep(thrown: unknown): void {
-    const isNews = String(thrown) !== this.#lastWarning && !hasCode(thrown, 'INVALID_URL', 'BROKER_UNREACHABLE');
-    if (!isNews || this.#closed.signal.aborted) return;
+  #warnOfMaintenance(thrown: unknown): void {
+    const isNew = String(thrown) !== this.#lastWarning && !hasCode(thrown, 'INVALID_URL', 'BROKER_UNREACHABLE');
+    if (!isNew || this.#closed.signal.aborted) return;
     this.#lastWarning = String(thrown);
     this.#host.warn(thrown);
   }

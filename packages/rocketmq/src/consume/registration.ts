@@ -1,19 +1,19 @@
 import type { Route } from '@redeliver/core/driver';
 import { Lazy } from '@redeliver/core/internal';
-import type { Connection } from '../connection.ts';
 import { newClientId, writeConsumerId } from '../protocol/client-id.ts';
+import type { Connection } from '../protocol/connection.ts';
 import type { Proxies } from '../protocol/proxies.ts';
 import { duration, methods, model, requests, tagFilter } from '../protocol/stubs.ts';
 import type { GroupSettings } from '../topology/group.ts';
 import { topicsOf } from '../topology/names.ts';
 import { groupSettings } from '../topology/plan.ts';
 
-/** Its settings are the group as the proxy sees it, which is what counts: the proxy moves messages to the dead letters. */
+/** The proxy's answer to a registration. It is the proxy that enforces the group's settings, so its view is what counts. */
 interface Handshake extends GroupSettings {
   readonly connection: Connection;
   readonly clientId: string;
-  /** Whether the settings are the group's, and not our own sent back. */
-  readonly isGroups: boolean;
+  /** False if the proxy could not read the group, and has sent our own settings back. */
+  readonly isFromBroker: boolean;
   end(): void;
 }
 
@@ -22,9 +22,9 @@ export class Registration {
   readonly #proxies: Proxies;
   readonly #route: Route;
   readonly #nextId: () => string;
-  readonly #handshake = new Lazy<Handshake>((forget) => this.#shake(forget));
+  readonly #handshake = new Lazy<Handshake>((forget) => this.#register(forget));
 
-  /** With no `leaseMs`, operations do not take it for a consumer. */
+  /** With no `leaseMs`, operations do not count it as a consumer. */
   constructor(proxies: Proxies, route: Route, consumer = newClientId(), leaseMs = 0) {
     let generation = 0;
     this.#proxies = proxies;
@@ -41,7 +41,7 @@ export class Registration {
   }
 
   /** Without heartbeats the proxy forgets a consumer after two minutes. */
-  async beat(signal: AbortSignal): Promise<void> {
+  async heartbeat(signal: AbortSignal): Promise<void> {
     const { connection, clientId, end } = await this.get(signal);
     const request = new requests.HeartbeatRequest()
       .setGroup(connection.resource(this.#route.group))
@@ -50,7 +50,7 @@ export class Registration {
     if (reply.getStatus()?.getCode() !== model.Code.OK) end();
   }
 
-  /** Says goodbye, which tells operations that this consumer holds nothing. It never rejects. */
+  /** Unregisters, which tells operations that this consumer holds nothing. It never rejects. */
   async close(): Promise<void> {
     const leave = async ({ connection, clientId, end }: Handshake): Promise<void> => {
       const request = new requests.NotifyClientTerminationRequest().setGroup(connection.resource(this.#route.group));
@@ -61,14 +61,14 @@ export class Registration {
     await this.#handshake.close(leave).catch(() => {});
   }
 
-  async #shake(forget: () => void): Promise<Handshake> {
+  async #register(forget: () => void): Promise<Handshake> {
     const { source, group, filter } = this.#route;
     const { retryMaxTimes, consumeMessageOrderly } = groupSettings(this.#route);
     const connection = this.#proxies.connect();
     const entry = (topic: string, tags: readonly string[]) =>
       new model.SubscriptionEntry().setTopic(connection.resource(topic)).setExpression(tagFilter(tags));
-    // The proxy replaces the order and the limit with the group's. It polls with ours whenever it cannot read the group,
-    // as when a broker is down, and would otherwise ignore order and dead-letter every message untried.
+    // The proxy normally replaces the order and the limit with the group's. When it cannot read the group, as when a broker
+    // is down, it polls with ours. Left unset, they would mean no order, and every message dead-lettered untried.
     const subscription = new model.Subscription()
       .setGroup(connection.resource(group))
       .setFifo(consumeMessageOrderly)
@@ -80,14 +80,14 @@ export class Registration {
       .setUserAgent(new model.UA().setLanguage(model.Language.NODE_JS).setPlatform('redeliver'))
       .setSubscription(subscription);
     const clientId = this.#nextId();
-    const { settings, call } = await connection.announce(ours, clientId, forget);
+    const { settings, call } = await connection.sendSettings(ours, clientId, forget);
     return {
       connection,
       clientId,
       deliveries: settings.getBackoffPolicy()?.getMaxAttempts() ?? 0,
       orderly: settings.getSubscription()?.getFifo() ?? false,
       // Only the proxy sets the batch size.
-      isGroups: settings.getSubscription()?.hasReceiveBatchSize() ?? false,
+      isFromBroker: settings.getSubscription()?.hasReceiveBatchSize() ?? false,
       end() {
         forget();
         call.cancel();
@@ -104,5 +104,5 @@ export async function readGroup(
 ): Promise<GroupSettings | undefined> {
   const registration = new Registration(proxies, route);
   const seen = await registration.get(signal).finally(() => void registration.close());
-  return seen.isGroups ? seen : undefined;
+  return seen.isFromBroker ? seen : undefined;
 }

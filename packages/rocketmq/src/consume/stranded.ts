@@ -12,7 +12,7 @@ import { isRouting } from '../wire.ts';
 /** The schedule topic has the delayed messages of every group, so a count reads no more than this. */
 const MOST_SCANNED = 20_000;
 /** Added to a queue id of `%RETRY%<group>`, it names the offset that says how far one source has read that queue. */
-const SOURCE_POSITIONS = 2_000_000;
+const SOURCE_OFFSETS = 2_000_000;
 /** The bits of a record's flags that say how its body is compressed. */
 const COMPRESSION_FLAGS = 0x701;
 
@@ -27,9 +27,9 @@ export interface Stranded {
 
 const isClassic = (route: Route, { topic }: TopicQueue): boolean => topic === topicsOf(route).classicRetries;
 
-/** A group's sources share `%RETRY%<group>`, so each has its own position there. */
-function positionFor(route: Route, queue: TopicQueue): TopicQueue {
-  return { ...queue, topic: route.source, queueId: SOURCE_POSITIONS + queue.queueId };
+/** A group's sources share `%RETRY%<group>`, so each has its own offset there. */
+function offsetKeyFor(route: Route, queue: TopicQueue): TopicQueue {
+  return { ...queue, topic: route.source, queueId: SOURCE_OFFSETS + queue.queueId };
 }
 
 function isOurs(route: Route, { properties }: LogRecord): boolean {
@@ -46,10 +46,10 @@ export async function findStranded(
     const committed = await admin.committed(queue, route.group, signal);
     // The broker commits an offset when it creates a retry topic for pop.
     if (committed === undefined && !isClassic(route, queue)) return [];
-    const own = isClassic(route, queue) ? await admin.committed(positionFor(route, queue), route.group, signal) : 0;
+    const own = isClassic(route, queue) ? await admin.committed(offsetKeyFor(route, queue), route.group, signal) : 0;
     const [first, end] = await Promise.all([admin.offset(queue, 'first', signal), admin.offset(queue, 'end', signal)]);
     const shared = Math.max(first, committed ?? 0);
-    // A position past the end is of a topic that has since been deleted.
+    // An offset past the end is of a topic that has since been deleted.
     const from = own === undefined || own > end ? shared : Math.max(shared, own);
     return from < end ? [{ queue, from, end, behindOthers: from > shared }] : [];
   };
@@ -96,7 +96,7 @@ export async function moveStranded(
       // Copy first: a crash between these lines duplicates retries instead of losing them.
       for (const record of ours) await copy(admin, record, inbox, signal);
       const tookAll = ours.length === records.length && !stranded.behindOthers;
-      await admin.commit(tookAll ? queue : positionFor(route, queue), group, next, signal);
+      await admin.commit(tookAll ? queue : offsetKeyFor(route, queue), group, next, signal);
     }
   } finally {
     await admin.ask(master, { code: REQUEST.unlockQueues, body }, signal);

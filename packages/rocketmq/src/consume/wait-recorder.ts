@@ -1,15 +1,15 @@
 import { abortable, type Route } from '@redeliver/core/driver';
 import { chunks, hasCode } from '@redeliver/core/internal';
+import type { ControlWriter, Receipt } from '../protocol/control-records.ts';
 import { REVIVE_MS } from '../protocol/limits.ts';
-import type { NoteWriter, Receipt } from '../protocol/notes.ts';
 
-/** At most one note of each kind a subscription in this time. */
+/** Waits are gathered for this long, and then written together. */
 export const GATHER_MS = 500;
 /** A shorter wait is over before an operator could act on it. */
 const SHORTEST_LISTED_MS = 5000;
-/** While notes cannot be written, receipts beyond this are dropped. Their retries are still counted. */
+/** While records cannot be written, receipts beyond this are dropped. Their retries are still counted. */
 const MOST_RECEIPTS = 100_000;
-const RECEIPTS_PER_NOTE = { count: 2000, bytes: 0, sizeOf: () => 0 };
+const RECEIPTS_PER_RECORD = { count: 2000, bytes: 0, sizeOf: () => 0 };
 
 /** The epoch second by which a retry in place can be received again. */
 export const visibleAt = (dueAt: number): number => Math.ceil((dueAt + REVIVE_MS) / 1000);
@@ -20,16 +20,16 @@ interface Unwritten {
 }
 
 /**
- * RocketMQ can neither count nor list the retries that it hides. So whoever parks messages notes how many, until when,
- * and where they are. Only operations read these notes: no delivery depends on them.
+ * RocketMQ can neither count nor list the retries that it hides. So whoever hides messages records how many, until
+ * when, and where they are. Only operations read these records: no delivery depends on them.
  */
 export class WaitRecorder {
-  readonly #writer: NoteWriter;
+  readonly #writer: ControlWriter;
   #unwritten = new Map<Route, Unwritten>();
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
-  constructor(writer: NoteWriter) {
+  constructor(writer: ControlWriter) {
     this.#writer = writer;
   }
 
@@ -39,7 +39,7 @@ export class WaitRecorder {
   }
 
   /** For a message that stays invisible. */
-  parked(route: Route, receipt: Receipt): void {
+  inPlace(route: Route, receipt: Receipt): void {
     const dueAt = receipt[3];
     this.#add(route, [[visibleAt(dueAt), 1]], dueAt - Date.now() >= SHORTEST_LISTED_MS ? [receipt] : []);
   }
@@ -65,19 +65,19 @@ export class WaitRecorder {
     this.#writing = Promise.all([this.#writing, ...writes]).then(() => {});
   }
 
-  /** What fails is tried again for as long as its retries wait, since the notes' broker may be down. */
+  /** What fails is tried again for as long as its retries wait, since the notes topic's broker may be down. */
   async #writeFor(route: Route, { counts, receipts }: Unwritten): Promise<void> {
     const { source } = route;
     const { signal } = new AbortController();
     const now = Date.now();
     let until = [...counts].filter(([second]) => second * 1000 > now);
     const waiting = receipts.filter(([, , , dueAt]) => dueAt > now);
-    const batches = [...chunks(waiting, RECEIPTS_PER_NOTE)];
+    const batches = [...chunks(waiting, RECEIPTS_PER_RECORD)];
     try {
-      if (until.length > 0) await this.#writer.note(route, 'waits', { source, until }, signal);
+      if (until.length > 0) await this.#writer.writeControl(route, 'waits', { source, until }, signal);
       until = [];
       for (; batches[0]; batches.shift()) {
-        await this.#writer.note(route, 'receipts', { source, added: batches[0], taken: [] }, signal);
+        await this.#writer.writeControl(route, 'receipts', { source, added: batches[0], taken: [] }, signal);
       }
     } catch (thrown) {
       if (hasCode(thrown, 'CLOSED', 'ACCESS_DENIED')) return;

@@ -10,10 +10,10 @@ import {
 import { groupBy } from '@redeliver/core/internal';
 import type { Clients } from '../clients.ts';
 import { nameOf } from '../protocol/admin.ts';
-import { PAGE_BYTES } from '../protocol/limits.ts';
 import { type LogRecord, wireOf } from '../protocol/records.ts';
-import { type SettledLayout, topicNotFound } from '../topology/layout.ts';
+import { type IndexedLayout, topicNotFound } from '../topology/layout.ts';
 import { retryTopics, topicsOf } from '../topology/names.ts';
+import { paging } from './paging.ts';
 import { readLetterQueues } from './queues.ts';
 
 interface Letter extends StoredLetter {
@@ -21,7 +21,7 @@ interface Letter extends StoredLetter {
   readonly position: number;
 }
 
-/** The broker names the topic that it took a message from, which is a retry topic after the first delivery. */
+/** For a letter that the broker itself moved. It names the topic that it came from, which may be a retry topic. */
 function foreignOf(route: Route, { properties, redeliveries }: LogRecord): ForeignFailure | undefined {
   const from = properties.get('RETRY_TOPIC');
   if (from === undefined) return undefined;
@@ -40,47 +40,35 @@ function letterOf(route: Route, queue: string, record: LogRecord): Letter {
 export async function openDeadLetters(
   { admin, sender }: Clients,
   route: Route,
-  layout: SettledLayout,
+  layout: IndexedLayout,
   signal: AbortSignal,
 ): Promise<LetterCursor<Letter>> {
   const { deadLetters, brokerDeadLetters } = layout.queues;
   if (deadLetters.length + brokerDeadLetters.length === 0) {
     throw topicNotFound(layout, `Topic "${topicsOf(route).deadLetters}"`);
   }
-  // Without the removal notes, letters that were purged or redriven would come back.
+  // Without the removal records, letters that were purged or redriven would come back.
   const queues = layout.notesMissing ? [] : await readLetterQueues(admin, route, layout, signal);
-  let place = { index: 0, offset: 0 };
+  const startOf = (index: number) => queues[index] && { index, letters: queues[index], offset: queues[index].first };
 
   return {
     partial: layout.partial,
-    async next(max, signal) {
-      const page: Letter[] = [];
-      let { index, offset } = place;
-      let bytes = 0;
-      for (let letters = queues[index]; letters && page.length < max && bytes < PAGE_BYTES; letters = queues[index]) {
-        offset = Math.max(offset, letters.first);
-        const what = { group: route.group, offset, max: Math.min(max - page.length, letters.end - offset) };
-        const { records, next } = await admin.pull(letters.queue, what, signal);
-        for (const record of records.filter(({ position }) => !letters.removed.has(position))) {
-          const letter = letterOf(route, nameOf(letters.queue), record);
-          page.push(letter);
-          bytes += letter.body?.length ?? 0;
-        }
-        [index, offset] = next < letters.end ? [index, next] : [index + 1, 0];
-        if (page.length === 0) place = { index, offset };
-      }
-      // Never past a letter that was not returned, so that a call that failed half-way can be repeated.
-      place = { index, offset };
-      return page;
-    },
+    ...paging(startOf(0), async ({ index, letters, offset }, max, signal) => {
+      const { queue, end, removed } = letters;
+      const what = { group: route.group, offset, max: Math.min(max, end - offset) };
+      const { records, next } = await admin.pull(queue, what, signal);
+      const kept = records.filter(({ position }) => !removed.has(position));
+      return {
+        items: kept.map((record) => letterOf(route, nameOf(queue), record)),
+        next: next < end ? { index, letters, offset: next } : startOf(index + 1),
+      };
+    }),
     async remove(letters, signal): Promise<Result[]> {
       for (const [queue, inQueue] of groupBy(letters, ({ queue }) => queue)) {
         const positions = inQueue.map(({ position }) => position);
-        await sender.note(route, 'removed', { queue, positions }, signal);
+        await sender.writeControl(route, 'removed', { queue, positions }, signal);
       }
       return allEnd(letters, DONE);
     },
-    async keep() {},
-    async close() {},
   };
 }

@@ -1,15 +1,15 @@
-// A subscription's lock, as claims in the notes topic. Everyone reads that queue in the same order and with the broker's
+// A subscription's lock, as claim records in the notes topic. Everyone reads that queue in the same order and with the broker's
 // times, so all agree who came first. The broker's own queue lock would not do: it takes over a minute to lapse.
 import { randomUUID } from 'node:crypto';
 import type { Lock, Route } from '@redeliver/core/driver';
 import { pollUntil } from '@redeliver/core/internal';
 import type { Clients } from '../clients.ts';
 import type { TopicQueue } from '../protocol/admin.ts';
-import { NoteReader } from '../protocol/notes.ts';
+import { ControlReader } from '../protocol/control-records.ts';
 
 /** A claim that is not renewed in this time has lapsed. */
 const CLAIM_MS = 35_000;
-/** A renewal that is confirmed this soon after the last one began has surely come in time. */
+/** A renewal counts only if it is confirmed this soon after the last one began, well before the claim lapses. */
 const IN_TIME_MS = 30_000;
 
 export async function takeLock(
@@ -20,17 +20,18 @@ export async function takeLock(
 ): Promise<Lock | undefined> {
   const { source, group } = route;
   const holder = randomUUID();
-  const write = (held: boolean, signal: AbortSignal) => sender.note(route, 'lock', { source, holder, held }, signal);
+  const write = (held: boolean, signal: AbortSignal) =>
+    sender.writeControl(route, 'lock', { source, holder, held }, signal);
   const release = (signal: AbortSignal) => write(false, signal);
 
   /** Writes a claim, and resolves to the broker's time for it once it can be read. */
   const claim = async (): Promise<number> => {
-    const reader = new NoteReader(admin, notes, group, 'lock');
+    const reader = new ControlReader(admin, notes, group, 'lock');
     let claimedAt = 0;
     await reader.skip(signal);
     await write(true, signal);
     await pollUntil(async () => {
-      for await (const note of reader.read(signal)) if (note.holder === holder) claimedAt = note.storedAt;
+      for await (const record of reader.read(signal)) if (record.holder === holder) claimedAt = record.storedAt;
       return claimedAt > 0;
     }, signal);
     return claimedAt;
@@ -40,10 +41,10 @@ export async function takeLock(
     const rivals = new Set<string>();
     // Several queues have no common order, so there any other claim wins.
     let isBehindOurs = false;
-    for await (const note of new NoteReader(admin, notes, group, 'lock').read(signal, claimedAt - CLAIM_MS)) {
-      if (note.holder === holder) isBehindOurs = notes.length === 1;
-      else if (!note.held) rivals.delete(note.holder);
-      else if (note.source === source && !isBehindOurs) rivals.add(note.holder);
+    for await (const record of new ControlReader(admin, notes, group, 'lock').read(signal, claimedAt - CLAIM_MS)) {
+      if (record.holder === holder) isBehindOurs = notes.length === 1;
+      else if (!record.held) rivals.delete(record.holder);
+      else if (record.source === source && !isBehindOurs) rivals.add(record.holder);
     }
     return rivals.size === 0;
   };

@@ -1,8 +1,8 @@
 import type { Expiry, Route } from '@redeliver/core/driver';
 import { ifDenied } from '../errors.ts';
 import { type Admin, type Master, mastersOf, nameOf, type TopicQueue } from '../protocol/admin.ts';
+import { ControlReader } from '../protocol/control-records.ts';
 import { RETENTION_MS } from '../protocol/limits.ts';
-import { NoteReader } from '../protocol/notes.ts';
 import type { LogRecord } from '../protocol/records.ts';
 import type { Layout } from '../topology/layout.ts';
 
@@ -14,7 +14,7 @@ interface Range {
   readonly oldest: LogRecord | undefined;
 }
 
-/** RocketMQ deletes no single message, so removal notes say which letters are gone. */
+/** RocketMQ deletes no single message, so removal records say which letters were redriven or purged. */
 export interface LetterQueue extends Range {
   /** Commit log positions. */
   readonly removed: Set<number>;
@@ -47,10 +47,15 @@ async function readRange(
 }
 
 /**
- * A broker deletes whole files, so a quiet one keeps letters well past their retention. The broker with the notes may
- * have deleted their removal notes by then. Letters from before the time that this returns count as expired.
+ * A broker deletes whole files, so a quiet one keeps letters well past their retention. The notes topic's broker may
+ * have deleted their removal records by then, so letters from before the time that this returns count as expired.
  */
-async function notesKeptSince(admin: Admin, group: string, { queues }: Layout, signal: AbortSignal): Promise<number> {
+async function removalsKeptSince(
+  admin: Admin,
+  group: string,
+  { queues }: Layout,
+  signal: AbortSignal,
+): Promise<number> {
   const [notes] = queues.notes;
   if (!notes) return 0;
   const { first, oldest } = await readRange(admin, notes, group, signal);
@@ -63,7 +68,7 @@ async function readRanges(admin: Admin, { group }: Route, layout: Layout, signal
   const { deadLetters, brokerDeadLetters, notes } = layout.queues;
   const queues = [...new Set([...deadLetters, ...brokerDeadLetters])];
   const isElsewhere = ({ master }: TopicQueue): boolean => master.name !== notes[0]?.master.name;
-  const since = queues.some(isElsewhere) ? await notesKeptSince(admin, group, layout, signal) : 0;
+  const since = queues.some(isElsewhere) ? await removalsKeptSince(admin, group, layout, signal) : 0;
   const ranges = queues.map((queue) => readRange(admin, queue, group, signal, isElsewhere(queue) ? since : 0));
   return (await Promise.all(ranges)).filter(({ first, end }) => first < end);
 }
@@ -78,10 +83,10 @@ export async function readLetterQueues(
   const ranges = await readRanges(admin, route, layout, signal);
   if (ranges.length === 0) return [];
   const byName = new Map(ranges.map((range) => [nameOf(range.queue), { ...range, removed: new Set<number>() }]));
-  for await (const note of new NoteReader(admin, layout.queues.notes, route.group, 'removed').read(signal)) {
-    const letters = byName.get(note.queue);
-    // A note outlives its letters, which are older.
-    for (const position of note.positions)
+  for await (const record of new ControlReader(admin, layout.queues.notes, route.group, 'removed').read(signal)) {
+    const letters = byName.get(record.queue);
+    // A removal record outlives its letters, so it may name some that the broker has deleted.
+    for (const position of record.positions)
       if (position >= (letters?.oldest?.position ?? 0)) letters?.removed.add(position);
   }
   return [...byName.values()];
@@ -94,7 +99,7 @@ export async function readExpiry(admin: Admin, route: Route, layout: Layout, sig
     mastersOf([...deadLetters, ...brokerDeadLetters, ...notes]),
     signal,
   );
-  if (layout.gap) return { retentionMs };
+  if (layout.incomplete) return { retentionMs };
   const ranges = await readRanges(admin, route, layout, signal);
   return { retentionMs, oldestStoredAt: Math.min(...ranges.map(({ oldest }) => oldest?.storedAt ?? 0)) };
 }

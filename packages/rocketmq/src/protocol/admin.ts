@@ -36,7 +36,7 @@ interface BrokerData {
 export const jsonIn = ({ body }: Reply) => JSON.parse(body.toString().replace(/([{,])(\d+):/g, '$1"$2":'));
 const offsetIn = ({ extFields }: Reply): number => Number(extFields?.offset);
 
-/** Removal notes store this name. */
+/** Removal records store this name. */
 export const nameOf = ({ topic, master, queueId }: TopicQueue): string => `${topic} ${master.name} ${queueId}`;
 
 export function mastersOf(queues: readonly TopicQueue[]): Master[] {
@@ -85,7 +85,7 @@ export class Admin {
     });
   }
 
-  /** It would silently change the type of a topic that exists. */
+  /** Only for a missing topic: the broker would silently change the type of one that exists. */
   async createTopic(
     master: Master,
     topic: string,
@@ -134,12 +134,13 @@ export class Admin {
     const fields = { ...queue, consumerGroup: group, commitOffset: offset };
     const reply = await this.ask(master, { code: REQUEST.commitOffset, fields, expected: [REPLY.noGroup] }, signal);
     if (reply.code === 0) return;
-    // A broker that has just joined creates the group when it is first read from, which must not be by a poll.
+    // A broker that has just joined lacks the group, and creates it on the first read. A poll would also set an offset, so
+    // this pulls.
     await this.pull({ master, topic: queue.topic, queueId: 0 }, { group, offset: 0, max: 1 }, signal);
     await this.ask(master, { code: REQUEST.commitOffset, fields }, signal);
   }
 
-  /** Up to `max` records with this tag from `offset` on, and where to go on. It leaves the group's position alone. */
+  /** Up to `max` records with this tag from `offset` on, and where to go on. It leaves the group's offset alone. */
   async pull(
     { master, ...queue }: TopicQueue,
     { group, offset, max = MAX_FETCH, tag = '*' }: { group: string; offset: number; max?: number; tag?: string },

@@ -5,10 +5,10 @@ import { FORGOTTEN_AFTER_MS } from './limits.ts';
 /** Proxies in CLUSTER mode tell each other of their consumers here. One in LOCAL mode tells its broker instead. */
 export const HEARTBEAT_TOPIC = 'DefaultHeartBeatSyncerTopic';
 
-/** A proxy sends its reports from several threads, so a client's last heartbeat can follow its goodbye. */
+/** A proxy sends its reports from several threads, so a client's last heartbeat can arrive after it has unregistered. */
 const REORDERED_MS = 5000;
 
-export interface Sighting {
+export interface ClientReport {
   readonly group: string;
   readonly clientId: string;
   readonly topics: readonly string[];
@@ -17,7 +17,7 @@ export interface Sighting {
   readonly left: boolean;
 }
 
-function sightingIn(body: Buffer, at: number): Sighting | undefined {
+function reportIn(body: Buffer, at: number): ClientReport | undefined {
   try {
     const { group, clientId, heartbeatType, subscriptionDataSet = [] } = JSON.parse(body.toString());
     const topics = subscriptionDataSet.map(({ topic }: { topic: string }) => topic);
@@ -30,7 +30,7 @@ function sightingIn(body: Buffer, at: number): Sighting | undefined {
 /** The gRPC consumers that the proxies have heard from lately, whichever client library they use. */
 export class Heartbeats {
   readonly #admin: Admin;
-  readonly #latest = new Map<string, Sighting>();
+  readonly #latest = new Map<string, ClientReport>();
   readonly #offsets = new Map<string, number>();
   #reading: Promise<unknown> = Promise.resolve();
 
@@ -38,12 +38,12 @@ export class Heartbeats {
     this.#admin = admin;
   }
 
-  /** The last sighting of each client of a group. */
-  async of(group: string, signal: AbortSignal): Promise<Sighting[]> {
+  /** The last report of each client of a group. */
+  async of(group: string, signal: AbortSignal): Promise<ClientReport[]> {
     const reading = this.#reading.then(() => this.#readOn(group, signal));
     this.#reading = reading.catch(() => {});
     await abortable(reading, signal);
-    return [...this.#latest.values()].filter((sighting) => sighting.group === group);
+    return [...this.#latest.values()].filter((report) => report.group === group);
   }
 
   async #readOn(group: string, signal: AbortSignal): Promise<void> {
@@ -57,17 +57,17 @@ export class Heartbeats {
       ]);
       const from = Math.max(recent, this.#offsets.get(nameOf(queue)) ?? 0);
       for await (const { body, storedAt } of admin.read(queue, { group, from, end }, signal)) {
-        const sighting = sightingIn(body, storedAt);
-        if (sighting) this.#add(sighting);
+        const report = reportIn(body, storedAt);
+        if (report) this.#add(report);
       }
       this.#offsets.set(nameOf(queue), end);
     }
   }
 
-  #add(sighting: Sighting): void {
-    const rank = ({ at, left }: Sighting): number => at + (left ? REORDERED_MS : 0);
-    const key = `${sighting.group} ${sighting.clientId}`;
+  #add(report: ClientReport): void {
+    const rank = ({ at, left }: ClientReport): number => at + (left ? REORDERED_MS : 0);
+    const key = `${report.group} ${report.clientId}`;
     const known = this.#latest.get(key);
-    if (!known || rank(sighting) >= rank(known)) this.#latest.set(key, sighting);
+    if (!known || rank(report) >= rank(known)) this.#latest.set(key, report);
   }
 }

@@ -43,7 +43,7 @@ export class Indexing {
     }, signal);
   }
 
-  /** The broker scans its timer wheel to answer, so callers share a request. Never one that began before they asked. */
+  /** The broker scans its timer wheel to answer, so callers share a request. They never join one that is already open. */
   async #commitLog(master: Master): Promise<CommitLog> {
     const read =
       this.#readers.get(master.name) ??

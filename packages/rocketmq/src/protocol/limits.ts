@@ -12,9 +12,9 @@ export const PAGE_BYTES = 12 * 1024 * 1024;
 export const POLL_MS = 1000;
 export const SHORTEST_LEASE_MS = 10_000;
 /** The longest invisibility. Delayed copies keep to it too, so that no stored message waits longer. */
-export const LONGEST_PARK_MS = 12 * HOUR_MS;
+export const LONGEST_DELAY_MS = 12 * HOUR_MS;
 /** A message is not left invisible past this age, since the broker drops it at its retention, waiting or not. */
-export const OLDEST_PARKED_MS = 24 * HOUR_MS;
+export const OLDEST_IN_PLACE_MS = 24 * HOUR_MS;
 /** The broker forgets who holds a FIFO queue after this. */
 export const LONGEST_HOLD_MS = 24 * HOUR_MS;
 export const RETENTION_MS = 72 * HOUR_MS;

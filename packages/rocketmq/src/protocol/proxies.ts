@@ -1,7 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { brokerClosed, hasCode } from '@redeliver/core/internal';
-import { Connection } from '../connection.ts';
 import type { Config } from '../options.ts';
+import { Connection } from './connection.ts';
 import { methods, model, requests } from './stubs.ts';
 
 export type TopicType = 'NORMAL' | 'FIFO' | 'DELAY' | 'TRANSACTION';

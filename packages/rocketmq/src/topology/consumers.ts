@@ -5,12 +5,12 @@ import { ifDenied } from '../errors.ts';
 import { type Admin, jsonIn, type Master, mastersOf } from '../protocol/admin.ts';
 import { type ConsumerId, readConsumerId } from '../protocol/client-id.ts';
 import { REPLY, REQUEST } from '../protocol/codes.ts';
-import { HEARTBEAT_TOPIC, type Sighting } from '../protocol/heartbeats.ts';
-import { FORGOTTEN_AFTER_MS, HEARTBEAT_MS, LONGEST_PARK_MS, REVIVE_MS } from '../protocol/limits.ts';
-import { NoteReader } from '../protocol/notes.ts';
+import { ControlReader } from '../protocol/control-records.ts';
+import { type ClientReport, HEARTBEAT_TOPIC } from '../protocol/heartbeats.ts';
+import { FORGOTTEN_AFTER_MS, HEARTBEAT_MS, LONGEST_DELAY_MS, REVIVE_MS } from '../protocol/limits.ts';
 import type { Layout } from './layout.ts';
 
-/** A consumer that has missed two heartbeats is taken for dead. */
+/** A consumer that has missed two heartbeats counts as dead. */
 const SILENT_MS = 2.5 * HEARTBEAT_MS;
 
 export interface Consumers {
@@ -21,7 +21,12 @@ export interface Consumers {
 }
 
 /** Classic consumers, and those of a proxy in LOCAL mode. */
-async function connectedTo(admin: Admin, master: Master, { group }: Route, signal: AbortSignal): Promise<Sighting[]> {
+async function connectedTo(
+  admin: Admin,
+  master: Master,
+  { group }: Route,
+  signal: AbortSignal,
+): Promise<ClientReport[]> {
   const request = { code: REQUEST.connections, fields: { consumerGroup: group }, expected: [REPLY.nobodyConnected] };
   const reply = await admin.ask(master, request, signal);
   if (reply.code === REPLY.nobodyConnected) return [];
@@ -30,9 +35,9 @@ async function connectedTo(admin: Admin, master: Master, { group }: Route, signa
   return connectionSet.map(({ clientId }: { clientId: string }) => ({ clientId, ...common }));
 }
 
-/** Each consumer that has not said goodbye, as its latest registration shows it. */
-function present(sightings: readonly Sighting[], source: string): (ConsumerId & Sighting)[] {
-  const all = sightings.map((sighting) => ({ ...sighting, ...readConsumerId(sighting.clientId) }));
+/** Each consumer that has not unregistered, as its latest registration shows it. */
+function present(reports: readonly ClientReport[], source: string): (ConsumerId & ClientReport)[] {
+  const all = reports.map((report) => ({ ...report, ...readConsumerId(report.clientId) }));
   const latest = new Map(all.sort((a, b) => a.generation - b.generation).map((each) => [each.consumer, each]));
   return [...latest.values()].filter(({ left, leaseMs, topics }) => !left && leaseMs !== 0 && topics.includes(source));
 }
@@ -44,9 +49,9 @@ async function longLeases(
   layout: Layout,
   signal: AbortSignal,
 ): Promise<[string, number][]> {
-  const notes = new NoteReader(admin, layout.queues.notes, route.group, 'lease');
+  const reader = new ControlReader(admin, layout.queues.notes, route.group, 'lease');
   const leases = new Map<string, number>();
-  for await (const { source, consumer, until } of notes.read(signal, Date.now() - 2 * LONGEST_PARK_MS)) {
+  for await (const { source, consumer, until } of reader.read(signal, Date.now() - 2 * LONGEST_DELAY_MS)) {
     if (source === route.source) leases.set(consumer, until);
   }
   return [...leases];
@@ -60,16 +65,16 @@ export async function findConsumers(
   isOwn: (consumer: string) => boolean,
   signal: AbortSignal,
 ): Promise<Consumers> {
-  const sightings = await Promise.all([
+  const reports = await Promise.all([
     heartbeats.of(route.group, signal),
     ...mastersOf(layout.queues.source).map((master) => connectedTo(admin, master, route, signal)),
   ]).catch(ifDenied(undefined));
-  if (!sightings) {
+  if (!reports) {
     const allow = `Allow Get on Group:${route.group}, and Get and Sub on Topic:${HEARTBEAT_TOPIC}.`;
     return { live: undefined, holding: `Consumers may be holding messages, but access to them was denied. ${allow}` };
   }
 
-  const others = present(sightings.flat(), route.source).filter(({ consumer }) => !isOwn(consumer));
+  const others = present(reports.flat(), route.source).filter(({ consumer }) => !isOwn(consumer));
   const now = Date.now();
   const live = others.filter(({ at }) => at > now - SILENT_MS).length;
   if (live > 0)

@@ -3,10 +3,10 @@ import type { Clients } from '../clients.ts';
 import { countClassicWaits, findStranded } from '../consume/stranded.ts';
 import { readLetterQueues } from '../dead-letters/queues.ts';
 import type { Admin, TopicQueue } from '../protocol/admin.ts';
-import { LONGEST_PARK_MS, REVIVE_MS } from '../protocol/limits.ts';
-import { NoteReader } from '../protocol/notes.ts';
+import { ControlReader } from '../protocol/control-records.ts';
+import { LONGEST_DELAY_MS, REVIVE_MS } from '../protocol/limits.ts';
 import { findConsumers } from './consumers.ts';
-import { type Layout, type SettledLayout, topicNotFound } from './layout.ts';
+import { type IndexedLayout, type Layout, topicNotFound } from './layout.ts';
 import { popRetryQueues } from './names.ts';
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
@@ -29,12 +29,12 @@ async function countBacklog(admin: Admin, route: Route, layout: Layout, signal: 
   return sum(counts) + sum(classic.map(({ from, end }) => end - from));
 }
 
-/** The retries that our consumers have noted, and whose time has not come. */
+/** The retries that our consumers have recorded, and whose time has not come. */
 export async function countWaits(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<number> {
   const now = Date.now();
-  const notes = new NoteReader(admin, layout.queues.notes, route.group, 'waits');
+  const reader = new ControlReader(admin, layout.queues.notes, route.group, 'waits');
   let total = 0;
-  for await (const { source, until } of notes.read(signal, now - LONGEST_PARK_MS - REVIVE_MS)) {
+  for await (const { source, until } of reader.read(signal, now - LONGEST_DELAY_MS - REVIVE_MS)) {
     if (source === route.source) total += sum(until.map(([second, count]) => (second * 1000 > now ? count : 0)));
   }
   return Math.max(0, total);
@@ -44,7 +44,7 @@ export async function countWaits(admin: Admin, route: Route, layout: Layout, sig
 export async function count(
   clients: Clients,
   route: Route,
-  layout: SettledLayout,
+  layout: IndexedLayout,
   isOwn: (consumer: string) => boolean,
   signal: AbortSignal,
 ): Promise<Counts> {

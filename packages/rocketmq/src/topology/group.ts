@@ -51,7 +51,7 @@ export async function clusterOf(
 const isOrderly = (copy: GroupConfig | undefined): boolean => copy?.consumeMessageOrderly === true;
 
 /** Finds a broker that joined, or was down, when the group was provisioned. */
-export async function checkCopies(
+export async function checkGroupOnBrokers(
   admin: Admin,
   route: Route,
   masters: Master[],
@@ -79,7 +79,7 @@ export async function provisionGroup(
   signal: AbortSignal,
 ): Promise<void> {
   const copies = await Promise.all(masters.map((master) => admin.group(master, route.group, signal)));
-  // Other subscriptions of the group may rely on how it is. Beside an orderly copy, an unordered one is the broker's own.
+  // Other subscriptions of the group may rely on its order. If any copy is orderly, a broker created the unordered ones.
   if (copies.some(Boolean)) refuseErrors(checkOrderly(route, copies.some(isOrderly)));
   const { consumeMessageOrderly, retryMaxTimes: least } = groupSettings(route);
   const limits = copies.map((copy) => copy?.retryMaxTimes ?? 0).filter((limit) => limit <= MOST_RETRIES);

@@ -6,12 +6,12 @@ import { findStranded } from '../consume/stranded.ts';
 import { retentionOf } from '../dead-letters/queues.ts';
 import { ifDenied } from '../errors.ts';
 import { type Admin, mastersOf } from '../protocol/admin.ts';
-import { LONGEST_PARK_MS } from '../protocol/limits.ts';
+import { LONGEST_DELAY_MS } from '../protocol/limits.ts';
 import type { Proxies, TopicInfo } from '../protocol/proxies.ts';
-import { checkCopies, checkGroup, clusterOf } from './group.ts';
-import { gapError, type Layout, readLayout } from './layout.ts';
+import { checkGroup, checkGroupOnBrokers, clusterOf } from './group.ts';
+import { incompleteError, type Layout, readLayout } from './layout.ts';
+import { withoutOffset } from './offsets.ts';
 import { type TopicResource, topicResources } from './plan.ts';
-import { withoutPosition } from './positions.ts';
 
 const warning = (code: Finding['code'], problem: string, fix: string): Finding[] => [
   { severity: 'warning', code, problem, fix },
@@ -66,9 +66,9 @@ export async function checkRetryTopic(admin: Admin, { group, source }: Route, si
   return [];
 }
 
-async function checkPositions(admin: Admin, route: Route, { queues }: Layout, signal: AbortSignal): Promise<Finding[]> {
+async function checkOffsets(admin: Admin, route: Route, { queues }: Layout, signal: AbortSignal): Promise<Finding[]> {
   const { group, source } = route;
-  const unset = await withoutPosition(admin, queues.source, group, signal);
+  const unset = await withoutOffset(admin, queues.source, group, signal);
   if (unset.length === 0) return [];
   if (unset.length === queues.source.length) {
     return error(
@@ -94,7 +94,7 @@ async function checkRetentions(
   { queues }: Layout,
   signal: AbortSignal,
 ): Promise<Finding[]> {
-  const waitMs = Math.min(route.longestWaitMs, LONGEST_PARK_MS);
+  const waitMs = Math.min(route.longestWaitMs, LONGEST_DELAY_MS);
   const checks = mastersOf(queues.source).map(async (master) => {
     const retentionMs = (await retentionOf(admin, master, signal)) ?? Number.POSITIVE_INFINITY;
     return checkRetention(`Broker "${master.name}"`, retentionMs, waitMs, "Raise the broker's fileReservedTime.");
@@ -116,9 +116,9 @@ function unchecked(what: string, signal: AbortSignal): (thrown: unknown) => Find
 /** What only the admin ports can tell. Each check needs other permissions, so each can fail alone. */
 async function checkBrokers(admin: Admin, route: Route, layout: Layout, signal: AbortSignal): Promise<Finding[]> {
   const copies = async () =>
-    checkCopies(admin, route, await clusterOf(admin, route.source, layout.queues.source, signal), signal);
+    checkGroupOnBrokers(admin, route, await clusterOf(admin, route.source, layout.queues.source, signal), signal);
   const checks = await Promise.all([
-    checkPositions(admin, route, layout, signal).catch(unchecked("The group's position", signal)),
+    checkOffsets(admin, route, layout, signal).catch(unchecked("The group's position", signal)),
     copies().catch(unchecked("The group's settings on each broker", signal)),
     checkClassic(admin, route, layout, signal).catch(unchecked("A classic consumer's retries", signal)),
     checkRetentions(admin, route, layout, signal).catch(unchecked('The retention', signal)),
@@ -144,14 +144,14 @@ export async function inspect({ admin, proxies }: Clients, route: Route, signal:
   const everything = "The group's position, the retention, and whether a classic consumer has left retries";
   let findings = await checkTopics(proxies, route, signal);
   const layout = await readLayout(admin, route, signal).catch(unchecked(everything, signal));
-  if (!Array.isArray(layout) && layout.gap) {
+  if (!Array.isArray(layout) && layout.incomplete) {
     // A topic that seems to be missing may be on the broker that is down, and provisioning would not bring it back.
     const isMissing = ({ code }: Finding): boolean => code === 'NOT_PROVISIONED';
-    if (hasError(findings.filter(isMissing))) throw gapError(layout.gap);
+    if (hasError(findings.filter(isMissing))) throw incompleteError(layout.incomplete);
     const meanwhile = 'Start that broker. Until then its messages wait, and counts and listings are partial.';
     findings = [
       ...findings.filter((each) => !isMissing(each)),
-      ...warning('BROKER_UNREACHABLE', layout.gap, meanwhile),
+      ...warning('BROKER_UNREACHABLE', layout.incomplete, meanwhile),
     ];
   }
   // Asking the proxy about a group creates it, so that waits until the rest has been provisioned.

@@ -26,16 +26,16 @@ export interface Layout {
   readonly queues: { readonly [role in keyof Topics]: readonly TopicQueue[] };
   readonly masters: readonly Master[];
   /** Why there may be more queues than these, in whole sentences. */
-  readonly gap: string | undefined;
-  /** Whether the gap may include the notes topic, so that nobody knows which dead letters have been removed. */
+  readonly incomplete: string | undefined;
+  /** Whether the missing queues may include the notes topic's, without which removed dead letters cannot be told from the rest. */
   readonly notesMissing: boolean;
   /** `undefined` if access to them was denied. */
   readonly lists: readonly BrokerList[] | undefined;
 }
 
 /** A layout whose queues have been brought up to date for an operation. */
-export interface SettledLayout extends Layout {
-  /** Why a reading of them may miss messages, in whole sentences. */
+export interface IndexedLayout extends Layout {
+  /** Why a listing or a count may miss messages, in whole sentences. */
   readonly partial: string | undefined;
 }
 
@@ -53,24 +53,24 @@ function absent(entries: readonly number[], masters: readonly Master[]): number[
   return [...new Set(entries)].filter((entry) => entry !== RETIRED && !known.includes(entry));
 }
 
-type Gap = Pick<Layout, 'gap' | 'notesMissing'>;
+type Completeness = Pick<Layout, 'incomplete' | 'notesMissing'>;
 
-function gapByLists(route: Route, { queues, masters, lists }: Omit<Layout, keyof Gap>): Gap {
+function checkLists(route: Route, { queues, masters, lists }: Omit<Layout, keyof Completeness>): Completeness {
   const entries = lists?.flatMap((list) => list.entries) ?? [];
   const down = absent(entries, masters);
   const declare = 'add ?brokers= with the names of all brokers to the URL, and provision once';
   if (down.length > 0) {
     const up = masters.map(({ name }) => `"${name}"`).join(', ');
-    const gap = `A RocketMQ broker of group "${route.group}" is down: it has more than ${up}. If that one is gone for good, ${declare}.`;
-    return { gap, notesMissing: down.some((entry) => entry % 2 === 1) };
+    const incomplete = `A RocketMQ broker of group "${route.group}" is down: it has more than ${up}. If that one is gone for good, ${declare}.`;
+    return { incomplete, notesMissing: down.some((entry) => entry % 2 === 1) };
   }
   // Without a list, an inbox of ours is the only sign that a notes topic was once created.
   if (entries.length === 0 && queues.notes.length === 0 && queues.inbox.length > 0 && !route.names.retry) {
-    const gap = `Topic "${topicsOf(route).notes}" cannot be found, so its broker may be down. If none is, ${declare}.`;
-    return { gap, notesMissing: true };
+    const incomplete = `Topic "${topicsOf(route).notes}" cannot be found, so its broker may be down. If none is, ${declare}.`;
+    return { incomplete, notesMissing: true };
   }
   const denied = `Whether all brokers are up is not known. Allow Get on Topic:${topicsOf(route).inbox}.`;
-  return { gap: lists ? undefined : denied, notesMissing: false };
+  return { incomplete: lists ? undefined : denied, notesMissing: false };
 }
 
 export async function readLayout(admin: Admin, route: Route, signal: AbortSignal): Promise<Layout> {
@@ -91,17 +91,18 @@ export async function readLayout(admin: Admin, route: Route, signal: AbortSignal
     ifDenied(undefined),
   );
   const layout = { queues, masters, lists };
-  if (!declared) return { ...layout, ...gapByLists(route, layout) };
+  if (!declared) return { ...layout, ...checkLists(route, layout) };
   const down = declared.find((name) => !up.some((master) => master.name === name));
-  const gap = down && `RocketMQ broker "${down}", which ?brokers= names, is down.`;
-  return { ...layout, gap, notesMissing: gap !== undefined && queues.notes.length === 0 };
+  const incomplete = down && `RocketMQ broker "${down}", which ?brokers= names, is down.`;
+  return { ...layout, incomplete, notesMissing: incomplete !== undefined && queues.notes.length === 0 };
 }
 
-export const gapError = (gap: string): RedeliverError => new RedeliverError('BROKER_UNREACHABLE', gap);
+export const incompleteError = (incomplete: string): RedeliverError =>
+  new RedeliverError('BROKER_UNREACHABLE', incomplete);
 
 /** The error for a topic that no broker has. It advises provisioning only if no broker is down. */
-export function topicNotFound({ gap }: Layout, what: string): RedeliverError {
-  return gap ? gapError(gap) : notProvisioned(what);
+export function topicNotFound({ incomplete }: Layout, what: string): RedeliverError {
+  return incomplete ? incompleteError(incomplete) : notProvisioned(what);
 }
 
 /** Adds the brokers that are up to every list. With `retireOthers`, they are all that is left. */

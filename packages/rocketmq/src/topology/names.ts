@@ -17,7 +17,7 @@ export interface Topics {
   readonly deadLetters: string;
   /** Where the broker itself moves messages. It is `deadLetters`, unless that is adopted. */
   readonly brokerDeadLetters: string;
-  /** One for each group, since the dead letters that it describes are the group's. */
+  /** Holds the control records. There is one for each group, as there is one dead-letter topic. */
   readonly notes: string;
   /** Where a classic push consumer of the group, if it had one, got its retries. */
   readonly classicRetries: string;

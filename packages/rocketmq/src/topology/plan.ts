@@ -80,7 +80,7 @@ export function plan(route: Route, sourceQueues?: number): BrokerPlan {
       : { support: 'native', how: 'invisibility, or a delayed copy in the inbox' },
     deadLetters: { support: 'native', how: 'a copy with the failure in %DLQ%<group>; retryMaxTimes as the backstop' },
     ordering: { support: 'native', how: 'a FIFO topic and an orderly group', blocks: 'every key in the same queue' },
-    crashIsolation: { support: 'emulated', how: 'the delivery count, and marks in a notes topic' },
+    crashIsolation: { support: 'emulated', how: 'the delivery count, and crash markers in the notes topic' },
     latenessMs: ordered ? 100 : REVIVE_MS,
     limits: {
       waitMs: RETENTION_MS,

@@ -4,9 +4,9 @@ import type { Clients } from '../clients.ts';
 import { readGroup } from '../consume/registration.ts';
 import { clusterOf, provisionGroup } from './group.ts';
 import { checkRetryTopic, checkType } from './inspect.ts';
-import { gapError, readLayout, recordBrokers } from './layout.ts';
+import { incompleteError, readLayout, recordBrokers } from './layout.ts';
+import { initOffsets } from './offsets.ts';
 import { groupSettings, type TopicResource } from './plan.ts';
-import { setPositions } from './positions.ts';
 
 export async function provision(
   { admin, proxies, indexing }: Clients,
@@ -21,7 +21,8 @@ export async function provision(
   const checkExisting = async (topic: TopicResource): Promise<void> => {
     const exists = Object.values(layout.queues).some((queues) => queues[0]?.topic === topic.name);
     // It may be on the broker that is down, and a second one would hide what the first holds.
-    if (!exists && layout.gap) throw gapError(`Topic "${topic.name}" was not created. ${layout.gap}`);
+    if (!exists && layout.incomplete)
+      throw incompleteError(`Topic "${topic.name}" was not created. ${layout.incomplete}`);
     // The proxy remembers for a while that a topic is missing, so it is asked only about those that exist.
     const info = exists || topic.adopted ? await proxies.find(topic.name, signal) : undefined;
     if (info) refuseErrors(checkType(route, topic, info));
@@ -45,14 +46,14 @@ export async function provision(
         return queues.length >= homes.length * settings.queues;
       }, signal);
     }
-    if (role === 'source') await setPositions(admin, queues, route, signal);
-    if (role === 'retry') await setPositions(admin, queues, { group: route.group, startFrom: 'earliest' }, signal);
+    if (role === 'source') await initOffsets(admin, queues, route, signal);
+    if (role === 'retry') await initOffsets(admin, queues, { group: route.group, startFrom: 'earliest' }, signal);
   };
   // The notes topic before the inbox, since an inbox without one is taken as a sign that a broker is down.
   await Promise.all(topics.filter(({ role }) => role !== 'retry').map(createTopic));
   await Promise.all(topics.filter(({ role }) => role === 'retry').map(createTopic));
   const created = await readLayout(admin, route, signal);
-  await recordBrokers(admin, route, created, signal, admin.declaredBrokers !== undefined && !created.gap);
+  await recordBrokers(admin, route, created, signal, admin.declaredBrokers !== undefined && !created.incomplete);
 
   const seenByProxy = ({ name, role }: TopicResource): Promise<void> =>
     pollUntil(async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { acksFor, handlesFor } from './receipts.ts';
+import { acksFor, handlesFor } from './receipt-handles.ts';
 
 const target = { topic: 'orders', broker: 'broker-a' };
 const reply = { popTime: '1000', invisibleTime: '30', reviveQid: '2', startOffsetInfo: '0 0 50;1 0 7;2 0 9;0 1 50' };

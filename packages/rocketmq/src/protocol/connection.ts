@@ -11,11 +11,11 @@ import {
   type ServiceError,
 } from '@grpc/grpc-js';
 import { hasCode } from '@redeliver/core/internal';
-import { callError, statusError } from './errors.ts';
-import { type Address, type Config, showAddress, type Tls } from './options.ts';
-import { newClientId } from './protocol/client-id.ts';
-import { fieldIn, RESPONSE, statusIn } from './protocol/protobuf.ts';
-import { inBytes, methods, model, requests } from './protocol/stubs.ts';
+import { callError, statusError } from '../errors.ts';
+import { type Address, type Config, showAddress, type Tls } from '../options.ts';
+import { newClientId } from './client-id.ts';
+import { fieldIn, RESPONSE, statusIn } from './protobuf.ts';
+import { inBytes, methods, model, requests } from './stubs.ts';
 
 /** Longer than any poll, so that reaching it means a stalled connection. */
 const CALL_TIMEOUT_MS = 20_000;
@@ -136,8 +136,8 @@ export class Connection {
     });
   }
 
-  /** Tells the proxy about a client, and resolves to what the proxy made of it. `ended` is called when it forgets. */
-  announce(
+  /** Tells the proxy about a client, and resolves to the proxy's settings for it. `ended` is called when the stream ends. */
+  sendSettings(
     settings: model.Settings,
     clientId: string,
     ended: () => void,
@@ -172,7 +172,7 @@ export class Connection {
     });
   }
 
-  /** Calls that have started go on. */
+  /** Takes it out of use. Calls that have started go on. */
   retire(): void {
     if (this.dead) return;
     this.dead = true;

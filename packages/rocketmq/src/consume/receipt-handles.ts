@@ -3,7 +3,7 @@ import { retryTopics } from '../topology/names.ts';
 import type { Leased } from './delivery.ts';
 import type { PollTarget } from './group-client.ts';
 
-// A receipt handle is these, between spaces: the first offset of its pop in that queue, the pop's time, the invisibility,
+// A receipt handle has these fields, separated by spaces: the first offset of its pop in that queue, the pop's time, the invisibility,
 // the revive queue, the kind of topic (0, or 1 and 2 for the two retry topics), the broker, the queue, and the offset
 // there and in the commit log. Ours are as the proxy writes them, so that it can renew and release them.
 
@@ -11,7 +11,7 @@ import type { PollTarget } from './group-client.ts';
 const ORDERED = '999';
 
 /** Where a delivery is stored. */
-export interface Place {
+export interface HandleFields {
   readonly ordered: boolean;
   readonly kind: number;
   readonly broker: string;
@@ -20,7 +20,7 @@ export interface Place {
   readonly position: number;
 }
 
-export function readHandle(handle: string): Place {
+export function readHandle(handle: string): HandleFields {
   const [, , , revive, kind, broker = '', ...numbers] = handle.split(' ');
   const [queueId = 0, offset = 0, position = 0] = numbers.map(Number);
   return { ordered: revive === ORDERED, kind: Number(kind), broker, queueId, offset, position };
@@ -40,7 +40,8 @@ export function handlesFor(
     }),
   );
   return ({ topic: itsTopic, queueId, offset, position, properties }) => {
-    // A retry that the broker shows under its first topic brings its own. One from an earlier pop was only copied.
+    // The broker may return a retry under its original topic, and then puts the handle in POP_CK. A POP_CK with another
+    // pop time was copied from an earlier delivery.
     const own = properties.get('POP_CK');
     if (own?.split(' ')[1] === popTime) return `${own} ${position}`;
     const kind = Math.max(kinds.indexOf(itsTopic), 0);

@@ -1,18 +1,19 @@
 import type { Route } from '@redeliver/core/driver';
+import type { ControlWriter } from '../protocol/control-records.ts';
 import { FORGOTTEN_AFTER_MS, HEARTBEAT_MS, REVIVE_MS } from '../protocol/limits.ts';
-import type { NoteWriter } from '../protocol/notes.ts';
 
 /**
  * If a consumer is killed, its messages stay hidden for a lease. Its heartbeats show that to operations for two minutes,
- * so a consumer with a longer lease also says in the notes topic until when it may hold any.
+ * so a consumer with a longer lease also writes a control record that says until when it may hold messages.
  */
-export class LeaseNotes {
+export class LeaseRecorder {
   readonly #write: (until: number, signal: AbortSignal) => Promise<void>;
   readonly #leaseMs: number;
   #writtenAt: number | undefined;
 
-  constructor(writer: NoteWriter, route: Route, consumer: string, leaseMs: number) {
-    this.#write = (until, signal) => writer.note(route, 'lease', { source: route.source, consumer, until }, signal);
+  constructor(writer: ControlWriter, route: Route, consumer: string, leaseMs: number) {
+    this.#write = (until, signal) =>
+      writer.writeControl(route, 'lease', { source: route.source, consumer, until }, signal);
     this.#leaseMs = leaseMs;
   }
 

@@ -2,7 +2,7 @@
 // So every queue gets an offset before anyone polls it.
 import type { Admin, TopicQueue } from '../protocol/admin.ts';
 
-export async function withoutPosition(
+export async function withoutOffset(
   admin: Admin,
   queues: readonly TopicQueue[],
   group: string,
@@ -12,14 +12,14 @@ export async function withoutPosition(
   return queues.filter((_, index) => offsets[index] === undefined);
 }
 
-/** Leaves alone every queue in which the group has a position. */
-export async function setPositions(
+/** Leaves alone every queue in which the group has an offset. */
+export async function initOffsets(
   admin: Admin,
   queues: readonly TopicQueue[],
   { group, startFrom }: { group: string; startFrom: 'earliest' | 'latest' },
   signal: AbortSignal,
 ): Promise<void> {
-  const unset = await withoutPosition(admin, queues, group, signal);
+  const unset = await withoutOffset(admin, queues, group, signal);
   // A group that has read any queue is not new, and must not skip what waits in the others.
   const atEnd = startFrom === 'latest' && unset.length === queues.length;
   const set = async (queue: TopicQueue): Promise<void> => {

@@ -1,14 +1,14 @@
 import type { Finding, Route } from '@redeliver/core/driver';
 import { ifDenied } from '../errors.ts';
 import type { Admin } from '../protocol/admin.ts';
-import { checkCopies, clusterOf } from '../topology/group.ts';
+import { checkGroupOnBrokers, clusterOf } from '../topology/group.ts';
 import { type Layout, readLayout, recordBrokers } from '../topology/layout.ts';
 import { popRetryQueues } from '../topology/names.ts';
-import { setPositions } from '../topology/positions.ts';
+import { initOffsets } from '../topology/offsets.ts';
 import { findStranded, moveStranded } from './stranded.ts';
 
 /** What a running consumer does through the admin ports, as brokers and queues come and go. */
-export class Upkeep {
+export class Maintenance {
   /** What is wrong with the group on some broker. While it has an error, the consumer must not poll. */
   findings: readonly Finding[] = [];
   readonly #admin: Admin;
@@ -22,7 +22,7 @@ export class Upkeep {
     this.#route = route;
   }
 
-  /** Gives new queues a position, records new brokers, and checks the group on them. Call it before polling them. */
+  /** Gives new queues an offset, records new brokers, and checks the group on them. Call it before polling them. */
   async prepare(signal: AbortSignal): Promise<void> {
     const [admin, route] = [this.#admin, this.#route];
     const layout = await readLayout(admin, route, signal);
@@ -32,14 +32,14 @@ export class Upkeep {
     const cluster = await clusterOf(admin, route.source, queues, signal);
     const shape = JSON.stringify([queues, cluster, layout.masters]);
     if (shape === this.#prepared && !this.findings.some(({ severity }) => severity === 'error')) return;
-    this.findings = await checkCopies(admin, route, cluster, signal).catch(ifDenied([]));
-    await setPositions(admin, queues, { group: route.group, startFrom: 'earliest' }, signal);
+    this.findings = await checkGroupOnBrokers(admin, route, cluster, signal).catch(ifDenied([]));
+    await initOffsets(admin, queues, { group: route.group, startFrom: 'earliest' }, signal);
     await recordBrokers(admin, route, layout, signal);
     this.#prepared = shape;
   }
 
-  /** Brings to the inbox the retries that no poll would return. */
-  async rescue(signal: AbortSignal): Promise<void> {
+  /** Moves to the inbox the retries that no poll would return. */
+  async moveStranded(signal: AbortSignal): Promise<void> {
     const [admin, route] = [this.#admin, this.#route];
     if (!this.#layout) return;
     const { source, inbox, classicRetries } = this.#layout.queues;
