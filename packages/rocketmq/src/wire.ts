@@ -46,6 +46,8 @@ export const groupOf = (key: string): string => (Buffer.byteLength(key) < 64 ? k
 /** For a topic that may refuse a message group, so that the key must be the first index key. */
 export const plainRules: WireRules = {
   maxHeaders: MAX_PROPERTIES,
+  // In a FIFO topic, each message of a key is a round trip.
+  maxPerSend: 1000,
   holdsBody: (body) => body !== null && body.length > 0,
   holdsId: (id) => /^[!-~]{1,128}$/.test(id),
   holdsProperty: (name) => name === COMPRESSED,
