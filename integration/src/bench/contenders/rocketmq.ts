@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { credentials, Metadata } from '@grpc/grpc-js';
+import { batched } from '@redeliver/core/internal';
 import durations from 'google-protobuf/google/protobuf/duration_pb.js';
 import timestamps from 'google-protobuf/google/protobuf/timestamp_pb.js';
 import { ConsumeResult, Producer, PushConsumer } from 'rocketmq-client-nodejs';
@@ -24,7 +25,7 @@ const clientOptions = ({ url }: Target) => ({
 const official: Contender = {
   name: 'PushConsumer, Producer',
   role: 'peer',
-  sizes: { publish: 2500, noop: 3000 },
+  sizes: { publish: 3000, noop: 3000, fail10: 3000, fail100: 2000 },
   async consume(job) {
     const slots = new Slots(job);
     const consumer = new PushConsumer({
@@ -152,12 +153,16 @@ const handTuned: Contender = {
       }
       return call('sendMessage', request);
     };
-    return { send, stop: async () => client.close() };
+    const sendOne = batched({ size: 128, concurrent: 4 }, (bodies: string[]) => send(bodies).then(() => bodies));
+    return {
+      send: (bodies) => (bodies.length === 1 ? sendOne(bodies[0] as string) : send(bodies)),
+      stop: async () => client.close(),
+    };
   },
 };
 
 export const suite: Suite = {
-  sizes: { publish: 40_000, noop: 10_000, variable: 5500, fail10: 6000, fail100: 2500 },
+  sizes: { publish: 70_000, publish1: 30_000, noop: 12_000, variable: 5500, fail10: 8000, fail100: 3000 },
   contenders: [redeliver('rocketmq'), official, handTuned],
   isLog: true,
   awaitsAcks: true,

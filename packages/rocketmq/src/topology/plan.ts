@@ -54,6 +54,7 @@ export function plan(route: Route, sourceQueues?: number): BrokerPlan {
   const remarks = [
     'The broker deletes every message, dead letters too, after its fileReservedTime (72 hours unless changed).',
     'Provisioning, counting and reading dead letters need the name server (?namesrv=) and the ports of the brokers.',
+    'A broker that is killed delivers again what was consumed since it last saved its offsets. Lower its flushConsumerOffsetInterval (5 s) to repeat less.',
   ];
   if (!ordered)
     remarks.push(
