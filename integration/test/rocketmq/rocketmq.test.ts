@@ -187,6 +187,14 @@ describe.concurrent('RocketMQ', () => {
     expect((await groupOf(subscription.group)).retryMaxTimes).toBeGreaterThan(500);
   });
 
+  it('gives every queue an offset, although the broker loses first commits that overlap', async () => {
+    const first = unique();
+    await provision(broker, first);
+    const groups = numbered(30).map(() => unique({}, { source: first.source }));
+    await Promise.all(groups.map((subscription) => provision(broker, subscription)));
+    expect((await Promise.all(groups.map((subscription) => doctor(broker, subscription)))).flat()).toEqual([]);
+  });
+
   it('refuses order on a topic or a group that cannot keep it', async () => {
     const plain = unique();
     await provision(broker, plain);

@@ -22,10 +22,10 @@ export async function initOffsets(
   const unset = await withoutOffset(admin, queues, group, signal);
   // A group that has read any queue is not new, and must not skip what waits in the others.
   const atEnd = startFrom === 'latest' && unset.length === queues.length;
-  const set = async (queue: TopicQueue): Promise<void> => {
+  // One at a time: if a group's first commits in a topic overlap, the broker may keep only one of them.
+  for (const queue of unset) {
     // The broker reads 0 as the oldest message that it still has.
     const offset = atEnd ? await admin.offset(queue, 'end', signal) : 0;
     if ((await admin.committed(queue, group, signal)) === undefined) await admin.commit(queue, group, offset, signal);
-  };
-  await Promise.all(unset.map(set));
+  }
 }
