@@ -33,7 +33,7 @@ function rascalFor(target: Target, consumed: string[]): Promise<rascal.BrokerAsP
 const rascalPeer: Contender = {
   name: 'rascal',
   role: 'peer',
-  sizes: { publish: 5000, noop: 10_000, fail10: 6000 },
+  sizes: { publish: 3000, noop: 10_000, fail10: 6000, fail100: 1500 },
   async consume(job) {
     const { consumed } = queuesOf(job);
     const broker = await rascalFor(job, consumed);
@@ -64,6 +64,7 @@ const rascalPeer: Contender = {
 const rabbitmqClient: Contender = {
   name: 'rabbitmq-client',
   role: 'peer',
+  sizes: { noop: 30_000, fail10: 20_000 },
   async consume(job) {
     const { consumed, wait } = queuesOf(job);
     const connection = new Connection({ url: job.url, noDelay: true });
@@ -99,7 +100,7 @@ const rabbitmqClient: Contender = {
 const cloudamqp: Contender = {
   name: '@cloudamqp/amqp-client',
   role: 'peer',
-  sizes: { fail10: 0, fail100: 0 },
+  sizes: { noop: 30_000, fail10: 0, fail100: 0 },
   async consume(job) {
     const connection = await new AMQPClient(job.url).connect();
     const channel = await connection.channel();
@@ -176,6 +177,6 @@ const handTuned: Contender = {
 };
 
 export const suite: Suite = {
-  sizes: { publish: 20_000, noop: 40_000, variable: 5500, fail10: 20_000, fail100: 3000 },
+  sizes: { publish: 30_000, noop: 60_000, variable: 5500, fail10: 30_000, fail100: 4000 },
   contenders: [redeliver('rabbitmq'), rascalPeer, rabbitmqClient, cloudamqp, handTuned],
 };
