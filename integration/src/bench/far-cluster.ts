@@ -1,6 +1,7 @@
 // A cluster that clients reach across a network. Its nodes advertise a second loopback address, where a `Distance` listens.
 import { type Settings, type Site, startBroker } from '@redeliver/brokers';
 import type { ObtainedBroker } from '../brokers/obtain.ts';
+import { ensurePulsarClient } from '../brokers/pulsar-client.ts';
 import { Distance } from './distance.ts';
 
 const ROUND_TRIP_MS = 2;
@@ -43,6 +44,7 @@ export const CLUSTERED = Object.keys(LAYOUTS);
 
 export async function startFarCluster(name: string): Promise<ObtainedBroker> {
   const { nodes, delayed, advertise }: Layout = LAYOUTS[name as keyof typeof LAYOUTS];
+  if (name === 'pulsar') await ensurePulsarClient();
   const distance = new Distance(ROUND_TRIP_MS);
   const listening = new Map<number, Promise<number>>();
   // Nodes call the advertised address while they start, so it must listen as soon as their ports are known.

@@ -7,6 +7,7 @@ import { obtainBroker } from '../brokers/obtain.ts';
 import { chart } from './chart.ts';
 import { coreAlone } from './core-alone.ts';
 import { CLUSTERED, startFarCluster } from './far-cluster.ts';
+import { features } from './features.ts';
 import { type Options, type Race, race } from './race.ts';
 import { figure, report, rowsOf, table, toResult } from './report.ts';
 import { scaling } from './scaling.ts';
@@ -14,7 +15,7 @@ import { width } from './width.ts';
 import { WORKLOADS } from './workloads.ts';
 
 /** Each times Redeliver alone, and gives one column of a table for each broker. */
-const SURVEYS = { width, scaling };
+const SURVEYS = { width, features, scaling };
 
 const USAGE = `Usage: npm run bench -- [${brokerNames.join(' ')}] [options]
   --workloads a,b   some of ${WORKLOADS.join(', ')}
@@ -23,6 +24,7 @@ const USAGE = `Usage: npm run bench -- [${brokerNames.join(' ')}] [options]
   --scale n         multiplies the messages in a run, default 1
   --cluster         compares on clusters that are 2 ms away
   --width           times Redeliver alone at other sizes and settings
+  --features        times each feature on a small and a large input
   --scaling         times 1, 2, 4 and 8 consumer processes with a slow handler`;
 
 interface Command extends Omit<Options, 'node'> {
@@ -41,6 +43,7 @@ function parse(): Command {
       scale: { type: 'string', default: '1' },
       cluster: { type: 'boolean', default: false },
       width: { type: 'boolean' },
+      features: { type: 'boolean' },
       scaling: { type: 'boolean' },
     },
   });

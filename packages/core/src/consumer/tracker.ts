@@ -37,7 +37,7 @@ export class Tracker implements Holder, JobOwner, ReceiverJobs {
     this.#announcer = announcer;
     this.#settler = new Settler(open, { settled: this.#settled, stuck: () => dispatcher.wake() });
     keepLeases(open, {
-      held: this.#jobs.all,
+      held: this.#jobs,
       isSettling: (job) => job.state.is === 'settling',
       lose: (jobs) => this.#lose(jobs),
     });
@@ -101,14 +101,14 @@ export class Tracker implements Holder, JobOwner, ReceiverJobs {
   };
 
   /** Followers get the event first. Otherwise a leader that ends would start a follower that is about to end too. */
-  applyToAll(event: DeliveryEvent, jobs: readonly Job[] = [...this.#jobs.all]): void {
+  applyToAll(event: DeliveryEvent, jobs: readonly Job[] = this.#jobs.toArray()): void {
     const leaders = jobs.filter((job) => job.state.is !== 'following');
     for (const job of jobs) if (job.state.is === 'following') this.apply(job, event);
     for (const job of leaders) this.apply(job, event);
   }
 
   get empty(): boolean {
-    return this.#jobs.all.size === 0;
+    return this.#jobs.size === 0;
   }
 
   get unsent(): number {

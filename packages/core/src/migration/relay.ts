@@ -38,14 +38,14 @@ export class Relay implements Holder {
     this.#options = options;
     this.#settler = new Settler(open, { settled: (message) => this.#drop([message]), stuck: () => {} });
     keepLeases(open, {
-      held: this.#held.all,
+      held: this.#held,
       isSettling: ({ stage }) => stage === 'settling',
       lose: (messages) => this.#drop(messages),
     });
   }
 
   get empty(): boolean {
-    return this.#held.all.size === 0;
+    return this.#held.size === 0;
   }
 
   demand(): Demand | undefined {

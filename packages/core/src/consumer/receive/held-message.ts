@@ -4,12 +4,19 @@ import type { Content } from '../../contract/wire.ts';
 import { withId } from '../../envelope/pack.ts';
 import { ownState, unpack } from '../../envelope/unpack.ts';
 import { copyOf } from '../../envelope/values.ts';
+import type { Linked } from '../../kit/linked-queue.ts';
 import type { OpenReceiver } from './open-receiver.ts';
 import { type Progress, progressOf, runsInPlace } from './progress.ts';
+
+/** A message's place in `HeldMessages`. A `Set` there would take a sixth of core's time for a message. */
+export interface HeldEntry extends Linked<HeldEntry> {
+  readonly message: HeldMessage;
+}
 
 /** A delivery that this process holds, with its envelope read. It is all that leases and settling know of one. */
 export class HeldMessage implements Progress {
   readonly delivery: Delivery;
+  readonly entry: HeldEntry = { message: this, queue: undefined, previous: undefined, next: undefined };
   readonly bytes: number;
   readonly since: number;
   readonly redrives: number;

@@ -2,10 +2,11 @@ import { batched } from '../../batcher.ts';
 import type { Result } from '../../contract/result.ts';
 import { callForEach } from '../../send.ts';
 import type { HeldMessage } from './held-message.ts';
+import type { HeldMessages } from './held-messages.ts';
 import type { OpenReceiver } from './open-receiver.ts';
 
-export interface LeaseHolder<M> {
-  readonly held: Iterable<M>;
+export interface LeaseHolder<M extends HeldMessage> {
+  readonly held: HeldMessages<M>;
   isSettling(message: M): boolean;
   lose(messages: M[]): void;
 }
@@ -38,7 +39,7 @@ export function keepLeases<M extends HeldMessage>(open: OpenReceiver, holder: Le
   const tick = (): void => {
     const now = clock.monotonic();
     const expired: M[] = [];
-    for (const message of holder.held) {
+    for (const message of holder.held.toArray()) {
       const ageMs = now - message.leasedAt;
       // An outcome is still worth sending after the lease has run out: the broker may not have noticed.
       if (ageMs >= durationMs && !holder.isSettling(message)) expired.push(message);
