@@ -62,9 +62,9 @@ it('goes on with healthy messages, and then with other suspects, when a suspect 
   await publish(numbered(100));
   await start({ handle: ({ id }) => id === 'hangs' && broker.sleep(FOR_EVER) });
   await broker.advance('5s');
-  expect([events.handled.length, group.marks.size]).toEqual([100, 1]);
+  expect([events.handled.length, group.crashMarkers.size]).toEqual([100, 1]);
   await broker.advance('3m');
-  expect([events.handled.at(-1).id, group.marks.size]).toEqual(['suspect', 0]);
+  expect([events.handled.at(-1).id, group.crashMarkers.size]).toEqual(['suspect', 0]);
   expect(events.isolation).toEqual([
     { id: 'hangs', crashes: 0 },
     { id: 'suspect', crashes: 0 },
