@@ -3,9 +3,10 @@ import { retryTopics } from '../topology/names.ts';
 import type { Leased } from './delivery.ts';
 import type { PollTarget } from './group-client.ts';
 
-// A receipt handle has these fields, separated by spaces: the first offset of its pop in that queue, the pop's time, the invisibility,
-// the revive queue, the kind of topic (0, or 1 and 2 for the two retry topics), the broker, the queue, and the offset
-// there and in the commit log. Ours are as the proxy writes them, so that it can renew and release them.
+// A receipt handle has these fields, separated by spaces: the first offset of its pop in that queue, the pop's time,
+// the invisibility, the revive queue, the kind of topic (0, or 1 and 2 for the two retry topics), the broker, the
+// queue, and the offset there and in the commit log. Ours are as the proxy writes them, so that it can renew and
+// release them.
 
 /** An ordered pop has this in place of a revive queue. */
 const ORDERED = '999';

@@ -32,7 +32,10 @@ import { OrderGuard } from './order-guard.ts';
 import { Poller } from './poller.ts';
 import { Registration } from './registration.ts';
 
-/** A retry in place is seconds late, so shorter waits are copies. It is under 1 s, since some of a wait has already passed. */
+/**
+ * A retry in place is seconds late, so shorter waits are copies. It is under 1 s, since some of a wait has already
+ * passed.
+ */
 const SHORTEST_IN_PLACE_MS = 750;
 /** A broker that is frozen must not keep the consumer from the others. */
 const PREPARE_TIMEOUT_MS = 10_000;

@@ -8,7 +8,9 @@ import type { GroupSettings } from '../topology/group.ts';
 import { topicsOf } from '../topology/names.ts';
 import { groupSettings } from '../topology/plan.ts';
 
-/** The proxy's answer to a registration. It is the proxy that enforces the group's settings, so its view is what counts. */
+/**
+ * The proxy's answer to a registration. It is the proxy that enforces the group's settings, so its view is what counts.
+ */
 interface Handshake extends GroupSettings {
   readonly connection: Connection;
   readonly clientId: string;
@@ -67,8 +69,9 @@ export class Registration {
     const connection = this.#proxies.connect();
     const entry = (topic: string, tags: readonly string[]) =>
       new model.SubscriptionEntry().setTopic(connection.resource(topic)).setExpression(tagFilter(tags));
-    // The proxy normally replaces the order and the limit with the group's. When it cannot read the group, as when a broker
-    // is down, it polls with ours. Left unset, they would mean no order, and every message dead-lettered untried.
+    // The proxy normally replaces the order and the limit with the group's. When it cannot read the group, as when a
+    // broker is down, it polls with ours. Left unset, they would mean no order, and every message dead-lettered
+    // untried.
     const subscription = new model.Subscription()
       .setGroup(connection.resource(group))
       .setFifo(consumeMessageOrderly)

@@ -56,7 +56,10 @@ export async function findStranded(
   return (await Promise.all(queues.map(look))).flat();
 }
 
-/** Stores a record again as it is, but as a first delivery. The proxy would refuse some properties that classic producers set. */
+/**
+ * Stores a record again as it is, but as a first delivery. The proxy would refuse some properties that classic
+ * producers set.
+ */
 async function copy(
   admin: Admin,
   record: LogRecord,

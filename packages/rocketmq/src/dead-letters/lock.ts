@@ -1,5 +1,6 @@
-// A subscription's lock, as claim records in the notes topic. Everyone reads that queue in the same order and with the broker's
-// times, so all agree who came first. The broker's own queue lock would not do: it takes over a minute to lapse.
+// A subscription's lock, as claim records in the notes topic. Everyone reads that queue in the same order and with the
+// broker's times, so all agree who came first. The broker's own queue lock would not do: it takes over a minute to
+// lapse.
 import { randomUUID } from 'node:crypto';
 import type { Lock, Route } from '@redeliver/core/driver';
 import { pollUntil } from '@redeliver/core/internal';

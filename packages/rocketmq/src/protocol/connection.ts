@@ -104,7 +104,10 @@ export class Connection {
     });
   }
 
-  /** A long poll, which returns encoded messages. It takes no signal: the broker would go on polling, and hide what it found from everyone. */
+  /**
+   * A long poll, which returns encoded messages. It takes no signal: the broker would go on polling, and hide what it
+   * found from everyone.
+   */
   poll(request: requests.ReceiveMessageRequest, clientId: string): Promise<Buffer[]> {
     return new Promise((resolve, reject) => {
       const { path, requestSerialize } = methods.receiveMessage;
@@ -136,7 +139,10 @@ export class Connection {
     });
   }
 
-  /** Tells the proxy about a client, and resolves to the proxy's settings for it. `ended` is called when the stream ends. */
+  /**
+   * Tells the proxy about a client, and resolves to the proxy's settings for it. `ended` is called when the stream
+   * ends.
+   */
   sendSettings(
     settings: model.Settings,
     clientId: string,

@@ -11,9 +11,13 @@ export interface ControlRecords {
   readonly marks: { readonly entries: readonly (readonly [id: string, message: string | null, at: number])[] };
   /** Retries that the broker hides: the epoch second by which they will be visible, and a count to add to that second. */
   readonly waits: { readonly source: string; readonly until: readonly (readonly [second: number, count: number])[] };
-  /** The receipts of retries that wait long enough to be listed, and the handles of those that an operation has removed. */
+  /**
+   * The receipts of retries that wait long enough to be listed, and the handles of those that an operation has removed.
+   */
   readonly receipts: { readonly source: string; readonly added: readonly Receipt[]; readonly taken: readonly string[] };
-  /** A removal record: dead letters that were redriven or purged. Unlike offsets, commit log positions are never reused. */
+  /**
+   * A removal record: dead letters that were redriven or purged. Unlike offsets, commit log positions are never reused.
+   */
   readonly removed: { readonly queue: string; readonly positions: readonly number[] };
   /** A consumer with a long lease may be holding messages until this time, in epoch milliseconds. */
   readonly lease: { readonly source: string; readonly consumer: string; readonly until: number };

@@ -27,7 +27,10 @@ export interface Layout {
   readonly masters: readonly Master[];
   /** Why there may be more queues than these, in whole sentences. */
   readonly incomplete: string | undefined;
-  /** Whether the missing queues may include the notes topic's, without which removed dead letters cannot be told from the rest. */
+  /**
+   * Whether the missing queues may include the notes topic's, without which removed dead letters cannot be told from
+   * the rest.
+   */
   readonly notesMissing: boolean;
   /** `undefined` if access to them was denied. */
   readonly lists: readonly BrokerList[] | undefined;
