@@ -26,7 +26,7 @@ interface Partition {
 
 /**
  * Writes batches on connections of its own. The client's binding takes one native call and one callback for each message,
- * which cost several times as much as all the rest of a send. It has no schemas, compression, encryption or chunks.
+ * which cost more than all the rest of a send. It has no schemas, compression, encryption or chunks.
  */
 export class DirectProducer {
   readonly #topic: string;
