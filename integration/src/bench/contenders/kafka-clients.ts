@@ -21,7 +21,7 @@ const ignore = (): void => {};
 export const platformatic: Contender = {
   name: '@platformatic/kafka',
   role: 'peer',
-  sizes: { ...NO_RETRIES, publish1: 20_000 },
+  sizes: { ...NO_RETRIES, publish1: 4000 },
   async consume(job) {
     const { Consumer } = load('@platformatic/kafka');
     const consumer = new Consumer({ clientId: 'peer', bootstrapBrokers: [new URL(job.url).host], groupId: job.group });

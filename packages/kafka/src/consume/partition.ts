@@ -1,6 +1,6 @@
 import type { Delivery } from '@redeliver/core/driver';
 import { Queue } from '@redeliver/core/internal';
-import type { Batches } from '../protocol/batches.ts';
+import type { Batches, FetchedBatch } from '../protocol/batches.ts';
 import type { PartitionInfo } from '../protocol/metadata.ts';
 import { detach, type StoredRecord } from '../protocol/records.ts';
 import { KafkaMessage, type Origin } from '../wire.ts';
@@ -47,6 +47,8 @@ export class Partition implements Origin {
   needsCommit = false;
   readonly #options: PartitionOptions;
   readonly #buffer = new Queue<StoredRecord>();
+  /** The batches behind `#buffer`. Decoded late, their records die young and cost the garbage collector little. */
+  readonly #encoded = new Queue<FetchedBatch>();
   #bufferedBytes = 0;
   #fetchedAt = 0;
   /** The offsets that the previous owner left unfinished and that have not been fetched yet, followed by its `next`. */
@@ -82,16 +84,12 @@ export class Partition implements Origin {
     return this.progress.hasRoomFor(head.offset);
   }
 
-  accept({ records, next, leaderEpoch, largestBytes }: Batches, now: number): void {
-    // A record that may wait for long must not keep the whole of its fetch in memory.
-    const heldForLong = !this.isSource || this.keyedPartitions !== undefined;
-    for (const record of records) {
-      if (this.#inherited.size > 0) this.#finishMissingBefore(record.offset);
-      if (this.progress.isFinished(record.offset)) continue;
-      if (this.#inherited.peek() === record.offset) this.#inherited.shift();
-      this.#buffer.push(heldForLong ? detach(record) : record);
-      this.#bufferedBytes += costOf(record);
+  accept({ batches, next, leaderEpoch, largestBytes }: Batches, now: number): void {
+    for (const batch of batches) {
+      this.#encoded.push(batch);
+      this.#bufferedBytes += batch.size;
     }
+    this.#decode();
     this.#finishMissingBefore(next);
     if (next >= this.progress.next) this.leaderEpoch = leaderEpoch ?? this.leaderEpoch;
     this.offset = this.#inherited.peek() ?? next;
@@ -107,12 +105,13 @@ export class Partition implements Origin {
       this.#bufferedBytes -= costOf(record);
       this.needsCommit ||= this.progress.needsCommit(record.offset);
       into.push(new KafkaDelivery(this, record, this.progress.deliver(record.offset)));
+      if (this.#buffer.size === 0) this.#decode();
     }
   }
 
   /** The offset of the next record to deliver, or of the next to fetch. */
   get head(): number {
-    return this.#buffer.peek()?.offset ?? this.offset;
+    return this.#buffer.peek()?.offset ?? this.#encoded.peek()?.firstOffset ?? this.offset;
   }
 
   /** The oldest unfinished offset, if delivery is paused because a commit could not list more unfinished records. */
@@ -130,6 +129,24 @@ export class Partition implements Origin {
   /** Moves the commit past offsets that hold no record to deliver, such as transaction markers. */
   advance(): void {
     this.progress.passTo(this.head);
+  }
+
+  /** Decodes until `#buffer` has a record. It decodes all where records must be copied, or matched with inherited offsets. */
+  #decode(): void {
+    // A record that may wait for long must not keep the whole of its fetch in memory.
+    const heldForLong = !this.isSource || this.keyedPartitions !== undefined;
+    while (this.#encoded.size > 0 && (this.#buffer.size === 0 || heldForLong || this.#inherited.size > 0)) {
+      const { decode, size } = this.#encoded.peek() as FetchedBatch;
+      for (const record of decode()) {
+        if (this.#inherited.size > 0) this.#finishMissingBefore(record.offset);
+        if (this.progress.isFinished(record.offset)) continue;
+        if (this.#inherited.peek() === record.offset) this.#inherited.shift();
+        this.#buffer.push(heldForLong ? detach(record) : record);
+        this.#bufferedBytes += costOf(record);
+      }
+      this.#encoded.shift();
+      this.#bufferedBytes -= size;
+    }
   }
 
   /** An inherited record that a fetch has skipped no longer exists, as after compaction. */

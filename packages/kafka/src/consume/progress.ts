@@ -1,4 +1,5 @@
 import { type Checkpoint, fits } from './checkpoint.ts';
+import { OffsetSet } from './offset-set.ts';
 
 /**
  * How many records past its last commit a crashed consumer may have delivered. If it got further, finding the poison
@@ -18,9 +19,7 @@ export class Progress {
   /** Whether the last commit is out of date. */
   dirty = true;
   #next: number;
-  /** Offsets are added in ascending order, so the first is the lowest. */
-  readonly #unfinished: Set<number>;
-  #lowest: number | undefined;
+  readonly #unfinished: OffsetSet;
   readonly #oneCrashBefore: number;
   readonly #twoCrashesBefore: number;
   readonly #crashMarkers: Map<number, number>;
@@ -30,7 +29,7 @@ export class Progress {
   /** `end` is the end of the partition now. */
   constructor({ running, next, unfinished, oneCrashBefore, twoCrashesBefore, crashMarkers }: Checkpoint, end: number) {
     this.#next = next;
-    this.#unfinished = new Set(unfinished);
+    this.#unfinished = new OffsetSet(unfinished);
     this.#oneCrashBefore = running ? Math.min(end, next + CRASH_WINDOW) : oneCrashBefore;
     this.#twoCrashesBefore = running ? Math.min(oneCrashBefore, next) : twoCrashesBefore;
     this.#crashMarkers = new Map(crashMarkers.filter(([offset]) => this.#unfinished.has(offset)));
@@ -51,8 +50,7 @@ export class Progress {
   }
 
   get firstUnfinished(): number | undefined {
-    this.#lowest ??= this.#unfinished.values().next().value;
-    return this.#lowest;
+    return this.#unfinished.first;
   }
 
   /** Whether it must be committed as unfinished before it runs. */
@@ -72,7 +70,6 @@ export class Progress {
 
   finish(offset: number): void {
     this.#unfinished.delete(offset);
-    if (offset === this.#lowest) this.#lowest = undefined;
     if (this.#crashMarkers.size > 0 || this.#isolated !== undefined) this.clearCrashMarkers(offset);
     this.dirty = true;
   }
@@ -104,7 +101,7 @@ export class Progress {
     return {
       running,
       next: this.#next,
-      unfinished: [...this.#unfinished],
+      unfinished: this.#unfinished.values(),
       oneCrashBefore: this.#oneCrashBefore,
       twoCrashesBefore: this.#twoCrashesBefore,
       crashMarkers,

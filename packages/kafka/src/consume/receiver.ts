@@ -21,7 +21,8 @@ import type { KafkaDelivery } from './partition.ts';
 import { discover } from './takeover.ts';
 
 const LIMITS: ReceiverLimits = {
-  receive: { size: 2000, concurrent: 1 },
+  // Small enough that most deliveries are finished before a garbage collection has to copy them.
+  receive: { size: 400, concurrent: 1 },
   settle: { size: 10_000, concurrent: 1 },
   readAhead: 2000,
   holdMs: SHORTEST_TIER_MS,

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import decodeWithKafkajs from 'kafkajs/src/protocol/recordBatch/v0/decoder.js';
 import { expect, it } from 'vitest';
-import { readBatches, writeBatch } from './batches.ts';
+import { readBatches, recordsOf, writeBatch } from './batches.ts';
 import { decompress, GZIP } from './compression.ts';
 import { Decoder } from './internals.ts';
 import { detach, headersOf, keyOf } from './records.ts';
@@ -23,11 +23,12 @@ const seeded = { seed: 1, numRuns: 50 };
 it('reads what it writes, and ignores a batch that is cut off', async () => {
   const property = fc.asyncProperty(records, fc.boolean(), fc.nat(), async (written, compress, cut) => {
     const batch = writeBatch(written, compress);
-    const { records: read, next } = await readBatches(
+    const { batches: fetched, next } = await readBatches(
       Buffer.concat([batch, batch.subarray(0, cut % batch.length)]),
       0,
       [],
     );
+const read = recordsOf(fetched);
     const fields = read.map(detach).map((each) => ({
       timestamp: each.timestamp,
       key: keyOf(each),
@@ -68,7 +69,8 @@ it('reads up to a batch that is damaged anywhere under its CRC, and then refuses
 it('leaves the rest of a fetch that inflates far for the next read', async () => {
   const batch = writeBatch([{ timestamp: 0, key: null, value: Buffer.alloc(9 << 20), headers: [] }], true);
   const batches = [0, 1, 2].map((offset) => Buffer.from(batch).fill(offset, 7, 8));
-  const { records: read, next } = await readBatches(Buffer.concat(batches), 0, []);
+  const { batches: fetched, next } = await readBatches(Buffer.concat(batches), 0, []);
+const read = recordsOf(fetched);
   expect([read.map(({ offset }) => offset), next]).toEqual([[0, 1], 2]);
 });
 

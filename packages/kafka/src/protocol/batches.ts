@@ -12,8 +12,16 @@ export interface AbortedTransaction {
   readonly firstOffset: number;
 }
 
+/** A batch that has been checked and decompressed. */
+export interface FetchedBatch {
+  readonly firstOffset: number;
+  readonly size: number;
+  /** Its records from the fetch's offset on. */
+  decode(): StoredRecord[];
+}
+
 export interface Batches {
-  readonly records: StoredRecord[];
+  readonly batches: readonly FetchedBatch[];
   /** The offset after the last whole batch, which may be past the last record. */
   readonly next: number;
   /** Of the last whole batch, if there is one. */
@@ -37,13 +45,13 @@ const ATTRIBUTE = { codec: 0x07, appendTime: 0x08, transactional: 0x10, control:
 
 const readInt64 = (bytes: Buffer, at: number): number => bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
 
-export function writeBatch(records: readonly NewRecord[], compress = false, idempotence?: BatchSequence): Buffer {
+export function writeBatch(records: readonly NewRecord[], compress = false, idempotence?: BatchSequence, allocate: (size: number) => Buffer = Buffer.allocUnsafe): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const sizes = records.map(
     (each, index) => 1 + varintSize(each.timestamp - firstTime) + varintSize(index) + sizeOf(each),
   );
   const total = sizes.reduce((sum, size) => sum + varintSize(size) + size, RECORDS_AT);
-  const cursor = new FieldCursor(Buffer.allocUnsafe(total), RECORDS_AT);
+  const cursor = new FieldCursor(allocate(total), RECORDS_AT);
   let maxTime = firstTime;
   records.forEach(({ timestamp, key, value, headers }, index) => {
     maxTime = Math.max(maxTime, timestamp);
@@ -99,7 +107,7 @@ export async function readBatches(
   aborted: readonly AbortedTransaction[],
   where: string,
 ): Promise<Batches> {
-  const records: StoredRecord[] = [];
+  const batches: FetchedBatch[] = [];
   const upcoming = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
   const aborting = new Set<bigint>();
   let next = from;
@@ -133,13 +141,21 @@ export async function readBatches(
     }
 
     const count = bytes.readInt32BE(at + COUNT_AT);
-    const cursor = inflated ? new FieldCursor(inflated, 0) : new FieldCursor(bytes, at + RECORDS_AT);
+    const body = inflated ?? bytes.subarray(at + RECORDS_AT, end);
     const appended = (attributes & ATTRIBUTE.appendTime) !== 0;
     const time = readInt64(bytes, at + (appended ? AT.maxTime : AT.firstTime));
-    for (let left = count; left > 0; left--) {
-      const record = readRecord(cursor, firstOffset, time, appended);
-      if (record.offset >= from) records.push(record);
-    }
+    const decode = (): StoredRecord[] => {
+      const cursor = new FieldCursor(body, 0);
+      const records: StoredRecord[] = [];
+      for (let left = count; left > 0; left--) {
+        const record = readRecord(cursor, firstOffset, time, appended);
+        if (record.offset >= from) records.push(record);
+      }
+      return records;
+    };
+    batches.push({ firstOffset, size: body.length, decode });
   }
-  return { records, next, leaderEpoch, largestBytes };
+  return { batches, next, leaderEpoch, largestBytes };
 }
+
+export const recordsOf = (batches: readonly FetchedBatch[]): StoredRecord[] => batches.flatMap(({ decode }) => decode());

@@ -21,6 +21,11 @@ interface ProducerState {
   readonly producerId: bigint;
   readonly epoch: number;
   readonly sequences: Map<string, number>;
+  /**
+   * The memory for its next request's batches, since fresh memory costs more than encoding them. It is safe to overwrite,
+   * because a state is used again only after a request that has left no batch to resend.
+   */
+  arena: Buffer;
 }
 
 const ALL_REPLICAS = -1;
@@ -29,6 +34,7 @@ const REPLICATION_TIMEOUT_MS = 20_000;
 const FORGOTTEN = /^(OUT_OF_ORDER_SEQUENCE_NUMBER|UNKNOWN_PRODUCER_ID|INVALID_PRODUCER_EPOCH)$/;
 /** A producer id is dropped once it has written to this many partitions, so that deleted topics do not leak memory. */
 const MOST_SEQUENCES = 10_000;
+const LARGEST_ARENA_BYTES = 2 ** 20;
 const ASK_AGAIN_MS = 60_000;
 
 /** A broker that has just started has no producer ids to give for a moment. */
@@ -59,9 +65,14 @@ export class Producer {
     const ask = () => retrying(() => this.#initProducerId(leader), signal, isFetchingIds);
     const state = fresh.length > 0 ? (this.#idle.pop() ?? (await ask())) : undefined;
     const sequenceOf = (batch: Batch): number => state?.sequences.get(nameOf(batch)) ?? 0;
+    let used = 0;
+    const allocate = (size: number): Buffer => {
+      used += size;
+      return state && used <= state.arena.length ? state.arena.subarray(used - size, used) : Buffer.allocUnsafe(size);
+    };
     const errorCodes = await produce(leader, batches, (batch) => {
       signal.throwIfAborted();
-      batch.bytes ??= writeBatch(batch.records, batch.compress, state && { ...state, sequence: sequenceOf(batch) });
+      batch.bytes ??= writeBatch(batch.records, batch.compress, state && { ...state, sequence: sequenceOf(batch) }, allocate);
       return batch.bytes;
     });
     const results = batches.map((batch) => {
@@ -76,7 +87,11 @@ export class Producer {
       return result;
     });
     const usable = state && state.sequences.size < MOST_SEQUENCES;
-    if (usable && results.every(({ status }) => status !== 'failed')) this.#idle.push(state);
+    if (!usable || results.some(({ status }) => status === 'failed')) return results;
+    if (state.arena.length < used && used <= LARGEST_ARENA_BYTES) {
+      state.arena = Buffer.allocUnsafeSlow(Math.min(2 * used, LARGEST_ARENA_BYTES));
+    }
+    this.#idle.push(state);
     return results;
   }
 
@@ -97,7 +112,7 @@ export class Producer {
       return undefined;
     }
     check(errorCode, 'The request for a producer id');
-    return { ...state, sequences: new Map() };
+    return { ...state, sequences: new Map(), arena: Buffer.alloc(0) };
   }
 }
 

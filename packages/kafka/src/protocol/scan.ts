@@ -1,4 +1,5 @@
 import { check, topicNamed, typeOf } from '../errors.ts';
+import { recordsOf } from './batches.ts';
 import type { Cluster } from './cluster.ts';
 import { fetch } from './fetch.ts';
 import { leaderOf } from './metadata.ts';
@@ -36,10 +37,10 @@ export class Scan {
       const [answer] = await fetch(leader, [{ info: range, offset: start, maxBytes: FETCH_BYTES }], 0);
       // A throttled fetch returns no partitions.
       if (answer) check(answer.errorCode, topicNamed(topic));
-      const { records = [], next = start } = (await answer?.read()) ?? {};
+      const { batches = [], next = start } = (await answer?.read()) ?? {};
       this.#left[0] = { ...range, start: next };
       this.#stale = next === start;
-      return { topic, partition, records: records.filter(({ offset }) => offset < end) };
+      return { topic, partition, records: recordsOf(batches).filter(({ offset }) => offset < end) };
     } catch (cause) {
       this.#stale = true;
       // Retention or another run has deleted what was next.

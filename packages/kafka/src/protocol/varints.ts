@@ -37,7 +37,7 @@ export class FieldCursor {
 
   writeVarint(value: number): void {
     let rest = zigzag(value);
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes[this.at++] = (rest % 128) | 0x80;
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes[this.at++] = (rest & 0x7f) | 0x80;
     this.bytes[this.at++] = rest;
   }
 
@@ -52,7 +52,7 @@ export class FieldCursor {
 }
 
 const zigzag = (value: number): number => (value < 0 ? -2 * value - 1 : 2 * value);
-const lengthOf = (value: Bytes): number => (value === null ? -1 : Buffer.byteLength(value));
+const lengthOf = (value: Bytes): number => (typeof value === 'string' ? Buffer.byteLength(value) : (value?.length ?? -1));
 
 export function varintSize(value: number): number {
   let size = 1;
