@@ -23,9 +23,10 @@ async function fetched(topic: string, timestamps: number[], delayMs = 0, checkpo
 function holding(...partitions: Partition[]) {
   const store = vi.fn(async (_commits) => {});
   const failed = vi.fn();
-  const assignment = new Assignment(store, partitions, failed);
+  const resumed = vi.fn();
+  const assignment = new Assignment(store, partitions, failed, resumed);
   const ids = (max: number, now = 0) => assignment.deliver(max, now).map(({ id }) => id);
-  return { assignment, store, failed, ids, last: () => store.mock.lastCall?.[0] };
+  return { assignment, store, failed, resumed, ids, last: () => store.mock.lastCall?.[0] };
 }
 
 it('delivers due retries first, withholds the others, and takes the sources in turn', async () => {
@@ -70,6 +71,16 @@ it('repeats a commit that has failed, and makes none once it is abandoned', asyn
   assignment.abandon();
   await vi.runAllTimersAsync();
   expect(store).toHaveBeenCalledTimes(2);
+});
+
+it('delivers only so many records while commits fail, and resumes after one succeeds', async () => {
+  const { assignment, store, resumed, ids } = holding(await fetched('source', Array(500).fill(0)));
+  vi.useFakeTimers();
+  store.mockRejectedValueOnce(new Error('no coordinator'));
+  await expect(assignment.commit()).rejects.toThrow();
+  expect([ids(100).length, ids(100).length, ids(100).length, assignment.hasReady(0)]).toEqual([100, 100, 0, false]);
+  await vi.runAllTimersAsync();
+  expect([resumed.mock.calls.length, ids(500).length]).toEqual([1, 300]);
 });
 
 it('backs up only the partitions that have moved', async () => {

@@ -1,4 +1,5 @@
 import { RedeliverError } from '@redeliver/core/driver';
+import { reconnectDelayMs } from '@redeliver/core/internal';
 import { nameOf } from '../protocol/requests.ts';
 import type { Backup } from './backups.ts';
 import type { KafkaDelivery, Partition } from './partition.ts';
@@ -7,6 +8,8 @@ type Store = (commits: readonly Backup[]) => Promise<void>;
 
 const COMMIT_DELAY_MS = 100;
 const COMMIT_AGAIN_MS = 1000;
+/** While commits fail, delivery pauses after this many records. They all run again if the group goes on without us. */
+const MOST_UNCOMMITTED = 200;
 const STALL_MS = 20_000;
 
 /** The partitions that this consumer holds during one generation of its group, and their commits. */
@@ -15,20 +18,24 @@ export class Assignment {
   readonly #store: Store;
   readonly #backedUp = new Map<string, string>();
   readonly #failed: (cause: unknown) => void;
+  readonly #resumed: () => void;
   readonly #held: ReadonlySet<Partition>;
   readonly #retries: readonly Partition[];
   readonly #sources: Partition[];
   readonly #blocks = new Map<Partition, { readonly offset: number | undefined; reportAt: number }>();
   #running = true;
+  #failedCommits = 0;
+  #deliveredSinceCommit = 0;
   #timer: NodeJS.Timeout | undefined;
   #committing: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
-  /** `failed` is called when a background commit fails. */
-  constructor(store: Store, partitions: readonly Partition[], failed: (cause: unknown) => void) {
+  /** `failed` is called when a background commit fails, and `resumed` when one ends a pause in delivery. */
+  constructor(store: Store, partitions: readonly Partition[], failed: (cause: unknown) => void, resumed: () => void) {
     this.partitions = partitions;
     this.#store = store;
     this.#failed = failed;
+    this.#resumed = resumed;
     this.#held = new Set(partitions);
     this.#retries = partitions.filter(({ isSource }) => !isSource);
     this.#sources = partitions.filter(({ isSource }) => isSource);
@@ -39,7 +46,7 @@ export class Assignment {
   }
 
   hasReady(now: number): boolean {
-    return this.partitions.some((each) => each.hasReady(now));
+    return !this.#paused && this.partitions.some((each) => each.hasReady(now));
   }
 
   /** When the next waiting retry is due. */
@@ -50,6 +57,7 @@ export class Assignment {
   /** Due retries first, the longest due before the others, and then the source's partitions in turn. */
   deliver(max: number, now: number): KafkaDelivery[] {
     const deliveries: KafkaDelivery[] = [];
+    if (this.#paused) return deliveries;
     const due = this.#retries.filter((each) => each.hasReady(now)).sort((a, b) => a.dueAt - b.dueAt);
     for (const partition of due) partition.deliver(deliveries, max, now);
     for (let left = this.#sources.length; left > 0 && deliveries.length < max; left--) {
@@ -57,6 +65,7 @@ export class Assignment {
       this.#sources.push(partition);
       partition.deliver(deliveries, max, now);
     }
+    this.#deliveredSinceCommit += deliveries.length;
     return deliveries;
   }
 
@@ -82,10 +91,7 @@ export class Assignment {
     if (this.#timer || !this.#running) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      this.commit().catch((cause) => {
-        if (this.#running) this.#failed(cause);
-        this.commitSoon(COMMIT_AGAIN_MS);
-      });
+      this.commit().catch((cause) => this.#running && this.#failed(cause));
     }, delayMs);
   }
 
@@ -118,6 +124,10 @@ export class Assignment {
     clearTimeout(this.#timer);
   }
 
+  get #paused(): boolean {
+    return this.#failedCommits > 0 && this.#deliveredSinceCommit >= MOST_UNCOMMITTED;
+  }
+
   async #commit(): Promise<void> {
     this.#queued = undefined;
     for (const partition of this.partitions) partition.advance();
@@ -130,8 +140,13 @@ export class Assignment {
     });
     try {
       await this.#store(commits);
+      const paused = this.#paused;
+      this.#failedCommits = 0;
+      this.#deliveredSinceCommit = 0;
+      if (paused) this.#resumed();
     } catch (cause) {
       for (const { progress } of changed) progress.dirty = true;
+      this.commitSoon(Math.min(reconnectDelayMs(++this.#failedCommits), COMMIT_AGAIN_MS));
       throw cause;
     }
   }

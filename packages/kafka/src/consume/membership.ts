@@ -13,7 +13,7 @@ import type { TopicMap } from '../protocol/metadata.ts';
 import { retrying } from '../protocol/retrying.ts';
 import type { Client } from '../sender.ts';
 import { Assignment } from './assignment.ts';
-import { backUp } from './backups.ts';
+import { type Backup, backUp } from './backups.ts';
 import { Fetcher } from './fetcher.ts';
 import { keepAlive } from './heartbeats.ts';
 import type { InstanceId } from './instance-id.ts';
@@ -167,7 +167,8 @@ export class Membership {
     const { partitions, leaderless, warnings } = await retrying(take, ended);
     if (serving.aborted) return;
     warnings.forEach(this.#warn);
-    const assignment = new Assignment((commits) => this.#member.commit(generation, commits), partitions, this.#warn);
+    const store = (commits: readonly Backup[]) => this.#member.commit(generation, commits);
+    const assignment = new Assignment(store, partitions, this.#warn, () => this.changes.notify());
     this.assignment = assignment;
     // Commit `running` before any handler starts, or a crash would look like a clean stop.
     await retrying(() => assignment.commit(), ended);

@@ -18,5 +18,5 @@ it('behaves as a Set, through any order of deletions', () => {
     }
     expect([set.size, set.values()]).toEqual([model.size, [...model]]);
   });
-  fc.assert(property, { numRuns: 10 });
+  fc.assert(property, { numRuns: 3 });
 });

@@ -28,7 +28,7 @@ it('reads what it writes, and ignores a batch that is cut off', async () => {
       0,
       [],
     );
-const read = recordsOf(fetched);
+    const read = recordsOf(fetched);
     const fields = read.map(detach).map((each) => ({
       timestamp: each.timestamp,
       key: keyOf(each),
@@ -70,7 +70,7 @@ it('leaves the rest of a fetch that inflates far for the next read', async () =>
   const batch = writeBatch([{ timestamp: 0, key: null, value: Buffer.alloc(9 << 20), headers: [] }], true);
   const batches = [0, 1, 2].map((offset) => Buffer.from(batch).fill(offset, 7, 8));
   const { batches: fetched, next } = await readBatches(Buffer.concat(batches), 0, []);
-const read = recordsOf(fetched);
+  const read = recordsOf(fetched);
   expect([read.map(({ offset }) => offset), next]).toEqual([[0, 1], 2]);
 });
 

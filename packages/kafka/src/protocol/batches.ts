@@ -45,7 +45,12 @@ const ATTRIBUTE = { codec: 0x07, appendTime: 0x08, transactional: 0x10, control:
 
 const readInt64 = (bytes: Buffer, at: number): number => bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
 
-export function writeBatch(records: readonly NewRecord[], compress = false, idempotence?: BatchSequence, allocate: (size: number) => Buffer = Buffer.allocUnsafe): Buffer {
+export function writeBatch(
+  records: readonly NewRecord[],
+  compress = false,
+  idempotence?: BatchSequence,
+  allocate: (size: number) => Buffer = Buffer.allocUnsafe,
+): Buffer {
   const firstTime = records[0]?.timestamp ?? 0;
   const sizes = records.map(
     (each, index) => 1 + varintSize(each.timestamp - firstTime) + varintSize(index) + sizeOf(each),
@@ -158,4 +163,5 @@ export async function readBatches(
   return { batches, next, leaderEpoch, largestBytes };
 }
 
-export const recordsOf = (batches: readonly FetchedBatch[]): StoredRecord[] => batches.flatMap(({ decode }) => decode());
+export const recordsOf = (batches: readonly FetchedBatch[]): StoredRecord[] =>
+  batches.flatMap(({ decode }) => decode());

@@ -72,7 +72,12 @@ export class Producer {
     };
     const errorCodes = await produce(leader, batches, (batch) => {
       signal.throwIfAborted();
-      batch.bytes ??= writeBatch(batch.records, batch.compress, state && { ...state, sequence: sequenceOf(batch) }, allocate);
+      batch.bytes ??= writeBatch(
+        batch.records,
+        batch.compress,
+        state && { ...state, sequence: sequenceOf(batch) },
+        allocate,
+      );
       return batch.bytes;
     });
     const results = batches.map((batch) => {

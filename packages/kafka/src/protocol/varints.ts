@@ -52,7 +52,8 @@ export class FieldCursor {
 }
 
 const zigzag = (value: number): number => (value < 0 ? -2 * value - 1 : 2 * value);
-const lengthOf = (value: Bytes): number => (typeof value === 'string' ? Buffer.byteLength(value) : (value?.length ?? -1));
+const lengthOf = (value: Bytes): number =>
+  typeof value === 'string' ? Buffer.byteLength(value) : (value?.length ?? -1);
 
 export function varintSize(value: number): number {
   let size = 1;
