@@ -24,8 +24,8 @@ export interface Publisher {
 
 export interface Contender {
   readonly name: string;
-  /** A `variant` is Redeliver with a setting that is not the default. */
-  readonly role: 'ours' | 'variant' | 'peer' | 'hand-tuned';
+  /** A `variant` is Redeliver with a setting that is not the default. A `reference` is shown, but enters no ratio. */
+  readonly role: 'ours' | 'variant' | 'peer' | 'hand-tuned' | 'reference';
   /** Fewer messages than the suite's, where it would take too long. With 0 it sits that workload out. */
   readonly sizes?: Partial<Record<Workload, number>>;
   consume(job: Job): Promise<Stop>;

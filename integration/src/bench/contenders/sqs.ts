@@ -1,4 +1,6 @@
-import { type BatchResultErrorEntry, SQS } from '@aws-sdk/client-sqs';
+import { type BatchResultErrorEntry, type ChangeMessageVisibilityBatchRequest, type DeleteMessageBatchRequest, type ReceiveMessageRequest, type ReceiveMessageResult, type SendMessageBatchRequest, SQS } from '@aws-sdk/client-sqs';
+import aws4 from 'aws4';
+import { Pool } from 'undici';
 import { Consumer } from 'sqs-consumer';
 import { type Message, Squiss } from 'squiss-ts';
 import { gather, loops, Slots, slices, times } from '../by-hand.ts';
@@ -8,23 +10,28 @@ import { CONCURRENCY, RETRY_MS } from '../workloads.ts';
 const BATCH = 10;
 const RETRY_SECONDS = RETRY_MS / 1000;
 
-/** Every contender's client has the settings that save the SDK's CPU time. */
-function open({ url, source }: Target): { sqs: SQS; queueUrl: string } {
-  const { username, password, hostname, searchParams } = new URL(url);
+function addressOf({ url, source }: Target) {
+  const { username: accessKeyId, password: secretAccessKey, hostname: region, searchParams } = new URL(url);
   const endpoint = searchParams.get('endpoint') as string;
+  return { endpoint, region, credentials: { accessKeyId, secretAccessKey }, queueUrl: `${endpoint}/000000000000/${source}` };
+}
+
+/** Every contender's client has the settings that save the SDK's CPU time. */
+function open(target: Target): { sqs: SQS; queueUrl: string } {
+  const { queueUrl, ...address } = addressOf(target);
   const sqs = new SQS({
-    endpoint,
-    region: hostname,
-    credentials: { accessKeyId: username, secretAccessKey: password },
+    ...address,
     useQueueUrlAsEndpoint: false,
     cacheMiddleware: true,
     md5: false,
     requestHandler: { httpAgent: { keepAlive: true, maxSockets: 1000 } },
   });
-  return { sqs, queueUrl: `${endpoint}/000000000000/${source}` };
+  return { sqs, queueUrl };
 }
 
-function check({ Failed }: { Failed?: BatchResultErrorEntry[] | undefined }): void {
+type Batched = { Failed?: BatchResultErrorEntry[] | undefined };
+
+function check({ Failed }: Batched): void {
   if (Failed?.length) throw new Error(Failed[0]?.Message);
 }
 
@@ -71,7 +78,7 @@ function squissFor(target: Target): Squiss {
 const squiss: Contender = {
   name: 'squiss-ts',
   role: 'peer',
-  sizes: { variable: 2000 },
+  sizes: { publish1: 2000, noop: 6000, variable: 2000 },
   async consume(job) {
     const instances = times(CONCURRENCY / BATCH, () => squissFor(job));
     const run = async (message: Message): Promise<void> => {
@@ -94,9 +101,39 @@ const squiss: Contender = {
   },
 };
 
-const handTuned: Contender = {
-  name: 'hand-tuned',
-  role: 'hand-tuned',
+/** The calls that a hand-tuned loop makes. */
+interface Api {
+  receiveMessage(input: ReceiveMessageRequest): Promise<ReceiveMessageResult>;
+  deleteMessageBatch(input: DeleteMessageBatchRequest): Promise<Batched>;
+  changeMessageVisibilityBatch(input: ChangeMessageVisibilityBatchRequest): Promise<Batched>;
+  sendMessageBatch(input: SendMessageBatchRequest): Promise<Batched>;
+  destroy(): void;
+}
+
+/** SQS's JSON protocol without the SDK, and so without its credential providers, clock correction or errors. */
+function openWithoutSdk(target: Target): { sqs: Api; queueUrl: string } {
+  const { endpoint, region, credentials, queueUrl } = addressOf(target);
+  const { host } = new URL(endpoint);
+  const pool = new Pool(endpoint);
+  const call = (action: string) => async (input: object) => {
+    const body = JSON.stringify(input);
+    const unsigned = { 'content-type': 'application/x-amz-json-1.0', 'x-amz-target': `AmazonSQS.${action}` };
+    const { headers } = aws4.sign({ host, service: 'sqs', region, body, headers: unsigned }, credentials);
+    const answer = await pool.request({ method: 'POST', path: '/', body, headers: headers as Record<string, string> });
+    if (answer.statusCode !== 200) throw new Error(await answer.body.text());
+    return (await answer.body.json()) as object;
+  };
+  const sqs = {
+    receiveMessage: call('ReceiveMessage'),
+    deleteMessageBatch: call('DeleteMessageBatch'),
+    changeMessageVisibilityBatch: call('ChangeMessageVisibilityBatch'),
+    sendMessageBatch: call('SendMessageBatch'),
+    destroy: () => void pool.destroy(),
+  };
+  return { sqs, queueUrl };
+}
+
+const loopOn = (open: typeof openWithoutSdk): Pick<Contender, 'consume' | 'publisher'> => ({
   async consume(job) {
     const { sqs, queueUrl: QueueUrl } = open(job);
     const slots = new Slots(job);
@@ -126,16 +163,27 @@ const handTuned: Contender = {
     const { sqs, queueUrl: QueueUrl } = open(target);
     const send = (batch: string[]) =>
       sqs.sendMessageBatch({ QueueUrl, Entries: batch.map((MessageBody, index) => ({ Id: `${index}`, MessageBody })) });
+    // Callers that have one message each share requests.
+    const share = gather<{ body: string; resolve(sent: Promise<void>): void }>(BATCH, 1, (calls) => {
+      const sent = send(calls.map(({ body }) => body)).then(check);
+      for (const { resolve } of calls) resolve(sent);
+    });
     return {
-      send: (bodies) => Promise.all(slices(bodies, BATCH).map((batch) => send(batch).then(check))),
+      send: (bodies) =>
+        bodies.length === 1
+          ? new Promise<void>((resolve) => share({ body: bodies[0] as string, resolve }))
+          : Promise.all(slices(bodies, BATCH).map((batch) => send(batch).then(check))),
       stop: async () => sqs.destroy(),
     };
   },
-};
+});
+
+const handTuned: Contender = { name: 'hand-tuned', role: 'hand-tuned', ...loopOn(open) };
+const withoutSdk: Contender = { name: 'undici and aws4', role: 'reference', ...loopOn(openWithoutSdk) };
 
 export const suite: Suite = {
   // ElasticMQ rebuilds a queue for each retry, so the failing backlogs are short.
   sizes: { publish: 8000, noop: 6000, variable: 5000, fail10: 3000, fail100: 2000 },
-  contenders: [redeliver('sqs'), sqsConsumer, squiss, handTuned],
+  contenders: [redeliver('sqs'), sqsConsumer, squiss, handTuned, withoutSdk],
   awaitsAcks: true,
 };
