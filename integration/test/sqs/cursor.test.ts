@@ -33,10 +33,10 @@ async function letters(broker: Parameters<typeof bind>[0], name: string, count: 
     removes = (_: number) => false as boolean,
     purpose = 'remove' as 'read' | 'remove',
     limit = Infinity,
-    mostAside = 1000,
+    mostSkipped = 1000,
     each = async () => {},
   } = {}) {
-    const cursor = await openCursor(topology, purpose, signal, mostAside);
+    const cursor = await openCursor(topology, purpose, signal, mostSkipped);
     const seen = [];
     while (seen.length < limit) {
       const page = await cursor.next(25, signal);
@@ -80,10 +80,10 @@ const denying =
 describe.concurrent('the dead-letter cursor', () => {
   it('gets past the in-flight cap, and keeps the ids and times of what it rotates', async ({ base: name, connect }) => {
     const { dead, pass } = await letters((await connect({ rule: inFlightLimit(100) })).broker, name, 240);
-    const first = await pass({ mostAside: 40, removes: (number) => number % 3 === 0 });
+    const first = await pass({ mostSkipped: 40, removes: (number) => number % 3 === 0 });
     expect(first).toMatchObject({ texts: numbered(240), partial: undefined });
 
-    const second = await pass({ mostAside: 40 });
+    const second = await pass({ mostSkipped: 40 });
     const identities = (all: typeof first.seen) =>
       all.map((each) => `${textOf(each)} ${each.id} ${each.storedAt}`).sort();
     expect(identities(second.seen)).toEqual(identities(first.seen.filter((letter) => Number(textOf(letter)) % 3)));
@@ -96,7 +96,7 @@ describe.concurrent('the dead-letter cursor', () => {
   for (const denied of [/Send/, /Delete/]) {
     it(`is partial, and copies nothing, for a role that may not ${denied.source}`, async ({ base: name, connect }) => {
       const { dead, pass } = await letters((await connect({ rule: denying(denied) })).broker, name, 120);
-      expect((await pass({ mostAside: 20 })).partial).toMatch(/hold 20 letters/);
+      expect((await pass({ mostSkipped: 20 })).partial).toMatch(/hold 20 letters/);
       expect(await bare.attributes(dead)).toMatchObject({ ApproximateNumberOfMessages: '120' });
     });
   }
@@ -113,7 +113,7 @@ describe.concurrent('the dead-letter cursor', () => {
     connect,
   }) => {
     const { broker, calls } = await connect({ rule: inFlightLimit(60) });
-    const read = { purpose: 'read', mostAside: 20 } as const;
+    const read = { purpose: 'read', mostSkipped: 20 } as const;
     expect(await (await letters(broker, name, 90)).pass(read)).toMatchObject({
       texts: numbered(90),
       partial: undefined,

@@ -71,7 +71,7 @@ describe.concurrent('lambdaHandler', () => {
 
         const letters = await bare.drain(dead);
         expect(letters.map((letter) => letter.Body).sort()).toEqual(['hopeless', 'refused']);
-        if (fifo) expect(readTable(await bare.peek(`${name}-fifo-marks.fifo`), []).topics.size).toBe(0);
+        if (fifo) expect(readTable(await bare.peek(`${name}-fifo-marks.fifo`), []).entries.size).toBe(0);
       });
     }
   }

@@ -62,7 +62,7 @@ describe.concurrent("a group's records", () => {
     expect(await append('after')).toEqual(['before', 'dying', 'after']);
   });
 
-  it('take in the crash marks of release 0.1.0', async ({ base: name, connect }) => {
+  it('take in the crash markers of release 0.1.0', async ({ base: name, connect }) => {
     const { mark } = await open((await connect({ rule: atMostAPoll(3) })).broker, name);
     const old = numbered(14).map((id) => ({ MessageBody: `${+id < 12 ? id : 'fatal'} 1 ${id}`, MessageGroupId: id }));
     await bare.send(`${name}-marks.fifo`, old);

@@ -3,6 +3,8 @@ import { abortable, sleep, systemClock } from '@redeliver/core/driver';
 import { reconnectDelayMs } from '@redeliver/core/internal';
 import { classify, isWorthRepeating } from './errors.ts';
 import type { Settings } from './options.ts';
+import { useFastPath } from './protocol/fast-path.ts';
+import { HttpPool } from './protocol/http.ts';
 
 /** Any of the SDK's commands, known by its output. */
 interface Command<Output> {
@@ -10,9 +12,6 @@ interface Command<Output> {
 }
 
 type AnyCommand = Parameters<SQSClient['send']>[0];
-
-// Every subscription keeps a poll open, so a fixed pool of sockets would let polls starve deletes.
-const AGENT = { keepAlive: true, maxSockets: Number.POSITIVE_INFINITY };
 
 /** For a request that SQS did not act on. `provision` makes a dozen, and one that is throttled must not fail them all. */
 const TRIES = 3;
@@ -25,8 +24,17 @@ const DEFAULTS: SQSClientConfig = {
   md5: false,
   // A signed request goes only where the user pointed it.
   useQueueUrlAsEndpoint: false,
-  requestHandler: { connectionTimeout: 5000, socketTimeout: 30_000, httpAgent: AGENT, httpsAgent: AGENT },
 };
+
+function clientOf(config: SQSClientConfig): SQSClient {
+  const pool = new HttpPool();
+  const client = new SQSClient({ ...DEFAULTS, requestHandler: pool.handlerOptions, ...config });
+  // Any other setting may be one that the fast path would skip, such as a proxy or a logger. In Lambda the SDK adds each
+  // invocation's trace header.
+  const plain = Object.keys(config).every((name) => ['region', 'endpoint', 'credentials'].includes(name));
+  if (plain && !process.env.AWS_LAMBDA_FUNCTION_NAME) useFastPath(client, pool);
+  return client;
+}
 
 /** The SDK's client, with coded errors. */
 export class Connection {
@@ -43,7 +51,7 @@ export class Connection {
     this.#settings = settings;
   }
 
-  /** `cached` must be false for a command with middleware of its own. */
+  /** `cached` must be false for a command with middleware of its own, which the SDK's cache would ignore. */
   async call<Output>(queue: string, command: Command<Output>, signal: AbortSignal, cached = true): Promise<Output> {
     for (let tries = 1; ; tries++) {
       signal.throwIfAborted();
@@ -63,7 +71,7 @@ export class Connection {
   #send(command: AnyCommand, abortSignal: AbortSignal, cached: boolean): Promise<unknown> {
     const { client, config } = this.#settings;
     if (client) return client.send(command, { abortSignal });
-    this.#own ??= new SQSClient({ ...DEFAULTS, ...config });
+    this.#own ??= clientOf(config);
     // A signal would turn the SDK's cache off. An abandoned request ends with its socket's timeout, or with `close`.
     return this.#own.send(command, cached ? undefined : { abortSignal });
   }

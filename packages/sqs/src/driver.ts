@@ -6,14 +6,14 @@ import { receiverOf } from './consume/receiver.ts';
 import { openCursor } from './dead-letters/cursor.ts';
 import { lock } from './dead-letters/lock.ts';
 import { repliesIn } from './dead-letters/replies.ts';
-import { unlessOutOfReach } from './errors.ts';
+import { unlessMissingOrDenied } from './errors.ts';
 import { type Settings, type SqsOptions, settingsOf } from './options.ts';
 import { depthOf, maxBytesOf, retentionMsOf } from './protocol/attributes.ts';
 import { LAG_MS } from './protocol/limits.ts';
 import { SqsQueue } from './protocol/queue.ts';
 import { Records } from './protocol/records.ts';
 import { entryOf, sendAll } from './sender.ts';
-import { isForeign, urlBeside } from './topology/accounts.ts';
+import { isInOtherAccount, siblingUrl } from './topology/accounts.ts';
 import { partitionOf } from './topology/iam.ts';
 import { inspect } from './topology/inspect.ts';
 import { isFifo, isUrl, queueAt, queuesOf } from './topology/names.ts';
@@ -24,7 +24,7 @@ import { FIFO_RULES, STANDARD_RULES } from './wire.ts';
 
 export interface SqsDriver extends Driver {
   topologyOf(route: Route): Topology;
-  /** None if their queue is missing, or out of this role's reach. */
+  /** None if their queue is missing, or denied to this role. */
   recordsOf(route: Route, signal: AbortSignal): Promise<Records | undefined>;
 }
 
@@ -66,24 +66,25 @@ function driverOf(settings: Settings): SqsDriver {
   const queueNamed = (nameOrUrl: string): SqsQueue => cached(nameOrUrl, () => new SqsQueue(connection, nameOrUrl));
 
   function topologyOf(route: Route): Topology {
-    const { queue: source, deadLetters, marks } = queuesOf(route);
-    const beside = (name: string, adopted: boolean): SqsQueue => {
+    const { queue: source, deadLetters, records } = queuesOf(route);
+    const sibling = (name: string, adopted: boolean): SqsQueue => {
       if (!isUrl(source) || isUrl(name)) return queueNamed(name);
-      const locate = (signal: AbortSignal): Promise<string> => urlBeside(connection, source, { name, adopted }, signal);
+      const locate = (signal: AbortSignal): Promise<string> =>
+        siblingUrl(connection, source, { name, adopted }, signal);
       return cached(`${source} ${name}`, () => new SqsQueue(connection, name, locate));
     };
     return {
       route,
       native,
       queue: queueNamed(source),
-      deadLetters: beside(deadLetters, route.names.deadLetters !== undefined),
-      marks: native ? undefined : beside(marks, false),
+      deadLetters: sibling(deadLetters, route.names.deadLetters !== undefined),
+      records: native ? undefined : sibling(records, false),
     };
   }
 
   async function recordsOf(route: Route, signal: AbortSignal): Promise<Records | undefined> {
-    const { marks } = topologyOf(route);
-    return marks && (await marks.url(signal).catch(unlessOutOfReach)) ? new Records(marks) : undefined;
+    const { records: queue } = topologyOf(route);
+    return queue && (await queue.url(signal).catch(unlessMissingOrDenied)) ? new Records(queue) : undefined;
   }
 
   return {
@@ -94,7 +95,7 @@ function driverOf(settings: Settings): SqsDriver {
     server,
     plan: (route) => ({ ...planOf(route, native, partitionOf(settings)), ...(!local && { countLagMs: LAG_MS }) }),
     provision: async (route, signal) =>
-      provision(topologyOf(route), await isForeign(connection, queuesOf(route).queue, signal), signal),
+      provision(topologyOf(route), await isInOtherAccount(connection, queuesOf(route).queue, signal), signal),
     inspect: (route, signal) => inspect(topologyOf(route), signal),
 
     async count(route, signal) {
@@ -122,7 +123,7 @@ function driverOf(settings: Settings): SqsDriver {
       const { queue } = topologyOf(route);
       await queue.url(signal);
       const [attributes = {}, records] = await Promise.all([
-        queue.attributes(signal).catch(unlessOutOfReach),
+        queue.attributes(signal).catch(unlessMissingOrDenied),
         recordsOf(route, signal),
       ]);
       const marks = records && crashMarkersIn(records);

@@ -26,7 +26,7 @@ const isSkewed = ({ name, message, $metadata }: SdkError): boolean =>
   $metadata?.clockSkewCorrected === true || SKEWED.test(`${name} ${message}`);
 
 /**
- * Names a failed call, or a failed entry of a batch. `server` and `queue` are for the message. `hadCredentials` tells a
+ * Gives a failed call, or a failed entry of a batch, its code. `server` and `queue` are for the message. `hadCredentials` tells a
  * provider that is down from credentials that were never set up.
  */
 export function classify(thrown: unknown, server: string, queue: string, hadCredentials = true): RedeliverError {
@@ -73,12 +73,12 @@ export function throwIfFailed(results: readonly Result[]): void {
   for (const result of results) if ('cause' in result) throw result.cause;
 }
 
-/** `undefined` for what is not there. */
+/** For `catch`: turns a missing queue into `undefined`. */
 export function unlessMissing(thrown: unknown): undefined {
   if (!hasCode(thrown, 'NOT_PROVISIONED')) throw thrown;
 }
 
-/** `undefined` for what is not there, or not ours to see. */
-export function unlessOutOfReach(thrown: unknown): undefined {
+/** For `catch`: turns a queue that is missing, or denied to this role, into `undefined`. */
+export function unlessMissingOrDenied(thrown: unknown): undefined {
   if (!hasCode(thrown, 'NOT_PROVISIONED', 'ACCESS_DENIED')) throw thrown;
 }

@@ -37,9 +37,9 @@ export async function sendAll(queue: SqsQueue, entries: readonly Entry[], signal
   await queue.url(signal);
 
   const stopped = new Map<string | undefined, Result>();
-  for (const wave of queue.fifo ? wavesOf(sendable) : [sendable]) {
-    for (const item of wave) item.result = stopped.get(item.entry.MessageGroupId);
-    const due = wave.filter((item) => !item.result);
+  for (const round of queue.fifo ? roundsOf(sendable) : [sendable]) {
+    for (const item of round) item.result = stopped.get(item.entry.MessageGroupId);
+    const due = round.filter((item) => !item.result);
     const batches = chunks(due, { count: BATCH, bytes: MAX_BYTES, sizeOf: (item) => item.bytes });
     // Requests that start together pass through the SDK in step, which takes a third less CPU time than a pool does.
     while (batches.length > 0) {
@@ -50,17 +50,17 @@ export async function sendAll(queue: SqsQueue, entries: readonly Entry[], signal
   return items.map((item) => item.result as Result);
 }
 
-/** Every group's first, then every group's second. A batch can fail in part, so two of one group could swap in it. */
-function wavesOf(items: readonly Item[]): Item[][] {
-  const waves: Item[][] = [];
+/** Every group's first message, then every group's second. Two of a group in one batch could swap, if only the first failed. */
+function roundsOf(items: readonly Item[]): Item[][] {
+  const rounds: Item[][] = [];
   const lengths = new Map<string | undefined, number>();
   for (const item of items) {
     const position = lengths.get(item.entry.MessageGroupId) ?? 0;
     lengths.set(item.entry.MessageGroupId, position + 1);
-    waves[position] ??= [];
-    waves[position].push(item);
+    rounds[position] ??= [];
+    rounds[position].push(item);
   }
-  return waves;
+  return rounds;
 }
 
 async function sendBatch(queue: SqsQueue, batch: readonly Item[], signal: AbortSignal): Promise<void> {

@@ -6,7 +6,7 @@ import { asBuffer } from '@redeliver/core/internal';
 import { MAX_ATTRIBUTES } from './protocol/limits.ts';
 import type { Entry } from './protocol/queue.ts';
 
-/** On a dead letter that was sent to the back of its queue: what SQS had recorded about the original. */
+/** On a dead letter that was sent to the back of its queue: the original's id, time and source queue. */
 export const ORIGIN_ATTRIBUTE = 'redeliver-origin';
 /** A FIFO queue wants a group for every message. One without a key gets a group of its own, which starts with this. */
 const KEYLESS = 'redeliver-keyless-';
@@ -27,7 +27,7 @@ export const STANDARD_RULES: WireRules = {
   maxHeaders: MAX_ATTRIBUTES,
   // A hundred requests, which leaves a slow link or a busy process room within one deadline.
   maxPerSend: 1000,
-  publishing: { size: 100, concurrent: 2 },
+  publishing: { size: 50, concurrent: 4 },
   unordered: true,
   holdsBody: (body) => body !== null && isUtf8(body) && isText(asBuffer(body).toString()),
   holdsId: () => false,

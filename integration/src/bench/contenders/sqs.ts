@@ -1,8 +1,16 @@
-import { type BatchResultErrorEntry, type ChangeMessageVisibilityBatchRequest, type DeleteMessageBatchRequest, type ReceiveMessageRequest, type ReceiveMessageResult, type SendMessageBatchRequest, SQS } from '@aws-sdk/client-sqs';
+import {
+  type BatchResultErrorEntry,
+  type ChangeMessageVisibilityBatchRequest,
+  type DeleteMessageBatchRequest,
+  type ReceiveMessageRequest,
+  type ReceiveMessageResult,
+  type SendMessageBatchRequest,
+  SQS,
+} from '@aws-sdk/client-sqs';
 import aws4 from 'aws4';
-import { Pool } from 'undici';
 import { Consumer } from 'sqs-consumer';
 import { type Message, Squiss } from 'squiss-ts';
+import { Pool } from 'undici';
 import { gather, loops, Slots, slices, times } from '../by-hand.ts';
 import { type Contender, redeliver, type Suite, type Target } from '../contender.ts';
 import { CONCURRENCY, RETRY_MS } from '../workloads.ts';
@@ -13,7 +21,12 @@ const RETRY_SECONDS = RETRY_MS / 1000;
 function addressOf({ url, source }: Target) {
   const { username: accessKeyId, password: secretAccessKey, hostname: region, searchParams } = new URL(url);
   const endpoint = searchParams.get('endpoint') as string;
-  return { endpoint, region, credentials: { accessKeyId, secretAccessKey }, queueUrl: `${endpoint}/000000000000/${source}` };
+  return {
+    endpoint,
+    region,
+    credentials: { accessKeyId, secretAccessKey },
+    queueUrl: `${endpoint}/000000000000/${source}`,
+  };
 }
 
 /** Every contender's client has the settings that save the SDK's CPU time. */
@@ -78,7 +91,7 @@ function squissFor(target: Target): Squiss {
 const squiss: Contender = {
   name: 'squiss-ts',
   role: 'peer',
-  sizes: { publish1: 2000, noop: 6000, variable: 2000 },
+  sizes: { publish1: 1500, noop: 5000, variable: 2000 },
   async consume(job) {
     const instances = times(CONCURRENCY / BATCH, () => squissFor(job));
     const run = async (message: Message): Promise<void> => {
@@ -179,11 +192,16 @@ const loopOn = (open: typeof openWithoutSdk): Pick<Contender, 'consume' | 'publi
 });
 
 const handTuned: Contender = { name: 'hand-tuned', role: 'hand-tuned', ...loopOn(open) };
-const withoutSdk: Contender = { name: 'undici and aws4', role: 'reference', ...loopOn(openWithoutSdk) };
+const withoutSdk: Contender = {
+  name: 'undici and aws4',
+  role: 'reference',
+  sizes: { publish1: 0, variable: 0, fail10: 0, fail100: 0 },
+  ...loopOn(openWithoutSdk),
+};
 
 export const suite: Suite = {
   // ElasticMQ rebuilds a queue for each retry, so the failing backlogs are short.
-  sizes: { publish: 8000, noop: 6000, variable: 5000, fail10: 3000, fail100: 2000 },
+  sizes: { publish: 16_000, publish1: 12_000, noop: 14_000, variable: 5000, fail10: 3000, fail100: 2000 },
   contenders: [redeliver('sqs'), sqsConsumer, squiss, handTuned, withoutSdk],
   awaitsAcks: true,
 };

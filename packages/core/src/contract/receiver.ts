@@ -45,7 +45,10 @@ export interface ReceiverHost<D extends Delivery = Delivery> {
 }
 
 export interface ReceiverLimits {
-  /** For `receive`. Core opens more calls while they come back full, and falls back to one when idle. */
+  /**
+   * For `receive`. Core opens more calls while they come back full, and falls back to one when idle.
+   * It reads `concurrent` after each call, so a driver may adapt that.
+   */
   readonly receive: Batching;
   /** For `ack`, `defer`, `release`, `reject` and `renew`, each by itself. */
   readonly settle: Batching;

@@ -5,7 +5,7 @@ import type { Records } from '../protocol/records.ts';
 /** A stored format: its version, and which delivery the marker is for. */
 const markerFor = (receipt: string): string => `1 ${createHash('sha256').update(receipt).digest('base64url')}`;
 
-/** A marker is a record whose topic is the message's fingerprint. */
+/** Crash markers are shared records, under the message's fingerprint as the key. */
 export function crashMarkersIn(records: Records): Marks<Delivery & { readonly receipt: string }> {
   return {
     async add({ receipt }, fingerprint, signal) {

@@ -5,15 +5,16 @@ import type { Settings } from '../options.ts';
 import { BATCH, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
 import { Duplicates } from './duplicates.ts';
+import { PollLimit } from './poll-limit.ts';
 import { Rejections } from './rejections.ts';
 import { Settler, SqsDelivery } from './settler.ts';
 
 /** A copy's delay is rounded down to whole seconds, and the rest is waited out in memory. */
 export const HOLD_MS = 1500;
-const MOST_CALLS = 64;
+const MAX_OPEN_CALLS = 64;
 const POLL_GRACE_MS = 10_000;
 const SHORTEST_LEASE_SECONDS = 2;
-/** Polls grow by a second for each of these without a message, so that a consumer that was just busy stops quickly. */
+/** A poll waits 1 s, and 1 s more for each such period without a message. So a consumer that was just busy stops quickly. */
 const IDLE_STEP_MS = 10_000;
 /** At its limit on messages in flight, SQS answers a long poll with nothing, and only a short poll with the reason. */
 const SHORT_POLL = { afterIdleMs: 3000, everyMs: 60_000 };
@@ -38,10 +39,12 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: 
   if (duplicates) duplicatesOf.set(queue, duplicates);
   const settler = new Settler(queue, { copyLimitBytes: native ? undefined : parts.maxBytes, duplicates });
   const rejections = new Rejections(native ? route.attempts : Number.POSITIVE_INFINITY);
-  const hideSeconds = clamp(Math.ceil(options.leaseMs / 1000), SHORTEST_LEASE_SECONDS, MAX_VISIBILITY_SECONDS);
-  const concurrent = clamp(Math.ceil(options.concurrency / 2), 4, MOST_CALLS);
-  // Handing back a group's first message would raise the count of the followers that come with it, to the dead letters.
+  const visibilitySeconds = clamp(Math.ceil(options.leaseMs / 1000), SHORTEST_LEASE_SECONDS, MAX_VISIBILITY_SECONDS);
+  const concurrent = clamp(Math.ceil(options.concurrency / 2), 4, MAX_OPEN_CALLS);
+  // Each retry of a FIFO message also raises the receive count of those that are received with it. In native mode that
+  // would dead-letter them untried.
   const size = native && queue.fifo ? 1 : BATCH;
+  const pollLimit = queue.fifo ? new PollLimit(concurrent) : undefined;
   const closed = sharedController();
   let busyAt = performance.now();
   let shortPollAt = Number.NEGATIVE_INFINITY;
@@ -59,13 +62,14 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: 
     const askedAt = performance.now();
     const waitSeconds = waitSecondsAt(askedAt);
     const messages = await withDeadline(waitSeconds * 1000 + POLL_GRACE_MS, closed.signal, (deadline) =>
-      queue.receive({ max, waitSeconds, hideSeconds }, deadline),
+      queue.receive({ max, waitSeconds, visibilitySeconds }, deadline),
     ).catch((thrown) => {
       if (!isNamed(thrown, /OverLimit/)) throw thrown;
       host.warn(thrown);
       return [];
     });
     if (messages.length > 0) busyAt = performance.now();
+    if (messages.length === max) pollLimit?.record(askedAt, busyAt);
     return messages.map((message) => new SqsDelivery(message, askedAt));
   }
 
@@ -82,7 +86,12 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: 
       else if (original) early.push({ delivery, waitMs: original.until - now });
       else if (rejections.has(delivery)) rejected.push(delivery);
       else {
-        duplicates?.remember(id, { is: 'held', until: receivedAt + hideSeconds * 1000, came: receipt, receipt });
+        duplicates?.remember(id, {
+          is: 'held',
+          until: receivedAt + visibilitySeconds * 1000,
+          firstReceipt: receipt,
+          receipt,
+        });
         admitted.push(delivery);
       }
     }
@@ -114,7 +123,12 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: 
 
   return {
     limits: {
-      receive: { size, concurrent },
+      receive: {
+        size,
+        get concurrent() {
+          return pollLimit?.current ?? concurrent;
+        },
+      },
       settle: { size: BATCH, concurrent },
       readAhead: Math.max(2 * BATCH, 4 * options.concurrency),
       holdMs: HOLD_MS,
@@ -127,8 +141,8 @@ export function receiverOf(parts: ReceiverParts, options: ReceiveOptions, host: 
     release: (deliveries, signal) => settler.release(deliveries, signal),
     reject: queue.fifo && size > 1 ? undefined : reject,
     lease: {
-      durationMs: hideSeconds * 1000,
-      renew: (deliveries, signal) => settler.renew(deliveries, hideSeconds, signal),
+      durationMs: visibilitySeconds * 1000,
+      renew: (deliveries, signal) => settler.renew(deliveries, visibilitySeconds, signal),
     },
     marks,
     close: async () => closed.abort(),

@@ -1,12 +1,13 @@
 import type { Message } from '@aws-sdk/client-sqs';
 import { LOST, RedeliverError, type Result } from '@redeliver/core/driver';
 import { MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
-import type { Hiding, SqsQueue } from '../protocol/queue.ts';
+import type { SqsQueue, VisibilityChange } from '../protocol/queue.ts';
 import { Received } from '../wire.ts';
 import { DELETED, type Duplicates } from './duplicates.ts';
 
 /** Leaves room for the time that a request takes, since SQS checks its 12 hours when the request arrives. */
 const MARGIN_SECONDS = 60;
+/** The pause for a rejected message that SQS does not move. */
 const STUCK_SECONDS = 30;
 
 const PAST_THE_CAP: Result = {
@@ -47,7 +48,7 @@ export class SqsDelivery extends Received {
   }
 }
 
-/** The ways in which a delivery ends, or is kept. Each takes at most 10. */
+/** Deletes deliveries, or changes their visibility. Each method takes at most 10. */
 export class Settler {
   readonly #queue: SqsQueue;
   readonly #largestCopiedBody: number;
@@ -66,31 +67,32 @@ export class Settler {
   }
 
   defer(items: readonly { delivery: SqsDelivery; waitMs: number }[], signal: AbortSignal): Promise<Result[]> {
-    const hidings = items.map(({ delivery, waitMs }) => {
+    const changes = items.map(({ delivery, waitMs }) => {
       // Core adds a millisecond for its clock's rounding. The request takes longer, so that is not worth a whole second.
       const seconds = Math.max(0, Math.ceil((waitMs - 1) / 1000));
       if (seconds > LONGEST_IN_PLACE_SECONDS && delivery.body.length < this.#largestCopiedBody) return BETTER_AS_A_COPY;
-      return seconds > secondsLeft(delivery) ? PAST_THE_CAP : this.#letGo(delivery, seconds);
+      return seconds > secondsLeft(delivery) ? PAST_THE_CAP : this.#waitFor(delivery, seconds);
     });
-    return this.#hide(hidings, signal);
+    return this.#changeVisibility(changes, signal);
   }
 
   release(deliveries: readonly SqsDelivery[], signal: AbortSignal): Promise<Result[]> {
     // Past any maxReceiveCount, SQS is not moving the message, and handing it back at once would spin.
-    const hidings = deliveries.map((each) => this.#letGo(each, each.count > MAX_RECEIVE_COUNT ? STUCK_SECONDS : 0));
-    return this.#queue.hide(hidings, signal);
+    const changes = deliveries.map((each) => this.#waitFor(each, each.count > MAX_RECEIVE_COUNT ? STUCK_SECONDS : 0));
+    return this.#queue.changeVisibility(changes, signal);
   }
 
   async renew(deliveries: readonly SqsDelivery[], leaseSeconds: number, signal: AbortSignal): Promise<Result[]> {
     const askedAt = performance.now();
-    const hidings = deliveries.map((delivery) => {
+    const changes = deliveries.map((delivery) => {
       const seconds = Math.min(leaseSeconds, secondsLeft(delivery));
       return seconds > 0 ? { receipt: this.#receiptOf(delivery), seconds } : LOST;
     });
-    const results = await this.#hide(hidings, signal);
+    const results = await this.#changeVisibility(changes, signal);
     for (const [index, delivery] of deliveries.entries()) {
       const held = this.#duplicates?.held(delivery);
-      if (held && results[index]?.status === 'done') held.until = askedAt + (hidings[index] as Hiding).seconds * 1000;
+      if (held && results[index]?.status === 'done')
+        held.until = askedAt + (changes[index] as VisibilityChange).seconds * 1000;
     }
     return results;
   }
@@ -99,17 +101,17 @@ export class Settler {
     return this.#duplicates?.held(delivery)?.receipt ?? delivery.receipt;
   }
 
-  /** Remembered before the call, since the message may be back before the answer is. */
-  #letGo(delivery: SqsDelivery, seconds: number): Hiding {
+  /** The wait is remembered before the call is made, since the message may be back before the answer is. */
+  #waitFor(delivery: SqsDelivery, seconds: number): VisibilityChange {
     const receipt = this.#receiptOf(delivery);
     this.#duplicates?.remember(delivery.id, { is: 'waiting', until: performance.now() + seconds * 1000 });
     return { receipt, seconds };
   }
 
   /** Items that have a result already keep it. */
-  async #hide(items: readonly (Hiding | Result)[], signal: AbortSignal): Promise<Result[]> {
-    const hidings = items.filter((item) => 'receipt' in item);
-    const results = hidings.length > 0 ? await this.#queue.hide(hidings, signal) : [];
+  async #changeVisibility(items: readonly (VisibilityChange | Result)[], signal: AbortSignal): Promise<Result[]> {
+    const changes = items.filter((item) => 'receipt' in item);
+    const results = changes.length > 0 ? await this.#queue.changeVisibility(changes, signal) : [];
     let next = 0;
     return items.map((item) => ('receipt' in item ? (results[next++] as Result) : item));
   }

@@ -1,17 +1,17 @@
 import type { ForeignFailure, LetterCursor, Result } from '@redeliver/core/driver';
-import { unlessOutOfReach } from '../errors.ts';
+import { unlessMissingOrDenied } from '../errors.ts';
 import { depthOf, redrivePolicyOf } from '../protocol/attributes.ts';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
 import type { Topology } from '../topology/topology.ts';
-import { doubtOf } from './doubt.ts';
 import { HeldLetters } from './held-letters.ts';
+import { whyIncomplete } from './incomplete.ts';
 import type { Letter } from './letter.ts';
 import { Rotation } from './rotation.ts';
 
 /** SQS lets about 120,000 messages of a queue be invisible at once. */
-const MOST_ASIDE = 100_000;
-/** How long letters that are not wanted must be all that SQS offers, before the pass ends. */
+const MOST_SKIPPED = 100_000;
+/** A scan ends once SQS has delivered only letters that it has seen, or that arrived after it began, for this long. */
 const QUIET_MS = 1000;
 const QUIET_LETTERS = 5;
 
@@ -19,11 +19,11 @@ export async function openCursor(
   { route, native, queue, deadLetters }: Topology,
   purpose: 'read' | 'remove',
   signal: AbortSignal,
-  mostAside = MOST_ASIDE,
+  mostSkipped = MOST_SKIPPED,
 ): Promise<LetterCursor<Letter>> {
   const [{ attributes, at }, source] = await Promise.all([
     deadLetters.snapshot(signal),
-    queue.attributes(signal).catch(unlessOutOfReach),
+    queue.attributes(signal).catch(unlessMissingOrDenied),
   ]);
   const own: ForeignFailure = { source: route.source, attempts: redrivePolicyOf(source ?? {})?.maxReceiveCount };
   const held = new HeldLetters(deadLetters, (name) => (name === queue.name ? own : { source: name }));
@@ -32,7 +32,7 @@ export async function openCursor(
     purpose,
     openedAt: at,
     total: depthOf(attributes).total,
-    mostAside,
+    mostSkipped,
   });
 }
 
@@ -42,12 +42,13 @@ interface Scan {
   readonly openedAt: number;
   /** Letters at that time, by its approximate count. */
   readonly total: number;
-  readonly mostAside: number;
+  readonly mostSkipped: number;
 }
 
 /**
- * Keeps the letters that stay invisible, until that blocks the way: at the in-flight limit, or behind an invisible
- * letter of a FIFO group. A pass that removes then rotates them. One that only reads takes what else SQS will show it.
+ * Scans a dead-letter queue by receiving from it, and keeps the letters that it skips invisible. That stops working at
+ * SQS's limit on messages in flight, and in a FIFO group, where an invisible letter hides those behind it. A scan that may
+ * remove letters then rotates the skipped ones to the back of the queue. A listing reads what it still can, and is partial.
  */
 class Cursor implements LetterCursor<Letter> {
   partial: string | undefined;
@@ -57,7 +58,7 @@ class Cursor implements LetterCursor<Letter> {
   readonly #scan: Scan;
   readonly #returned = new Set<string | undefined>();
   #removed = 0;
-  /** The page's letters that were returned. */
+  /** The letters of the current page that `next` returned. */
   #fresh = new Set<Letter>();
 
   constructor(queue: SqsQueue, held: HeldLetters, rotation: Rotation, scan: Scan) {
@@ -71,21 +72,21 @@ class Cursor implements LetterCursor<Letter> {
     for (let emptySince: number | undefined; ; ) {
       const letters = await this.#search(max, signal);
       if (letters.length > 0) return letters;
-      const blocked = this.#full || (this.#blocksGroups && (this.#held.hidesFollowers || this.#missing !== 0));
+      const blocked = this.#full || (this.#blocksGroups && (this.#held.hidesLaterLetters || this.#missing !== 0));
       if (blocked && this.#rotation.state === 'possible') {
         await this.#rotation.start(signal);
         continue;
       }
       emptySince ??= performance.now();
       const progress = { missing: this.#missing, kept: this.#returned.size - this.#removed, stopped: this.#stopped };
-      const doubt = await doubtOf(
+      const incomplete = await whyIncomplete(
         this.#queue,
         this.#held,
         { ...this.#scan, ...progress, blocksGroups: this.#blocksGroups },
         signal,
       );
-      this.partial = doubt?.why;
-      if (!doubt || performance.now() - emptySince >= doubt.waitMs) return [];
+      this.partial = incomplete?.why;
+      if (!incomplete || performance.now() - emptySince >= incomplete.waitMs) return [];
     }
   }
 
@@ -95,15 +96,15 @@ class Cursor implements LetterCursor<Letter> {
     return results;
   }
 
-  /** Whatever is left of a page is kept, in its order, before the next is drawn. */
+  /** Nothing to do: the next receive first keeps whatever is left of the page, in its order. */
   async keep(): Promise<void> {}
 
   async close(signal: AbortSignal): Promise<void> {
     const { unfinished } = this.#rotation;
     try {
-      // A group that has not begun to go round is in order as it is.
-      do await this.#putBack((letter) => unfinished.has(letter.group), signal);
-      while (unfinished.size > 0 && !this.#full && (await this.#held.draw(Infinity, signal)).length > 0);
+      // A half-rotated FIFO group is out of order, so finish those. The others are in order as they are.
+      do await this.#clearPage((letter) => unfinished.has(letter.group), signal);
+      while (unfinished.size > 0 && !this.#full && (await this.#held.receivePage(Infinity, signal)).length > 0);
     } finally {
       await this.#held.release('all', signal).finally(() => this.#held.close());
     }
@@ -114,20 +115,20 @@ class Cursor implements LetterCursor<Letter> {
   }
 
   get #full(): boolean {
-    return this.#held.aside.size >= this.#scan.mostAside;
+    return this.#held.skipped.size >= this.#scan.mostSkipped;
   }
 
-  /** Whether the limit on invisible messages ends the pass. */
+  /** Whether the limit on invisible messages ends the scan. */
   get #stopped(): boolean {
-    return this.#full && (this.#queue.fifo || !this.#rotating) && !this.#held.crowded;
+    return this.#full && (this.#queue.fifo || !this.#rotating) && !this.#held.nearLimit;
   }
 
-  /** Whether it keeps FIFO letters, behind which SQS would show nothing of their groups. */
+  /** Whether it has skipped FIFO letters, which hide the later letters of their groups. */
   get #blocksGroups(): boolean {
-    return this.#queue.fifo && !this.#rotating && this.#held.aside.size > 0;
+    return this.#queue.fifo && !this.#rotating && this.#held.skipped.size > 0;
   }
 
-  /** By the count at the start. Below zero, that count was too low. */
+  /** Letters yet to be returned, by the count at the start. Below zero, that count was too low. */
   get #missing(): number {
     return this.#scan.total - this.#returned.size;
   }
@@ -142,29 +143,29 @@ class Cursor implements LetterCursor<Letter> {
       this.#rotating && (fifo ? !this.#rotation.finished.has(letter.group) : this.#fresh.has(letter));
 
     for (let unwanted = 0, quietSince = performance.now(); ; ) {
-      await this.#putBack(rotates, signal);
-      held.crowded = this.#full && !fifo && this.#scan.purpose === 'read';
+      await this.#clearPage(rotates, signal);
+      held.nearLimit = this.#full && !fifo && this.#scan.purpose === 'read';
       if (this.#stopped) return [];
-      held.ahead = this.#missing / (this.#returned.size + 1);
-      const page = await held.draw(max, signal);
+      held.remainingRatio = this.#missing / (this.#returned.size + 1);
+      const page = await held.receivePage(max, signal);
       const fresh = page.filter((letter) => wasThere(letter) && isNew(letter));
       this.#fresh = new Set(fresh);
       if (page.length === 0 || fresh.length > 0) return fifo ? fresh : fresh.sort((a, b) => a.storedAt - b.storedAt);
 
       unwanted += page.length;
-      // FIFO letters that were returned and then released are the way to those behind them.
-      const leadsOn = (letter: Letter): boolean => wasThere(letter) && !held.aside.has(letter.message.MessageId);
-      if (fifo && page.some(leadsOn)) [unwanted, quietSince] = [0, performance.now()];
+      // A FIFO letter that was released comes again with the letters behind it, so receiving it is progress.
+      const isProgress = (letter: Letter): boolean => wasThere(letter) && !held.skipped.has(letter.message.MessageId);
+      if (fifo && page.some(isProgress)) [unwanted, quietSince] = [0, performance.now()];
       const expected = Math.max(this.#scan.total, this.#returned.size);
-      // New letters and our own copies may never run out. Duplicates and letters whose time was up do.
+      // New arrivals and rotated copies can keep coming for ever, unlike duplicates and letters that became visible again.
       const endless = page.length < Math.min(max, BATCH) && (this.#rotating || !page.some(wasThere));
       const drained = (endless && unwanted >= QUIET_LETTERS) || this.#missing === 0 || unwanted > expected + 1000;
       if (drained && performance.now() - quietSince >= QUIET_MS) return [];
     }
   }
 
-  /** Empties the page. */
-  async #putBack(rotates: (letter: Letter) => boolean, signal: AbortSignal): Promise<void> {
+  /** Rotates, skips or releases each letter that is left in the page. */
+  async #clearPage(rotates: (letter: Letter) => boolean, signal: AbortSignal): Promise<void> {
     const held = this.#held;
     await held.removeDuplicates(signal);
     // In order, since a poll may hold the last letters of a group and then its first copies.
@@ -174,9 +175,9 @@ class Cursor implements LetterCursor<Letter> {
     });
     if (rotating.length > 0) await this.#rotation.rotate(rotating, signal);
     for (const letter of held.page) {
-      // Past the limit, the copies that come round must not fill what room is left.
-      const goesBack = this.#queue.fifo ? !this.#rotating && held.wasCutShort(letter) : this.#rotating;
-      if (!goesBack || held.aside.has(letter.message.MessageId)) held.setAside(letter);
+      // On a standard queue, rotated copies are released, or they would use up the rest of the in-flight limit.
+      const released = this.#queue.fifo ? !this.#rotating && held.mayShowMore(letter) : this.#rotating;
+      if (!released || held.skipped.has(letter.message.MessageId)) held.skip(letter);
     }
     await held.release('page', signal);
   }

@@ -4,44 +4,45 @@ import { isNamed, throwIfFailed } from '../errors.ts';
 import { CONCURRENT_REQUESTS, inBatches } from '../protocol/batches.ts';
 import { BATCH } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
-import { type Cut, cutsIn } from './fifo-poll.ts';
 import { Letter } from './letter.ts';
+import { type Truncation, truncatedIn } from './truncation.ts';
 
 const CONCURRENT_RELEASES = 4;
 /** A short poll asks only some of SQS's servers. A long one asks all, and even that comes back empty now and then. */
 const LONG_POLLS = 3;
 const PAGE_BYTES = 16 * 2 ** 20;
-const LEAST_HIDE_SECONDS = 10;
-const CROWDED_HIDE_SECONDS = 2;
-const MOST_HIDE_SECONDS = 900;
+const LEAST_VISIBILITY_SECONDS = 10;
+const NEAR_LIMIT_VISIBILITY_SECONDS = 2;
+const MOST_VISIBILITY_SECONDS = 900;
 const RENEW_EVERY_MS = 3000;
 
 /**
  * The letters that one reader has received. SQS has no peek, so getting past a letter means keeping it invisible.
  *
- * The page is renewed. Letters that are set aside are not: each is hidden until about when the pass should end, and again
- * if it comes back sooner. So the work stays linear, and most of a long pass's letters return without being released.
+ * Only the current page has its visibility timeout renewed. A skipped letter gets one timeout that lasts until about the
+ * end of the scan, and another if it is received again. So the number of calls stays linear in the number of letters, and
+ * after a long scan most of them become visible without a call.
  */
 export class HeldLetters {
   /** In the order received. */
   readonly page = new Set<Letter>();
-  /** By message id, without the bodies. */
-  readonly aside = new Map<string | undefined, { readonly receipt: string; readonly hiddenUntil: number }>();
+  /** The letters of earlier pages that stay in the queue, by message id. */
+  readonly skipped = new Map<string | undefined, { readonly receipt: string; readonly hiddenUntil: number }>();
   /** The message ids that this reader has deleted. */
   readonly deleted = new Set<string | undefined>();
-  /** Whether a FIFO letter that was set aside may have others behind it, which SQS will not show. */
-  hidesFollowers = false;
+  /** Whether a FIFO letter that was skipped may have others behind it, which SQS will not show. */
+  hidesLaterLetters = false;
   /** Letters still to read, for each one that has been read. */
-  ahead = 0;
+  remainingRatio = 0;
   /** The limit on invisible messages is near, so further letters are hidden only for a moment. */
-  crowded = false;
+  nearLimit = false;
   readonly #queue: SqsQueue;
   readonly #movedFrom: (queue: string) => ForeignFailure;
-  readonly #cuts = new WeakMap<Letter, Cut>();
+  readonly #truncations = new WeakMap<Letter, Truncation>();
   readonly #openedAt = performance.now();
   readonly #closed = sharedController();
   readonly #timer = setInterval(() => this.#renew(), RENEW_EVERY_MS).unref();
-  #drawnAt = 0;
+  #receivedAt = 0;
   #pageHiddenUntil = 0;
   #renewal: Promise<unknown> | undefined;
   #polls = 1;
@@ -52,23 +53,23 @@ export class HeldLetters {
     this.#movedFrom = movedFrom;
   }
 
-  /** Bounded by the time so far, since a pass that is killed early should not hide letters for long. */
-  get #hideSeconds(): number {
-    if (this.crowded) return CROWDED_HIDE_SECONDS;
-    const expectedMs = (performance.now() - this.#openedAt) * Math.max(0, Math.min(this.ahead, 2));
-    return Math.min(LEAST_HIDE_SECONDS + Math.floor(expectedMs / 1000), MOST_HIDE_SECONDS);
+  /** Bounded by the time so far, since a scan that is killed early should not hide letters for long. */
+  get #visibilitySeconds(): number {
+    if (this.nearLimit) return NEAR_LIMIT_VISIBILITY_SECONDS;
+    const expectedMs = (performance.now() - this.#openedAt) * Math.max(0, Math.min(this.remainingRatio, 2));
+    return Math.min(LEAST_VISIBILITY_SECONDS + Math.floor(expectedMs / 1000), MOST_VISIBILITY_SECONDS);
   }
 
-  #hidden(seconds: number): void {
+  #extendPage(seconds: number): void {
     this.#pageHiddenUntil = Math.max(this.#pageHiddenUntil, performance.now() + (seconds + 1) * 1000);
   }
 
   /** Adds up to `max` letters to the page. None means that SQS has none to give. */
-  async draw(max: number, signal: AbortSignal): Promise<Letter[]> {
+  async receivePage(max: number, signal: AbortSignal): Promise<Letter[]> {
     const wanted = Math.min(max, this.#polls * BATCH, Math.ceil(PAGE_BYTES / this.#largestBytes));
     const size = Math.min(wanted, BATCH);
     const sizes = new Array<number>(Math.floor(wanted / size)).fill(size);
-    this.#drawnAt = performance.now();
+    this.#receivedAt = performance.now();
     this.#pageHiddenUntil = 0;
     await this.#pollAll(sizes, 0, signal);
     this.#polls =
@@ -82,34 +83,34 @@ export class HeldLetters {
 
   async #pollAll(sizes: readonly number[], waitSeconds: number, signal: AbortSignal): Promise<void> {
     const polls = await Promise.allSettled(sizes.map((size) => this.#poll(size, waitSeconds, signal)));
-    // What the other polls brought must be read, or it would be set aside unseen.
+    // What the other polls brought must be read, or it would be skipped unseen.
     for (const poll of polls) if (poll.status === 'rejected' && this.page.size === 0) throw poll.reason;
   }
 
   async #poll(max: number, waitSeconds: number, signal: AbortSignal): Promise<void> {
-    const hideSeconds = this.#hideSeconds;
+    const visibilitySeconds = this.#visibilitySeconds;
     const messages = await this.#queue
-      .receive({ max, waitSeconds, hideSeconds }, signal)
+      .receive({ max, waitSeconds, visibilitySeconds }, signal)
       .catch((thrown) => (isNamed(thrown, /OverLimit/) ? [] : Promise.reject(thrown)));
-    this.#hidden(hideSeconds);
+    this.#extendPage(visibilitySeconds);
     const letters = messages.map((message) => new Letter(message, this.#movedFrom));
     for (const letter of letters) {
       this.#largestBytes = Math.max(this.#largestBytes, letter.body.length);
       this.page.add(letter);
     }
     if (this.#queue.fifo && letters.length === max)
-      for (const [letter, cut] of cutsIn(letters)) this.#cuts.set(letter, cut);
+      for (const [letter, why] of truncatedIn(letters)) this.#truncations.set(letter, why);
   }
 
   /** Whether a FIFO letter's group came last in a full poll, so that receiving it again may show more of it. */
-  wasCutShort(letter: Letter): boolean {
-    return this.#cuts.get(letter) === 'by other groups';
+  mayShowMore(letter: Letter): boolean {
+    return this.#truncations.get(letter) === 'by other groups';
   }
 
-  setAside(letter: Letter): void {
-    if (this.#cuts.get(letter) === 'for good') this.hidesFollowers = true;
+  skip(letter: Letter): void {
+    if (this.#truncations.get(letter) === 'permanent') this.hidesLaterLetters = true;
     this.page.delete(letter);
-    this.aside.set(letter.message.MessageId, { receipt: letter.receipt, hiddenUntil: this.#pageHiddenUntil });
+    this.skipped.set(letter.message.MessageId, { receipt: letter.receipt, hiddenUntil: this.#pageHiddenUntil });
   }
 
   async remove(letters: readonly Letter[], signal: AbortSignal): Promise<Result[]> {
@@ -122,7 +123,7 @@ export class HeldLetters {
     for (const [index, letter] of letters.entries()) {
       if (results[index]?.status !== 'done') continue;
       this.page.delete(letter);
-      this.aside.delete(letter.message.MessageId);
+      this.skipped.delete(letter.message.MessageId);
       this.deleted.add(letter.message.MessageId);
     }
     return results;
@@ -134,32 +135,33 @@ export class HeldLetters {
     throwIfFailed(await this.remove(duplicates, signal));
   }
 
-  /** Makes the page visible again, and with `'all'` also what was set aside. */
+  /** Makes the page visible again, and with `'all'` also the skipped letters. */
   async release(which: 'page' | 'all', signal: AbortSignal): Promise<void> {
     // A renewal that arrived later would hide them again.
     await this.#renewal;
     const page = [...this.page].map(({ receipt }) => ({ receipt, hiddenUntil: this.#pageHiddenUntil }));
     const held =
-      which === 'all' ? [...page, ...this.aside.values()].sort((a, b) => b.hiddenUntil - a.hiddenUntil) : page;
+      which === 'all' ? [...page, ...this.skipped.values()].sort((a, b) => b.hiddenUntil - a.hiddenUntil) : page;
     this.page.clear();
-    // A race with their own timeouts, because on ElasticMQ each release takes time in proportion to the queue's length.
+    // On ElasticMQ each release takes time in proportion to the queue's length. So the longest timeouts go first, and a
+    // letter whose timeout has ended meanwhile is left out.
     const release = async (batch: typeof held): Promise<Result[]> => {
-      const hidings = batch
+      const changes = batch
         .filter((each) => each.hiddenUntil > performance.now())
         .map(({ receipt }) => ({ receipt, seconds: 0 }));
-      return hidings.length > 0 ? this.#queue.hide(hidings, signal) : [];
+      return changes.length > 0 ? this.#queue.changeVisibility(changes, signal) : [];
     };
     throwIfFailed(await inBatches(held, release, CONCURRENT_RELEASES));
-    if (which === 'all') this.aside.clear();
+    if (which === 'all') this.skipped.clear();
   }
 
   #renew(): void {
-    if (this.#renewal || performance.now() - this.#drawnAt < (LEAST_HIDE_SECONDS * 1000) / 5) return;
-    const seconds = this.#hideSeconds;
-    const hidings = [...this.page].map(({ receipt }) => ({ receipt, seconds }));
-    this.#hidden(seconds);
+    if (this.#renewal || performance.now() - this.#receivedAt < (LEAST_VISIBILITY_SECONDS * 1000) / 5) return;
+    const seconds = this.#visibilitySeconds;
+    const changes = [...this.page].map(({ receipt }) => ({ receipt, seconds }));
+    this.#extendPage(seconds);
     // A failure shows when the letter is removed.
-    this.#renewal = inBatches(hidings, (batch) => this.#queue.hide(batch, this.#closed.signal)).then(() => {
+    this.#renewal = inBatches(changes, (batch) => this.#queue.changeVisibility(batch, this.#closed.signal)).then(() => {
       this.#renewal = undefined;
     });
   }

@@ -4,8 +4,8 @@ import { hasCode } from '@redeliver/core/internal';
 import type { SqsQueue } from '../protocol/queue.ts';
 import type { Records } from '../protocol/records.ts';
 
-// A stored format: the texts `<holder>` and `<expiry in epoch milliseconds>`, on this topic.
-const TOPIC = 'lock';
+// A stored format: the texts `<holder>` and `<expiry in epoch milliseconds>`, under this key.
+const KEY = 'lock';
 const LEASE_MS = 35_000;
 /** A renewal sooner than this only reads the lock, which takes one call in place of five. */
 const EXTEND_AFTER_MS = 9000;
@@ -27,7 +27,7 @@ export async function lock(
     const askedAt = performance.now();
     const { at: now } = await queue.snapshot(signal);
     const [holder] = await records.update(
-      TOPIC,
+      KEY,
       (texts) => {
         const [holder, expiry] = texts;
         const free = !(Number(expiry) > now);
@@ -40,10 +40,10 @@ export async function lock(
   };
   const renew = async (signal: AbortSignal): Promise<boolean> =>
     performance.now() - extendedAt < EXTEND_AFTER_MS
-      ? (await records.read(TOPIC, signal))[0] === me
+      ? (await records.read(KEY, signal))[0] === me
       : extend(false, signal);
   const release = async (signal: AbortSignal): Promise<void> => {
-    await records.update(TOPIC, (texts) => (texts[0] === me ? [] : texts), signal);
+    await records.update(KEY, (texts) => (texts[0] === me ? [] : texts), signal);
   };
 
   try {

@@ -9,14 +9,14 @@ import type { Letter } from './letter.ts';
 /** Sends letters to the back of their queue, as a copy and a delete, to reach the letters that they block. */
 export class Rotation {
   state: 'possible' | 'running' | 'forbidden';
-  /** FIFO groups that have begun to go round. Each is out of order until its first copy reaches the front. */
+  /** FIFO groups that are partly rotated. Each is out of order until its first copy reaches the front. */
   readonly unfinished = new Set<string | undefined>();
-  /** FIFO groups that have gone all the way round. */
+  /** FIFO groups whose letters have all been rotated, and so are in order again. */
   readonly finished = new Set<string | undefined>();
   readonly #queue: SqsQueue;
   readonly #held: HeldLetters;
-  /** Starts the deduplication id of each of our copies, by which we know them again. */
-  readonly #run = randomUUID();
+  /** Starts the deduplication id of each of our copies, so that we recognise them. */
+  readonly #copyPrefix = randomUUID();
   /** So that a rotation that fails at the delete, and is repeated, makes no second copy. */
   readonly #copied = new WeakSet<Letter>();
 
@@ -27,16 +27,16 @@ export class Rotation {
   }
 
   async start(signal: AbortSignal): Promise<void> {
-    // A role that may send but not delete would multiply the letters. Deleting nothing shows which kind this one is.
+    // A role that may send but not delete would multiply the letters. Deleting a made-up receipt tests the permission.
     if (!this.#allowed(await this.#queue.delete(['none'], signal).catch((thrown) => [resultOf(thrown)]))) return;
-    // A group must go round from its first letter.
+    // To keep its order, a group must be rotated from its first letter on.
     if (this.#queue.fifo) await this.#held.release('all', signal);
     this.state = 'running';
   }
 
-  /** Records that a group has gone round, if this letter is one of our copies. */
+  /** Records that a group is fully rotated, if this letter is one of our copies. */
   notice({ group, message }: Letter): void {
-    if (!message.Attributes?.MessageDeduplicationId?.startsWith(this.#run)) return;
+    if (!message.Attributes?.MessageDeduplicationId?.startsWith(this.#copyPrefix)) return;
     this.unfinished.delete(group);
     this.finished.add(group);
   }
@@ -46,7 +46,7 @@ export class Rotation {
     const uncopied = letters.filter((letter) => !this.#copied.has(letter));
     const copies = uncopied.map((letter) => ({
       ...letter.copy(),
-      ...(fifo ? { MessageDeduplicationId: `${this.#run}-${letter.message.MessageId}` } : { DelaySeconds: 0 }),
+      ...(fifo ? { MessageDeduplicationId: `${this.#copyPrefix}-${letter.message.MessageId}` } : { DelaySeconds: 0 }),
     }));
     // Copy first: a kill between these calls duplicates a letter instead of losing it.
     const sent = await sendAll(this.#queue, copies, signal);

@@ -30,7 +30,7 @@ export class Batch {
     return this.open.size === 0 && this.#next < 0;
   }
 
-  /** The index of the record that may go next, or -1. In order they go one at a time, and never past one of their key. */
+  /** The index of the record that may go next, or -1. FIFO records go one at a time, and none of a blocked key. */
   get #next(): number {
     if (this.#ordered && this.open.size > 0) return -1;
     return this.waiting.findIndex(({ key }) => !this.#blocked.has(key));
@@ -46,7 +46,7 @@ export class Batch {
   /** Records how a call ended. Core repeats what failed, and tries another way for what was refused. */
   async settle(
     deliveries: readonly SqsDelivery[],
-    fate: 'deleted' | 'stays',
+    outcome: 'deleted' | 'stays',
     call: Promise<Result[]>,
   ): Promise<Result[]> {
     const results = await call;
@@ -54,7 +54,7 @@ export class Batch {
       const status = results[index]?.status;
       if (status === 'failed' || status === 'refused') continue;
       this.open.delete(receipt);
-      if (status === 'done' && fate === 'deleted') this.#deleted.add(receipt);
+      if (status === 'done' && outcome === 'deleted') this.#deleted.add(receipt);
       else if (this.#ordered && key !== undefined) this.#blocked.add(key);
     }
     this.changes.notify();

@@ -4,7 +4,7 @@ import { assertSafe, bind, Lazy, oneOf, refuseExtra, toMs } from '@redeliver/cor
 import { Rejections } from '../consume/rejections.ts';
 import { Settler } from '../consume/settler.ts';
 import { sqsDriverOf } from '../driver.ts';
-import { unlessOutOfReach } from '../errors.ts';
+import { unlessMissingOrDenied } from '../errors.ts';
 import { inBatches } from '../protocol/batches.ts';
 import { Batch } from './batch.ts';
 import { deliveriesOf, type SqsEvent } from './event.ts';
@@ -39,7 +39,7 @@ export function lambdaHandler<T = undefined>(
   const reports = oneOf('reportBatchItemFailures', reportBatchItemFailures, [true, false]);
   const driver = sqsDriverOf(broker);
   const binding = bind(broker, options as Subscription);
-  const { queue, native, marks } = driver.topologyOf(binding.route);
+  const { queue, native, records: recordsQueue } = driver.topologyOf(binding.route);
   for (const name of ['lease', 'breaker']) {
     if (name in options) throw new RedeliverError('UNSUPPORTED', `Lambda does the receiving, so remove "${name}".`);
   }
@@ -49,10 +49,10 @@ export function lambdaHandler<T = undefined>(
   const setups = new Lazy<Setup>(async () => {
     await assertSafe(binding);
     const [records, attributes = {}] = await binding.runtime.call(LONGEST_INVOCATION_MS, undefined, (signal) =>
-      Promise.all([driver.recordsOf(binding.route, signal), queue.attributes(signal).catch(unlessOutOfReach)]),
+      Promise.all([driver.recordsOf(binding.route, signal), queue.attributes(signal).catch(unlessMissingOrDenied)]),
     );
-    if (queue.fifo && marks && !records) {
-      throw notProvisioned(`Queue "${marks.name}", which counts FIFO attempts for Lambda,`);
+    if (queue.fifo && recordsQueue && !records) {
+      throw notProvisioned(`Queue "${recordsQueue.name}", which counts FIFO attempts for Lambda,`);
     }
     const rejections = native ? new Rejections(binding.route.attempts) : undefined;
     return { driver, queue, records, attributes, reports, rejections };
@@ -87,7 +87,7 @@ export function lambdaHandler<T = undefined>(
       });
       await batch.changes.until(() => batch.finished, stopping.signal);
       await consumer.stop({ drain: 0 });
-      // Left alone, a FIFO batch's followers would hold up their group for the queue's whole visibility timeout.
+      // Otherwise the FIFO messages that did not run would block their group for the queue's whole visibility timeout.
       await inBatches(batch.waiting, (some) => settler.release(some, givingUp.signal));
       await abortable(renewal.runIfDue(setup.records, stopAt - performance.now()), givingUp.signal).catch(() => {});
     } finally {

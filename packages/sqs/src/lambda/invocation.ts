@@ -23,11 +23,12 @@ export interface Setup {
   readonly reports: boolean;
 }
 
-/** A driver whose whole queue is one event. Core consumes it like any other, so the policy is the same by construction. */
+/** A driver that delivers the records of one Lambda event. Core consumes it like any other, with the same policy. */
 export function driverFor(setup: Setup, batch: Batch, givingUp: AbortSignal): Driver {
   const receiver = receiverFor(setup, batch);
   const { driver, queue, records } = setup;
-  const parts = queue.fifo && records ? keepingPlace(setup, batch, receiver, new FifoAttempts(records)) : { receiver };
+  const parts =
+    queue.fifo && records ? withFifoRetries(setup, batch, receiver, new FifoAttempts(records)) : { receiver };
   return {
     ...driver,
     ...parts,
@@ -88,7 +89,7 @@ function receiverFor({ queue, records, attributes, rejections, reports }: Setup,
 }
 
 /** Turns core's copy and ack of a FIFO retry into saved attempts and a visibility timeout. Core has one message at a time. */
-function keepingPlace(
+function withFifoRetries(
   { driver, queue }: Setup,
   batch: Batch,
   plain: Receiver<SqsDelivery>,

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type bind, keepLettersOnce } from '@redeliver/core/internal';
 import type { Records } from '../protocol/records.ts';
 
-// A stored format: the texts `<when the next check is due, in epoch milliseconds>` and `<who set that>`, on this topic.
-const TOPIC = 'next-expiry-check';
+// A stored format: the texts `<when the next check is due, in epoch milliseconds>` and `<who set that>`, under this key.
+const KEY = 'next-expiry-check';
 /** After a check that could not finish, or could not start. */
 const AGAIN_MS = 15 * 60_000;
 const LEAST_TIME_MS = 5000;
@@ -47,7 +47,7 @@ export class Renewal {
       const pauseMs = await keepLettersOnce(this.#binding, { renew: this.#renew, warn }, signal);
       signal.throwIfAborted();
       this.#dueAt = Date.now() + pauseMs;
-      await records?.update(TOPIC, () => [String(this.#dueAt)], signal);
+      await records?.update(KEY, () => [String(this.#dueAt)], signal);
     } catch (thrown) {
       notChecked(signal.aborted ? tooShort : runtime.scrub((thrown as Error).message));
     }
@@ -55,7 +55,7 @@ export class Renewal {
 
   async #claim(records: Records, signal: AbortSignal): Promise<boolean> {
     const mine = [String(this.#dueAt), randomUUID()];
-    const [dueAt, who] = await records.update(TOPIC, (texts) => (Number(texts[0]) > Date.now() ? texts : mine), signal);
+    const [dueAt, who] = await records.update(KEY, (texts) => (Number(texts[0]) > Date.now() ? texts : mine), signal);
     this.#dueAt = Number(dueAt);
     return who === mine[1];
   }

@@ -19,6 +19,7 @@ import type { Connection } from '../connection.ts';
 import { classify } from '../errors.ts';
 import { isFifo, isUrl, nameOf } from '../topology/names.ts';
 import type { Attributes } from './attributes.ts';
+import { onDateHeader } from './fast-path.ts';
 import { RecentChanges } from './recent-changes.ts';
 
 export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;
@@ -26,10 +27,10 @@ export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;
 export interface Poll {
   readonly max: number;
   readonly waitSeconds: number;
-  readonly hideSeconds: number;
+  readonly visibilitySeconds: number;
 }
 
-export interface Hiding {
+export interface VisibilityChange {
   readonly receipt: string;
   readonly seconds: number;
 }
@@ -86,18 +87,13 @@ export class SqsQueue {
     return (await this.#connection.call(this.name, command, signal)).Attributes ?? {};
   }
 
-  /** The attributes, and the time by the clock that stamps messages. Ours is the finer one, where the two agree. */
+  /** The attributes, and SQS's time from the `Date` header. The local clock is finer, so it is used where the two agree. */
   async snapshot(signal: AbortSignal): Promise<{ attributes: Attributes; at: number }> {
     const command = new GetQueueAttributesCommand({ QueueUrl: await this.url(signal), AttributeNames: ['All'] });
     let dated = Number.NaN;
-    command.middlewareStack.add(
-      (next) => async (input) => {
-        const answer = await next(input);
-        dated = Date.parse((answer.response as { headers: Record<string, string> }).headers.date ?? '');
-        return answer;
-      },
-      { step: 'deserialize' },
-    );
+    onDateHeader(command, (date = '') => {
+      dated = Date.parse(date);
+    });
     const { Attributes = {} } = await this.#connection.call(this.name, command, signal, false);
     const at = Number.isNaN(dated) ? Date.now() : Math.min(Math.max(Date.now(), dated), dated + DATE_LAG_MS);
     return { attributes: Attributes, at };
@@ -123,7 +119,7 @@ export class SqsQueue {
       QueueUrl: await this.url(signal),
       MaxNumberOfMessages: poll.max,
       WaitTimeSeconds: poll.waitSeconds,
-      VisibilityTimeout: poll.hideSeconds,
+      VisibilityTimeout: poll.visibilitySeconds,
       MessageSystemAttributeNames: ALL,
       MessageAttributeNames: ALL,
     });
@@ -142,14 +138,14 @@ export class SqsQueue {
     return this.#results(receipts, await this.#connection.call(this.name, command, signal));
   }
 
-  async hide(hidings: readonly Hiding[], signal: AbortSignal): Promise<Result[]> {
-    const Entries = hidings.map(({ receipt, seconds }, index) => ({
+  async changeVisibility(changes: readonly VisibilityChange[], signal: AbortSignal): Promise<Result[]> {
+    const Entries = changes.map(({ receipt, seconds }, index) => ({
       Id: String(index),
       ReceiptHandle: receipt,
       VisibilityTimeout: seconds,
     }));
     const command = new ChangeMessageVisibilityBatchCommand({ QueueUrl: await this.url(signal), Entries });
-    return this.#results(hidings, await this.#connection.call(this.name, command, signal));
+    return this.#results(changes, await this.#connection.call(this.name, command, signal));
   }
 
   /** HTTP 200 can carry failures, and only an entry that is listed as successful counts as done. */

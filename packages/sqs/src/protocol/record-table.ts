@@ -17,33 +17,33 @@ interface Entry {
 
 export interface Table {
   readonly revision: number;
-  readonly topics: ReadonlyMap<string, Entry>;
+  readonly entries: ReadonlyMap<string, Entry>;
 }
 
-export const EMPTY_TABLE: Table = { revision: 0, topics: new Map() };
+export const EMPTY_TABLE: Table = { revision: 0, entries: new Map() };
 
-export function writeTable({ revision, topics }: Table): string {
-  return `${TABLE_GROUP} 1 ${revision} ${gzipSync(JSON.stringify([...topics])).toString('base64')}`;
+export function writeTable({ revision, entries }: Table): string {
+  return `${TABLE_GROUP} 1 ${revision} ${gzipSync(JSON.stringify([...entries])).toString('base64')}`;
 }
 
-/** The latest of `tables`, with the records of `singles`, whose bodies are `<topic> <text>`. */
-export function readTable(tables: readonly Message[], singles: readonly Message[]): Table {
+/** The latest of `tables`, with the records of `legacy`, whose bodies are `<key> <text>`. */
+export function readTable(tables: readonly Message[], legacy: readonly Message[]): Table {
   const latest = tables.map(parse).reduce((a, b) => (b.revision >= a.revision ? b : a), EMPTY_TABLE);
-  const topics = new Map(latest.topics);
-  for (const { Body = '' } of singles) {
-    const [, topic, text] = /^(\S+) (.+)$/.exec(Body) ?? [];
-    if (!topic || !text) continue;
-    topics.set(topic, { at: Date.now(), texts: [...new Set(topics.get(topic)?.texts).add(text)] });
+  const entries = new Map(latest.entries);
+  for (const { Body = '' } of legacy) {
+    const [, key, text] = /^(\S+) (.+)$/.exec(Body) ?? [];
+    if (!key || !text) continue;
+    entries.set(key, { at: Date.now(), texts: [...new Set(entries.get(key)?.texts).add(text)] });
   }
-  return { revision: latest.revision, topics };
+  return { revision: latest.revision, entries };
 }
 
 /** The next revision. */
-export function withTexts(table: Table, topic: string, texts: readonly string[]): Table {
+export function withTexts(table: Table, key: string, texts: readonly string[]): Table {
   const at = Date.now();
-  const topics = new Map([...table.topics].filter(([name, entry]) => name !== topic && entry.at > at - KEEP_MS));
-  if (texts.length > 0) topics.set(topic, { at, texts });
-  return { revision: table.revision + 1, topics };
+  const entries = new Map([...table.entries].filter(([name, entry]) => name !== key && entry.at > at - KEEP_MS));
+  if (texts.length > 0) entries.set(key, { at, texts });
+  return { revision: table.revision + 1, entries };
 }
 
 /** A damaged table counts as empty. That costs a crash or an attempt, where an error would last until it expired. */
@@ -51,9 +51,9 @@ function parse({ Body = '' }: Message): Table {
   const [, revision, data = ''] = BODY.exec(Body) ?? [];
   try {
     const json = gunzipSync(Buffer.from(data, 'base64'), { maxOutputLength: MOST_JSON_BYTES }).toString();
-    const topics = new Map<string, Entry>(JSON.parse(json));
-    const whole = [...topics.values()].every(({ texts }) => texts.every((text) => typeof text === 'string'));
-    return whole ? { revision: Number(revision), topics } : EMPTY_TABLE;
+    const entries = new Map<string, Entry>(JSON.parse(json));
+    const whole = [...entries.values()].every(({ texts }) => texts.every((text) => typeof text === 'string'));
+    return whole ? { revision: Number(revision), entries } : EMPTY_TABLE;
   } catch {
     return EMPTY_TABLE;
   }

@@ -2,8 +2,8 @@ import type { BrokerPlan, Resource, Route } from '@redeliver/core/driver';
 import type { Settings } from '../options.ts';
 import { accountOf, isUrl, nameOf, queuesOf } from './names.ts';
 
-const LOOK = ['sqs:GetQueueUrl', 'sqs:GetQueueAttributes', 'sqs:ListQueueTags'];
-const TAKE = ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:ChangeMessageVisibility'];
+const INSPECT = ['sqs:GetQueueUrl', 'sqs:GetQueueAttributes', 'sqs:ListQueueTags'];
+const RECEIVE = ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:ChangeMessageVisibility'];
 
 /** The first part of an ARN, by the start of a region's name. */
 const PARTITIONS = Object.entries({
@@ -27,13 +27,13 @@ export function partitionOf({ client, config }: Settings): string {
 function consumerActions({ role, adopted }: Resource, native: boolean): string[] {
   // A consumer receives dead letters only to renew them, which it does in a queue of ours.
   const takes = role !== 'dead-letters' || !(adopted || native);
-  return [...LOOK, ...(takes ? TAKE : []), ...(native ? [] : ['sqs:SendMessage'])];
+  return [...INSPECT, ...(takes ? RECEIVE : []), ...(native ? [] : ['sqs:SendMessage'])];
 }
 
 export function permissionsOf(resources: readonly Resource[], native: boolean): BrokerPlan['permissions'] {
   return {
     consume: [...new Set(resources.flatMap((resource) => consumerActions(resource, native)))],
-    provision: [...LOOK, 'sqs:CreateQueue', 'sqs:SetQueueAttributes', 'sqs:TagQueue'],
+    provision: [...INSPECT, 'sqs:CreateQueue', 'sqs:SetQueueAttributes', 'sqs:TagQueue'],
   };
 }
 

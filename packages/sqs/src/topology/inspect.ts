@@ -1,6 +1,6 @@
 import { checkDeliveryLimit, type Finding, missing, notChecked } from '@redeliver/core/driver';
 import { checkRetention, formatMs, hasCode, missingMarks, PROVISION } from '@redeliver/core/internal';
-import { unlessMissing, unlessOutOfReach } from '../errors.ts';
+import { unlessMissing, unlessMissingOrDenied } from '../errors.ts';
 import { type Attributes, maxBytesOf, redrivePolicyOf, retentionMsOf } from '../protocol/attributes.ts';
 import { MAX_BYTES, MAX_RECEIVE_COUNT, MAX_VISIBILITY_SECONDS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
@@ -11,7 +11,7 @@ import { redrivesElsewhere, type Topology, taken } from './topology.ts';
 const WAITS_IN_PLACE = 4;
 
 export async function inspect(topology: Topology, signal: AbortSignal): Promise<Finding[]> {
-  const { route, queue, deadLetters, marks } = topology;
+  const { route, queue, deadLetters, records } = topology;
   // Wrong credentials fail here, and are not mistaken for a narrow role.
   if (!(await queue.url(signal).catch(unlessMissing))) return [missing(`Queue "${queue.name}"`)];
 
@@ -27,11 +27,11 @@ export async function inspect(topology: Topology, signal: AbortSignal): Promise<
       } else if (action !== 'sqs:ListQueueTags') findings.push(missing(what));
       return undefined;
     });
-  const [live, liveDeadLetters, tags, liveMarks] = await Promise.all([
+  const [live, liveDeadLetters, tags, liveRecords] = await Promise.all([
     read(queue, 'sqs:GetQueueAttributes', queue.attributes(signal)),
     read(deadLetters, 'sqs:GetQueueAttributes', deadLetters.attributes(signal)),
     read(queue, 'sqs:ListQueueTags', queue.tags(signal)),
-    marks?.attributes(signal).catch(unlessOutOfReach),
+    records?.attributes(signal).catch(unlessMissingOrDenied),
   ]);
 
   if (queue.fifo && route.ordering !== 'key') {
@@ -41,9 +41,9 @@ export async function inspect(topology: Topology, signal: AbortSignal): Promise<
   if (live) findings.unshift(...checkRedrive(topology, live), ...checkWaits(topology, live));
   if (live) findings.push(...checkSize(topology, live));
   if (live && liveDeadLetters) findings.push(...checkDeadLetters(topology, live, liveDeadLetters));
-  if (live && liveDeadLetters) findings.push(...checkBeside(topology, live, deadLetters, liveDeadLetters));
-  if (live && marks && liveMarks) findings.push(...checkBeside(topology, live, marks, liveMarks));
-  if (marks && !liveMarks) findings.push(missingMarks(`Queue "${marks.name}"`));
+  if (live && liveDeadLetters) findings.push(...checkSibling(topology, live, deadLetters, liveDeadLetters));
+  if (live && records && liveRecords) findings.push(...checkSibling(topology, live, records, liveRecords));
+  if (records && !liveRecords) findings.push(missingMarks(`Queue "${records.name}"`));
   return findings;
 }
 
@@ -81,7 +81,7 @@ function checkSize(topology: Topology, live: Attributes): Finding[] {
 }
 
 /** A queue that holds parts of the source's messages should have its key, and be in its account. */
-function checkBeside(topology: Topology, live: Attributes, { name }: SqsQueue, own: Attributes): Finding[] {
+function checkSibling(topology: Topology, live: Attributes, { name }: SqsQueue, own: Attributes): Finding[] {
   const source = topology.queue.name;
   const findings: Finding[] = [];
   if (live.KmsMasterKeyId && !own.KmsMasterKeyId) {

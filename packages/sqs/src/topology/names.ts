@@ -14,7 +14,8 @@ const FIFO = '.fifo';
 export interface Queues {
   readonly queue: string;
   readonly deadLetters: string;
-  readonly marks: string;
+  /** Holds the group's shared records. Its name and role say `marks`, after the crash markers among them. */
+  readonly records: string;
 }
 
 export function queuesOf(route: Route): Queues {
@@ -22,7 +23,7 @@ export function queuesOf(route: Route): Queues {
   const fifo = isFifo(queue);
   const stem = fifo ? nameOf(queue).slice(0, -FIFO.length) : nameOf(queue);
   const { deadLetters = derived(stem, fifo ? `-dlq${FIFO}` : '-dlq') } = route.names;
-  return { queue, deadLetters: checked(deadLetters), marks: derived(stem, `${fifo ? '-fifo' : ''}-marks${FIFO}`) };
+  return { queue, deadLetters: checked(deadLetters), records: derived(stem, `${fifo ? '-fifo' : ''}-marks${FIFO}`) };
 }
 
 /** The source, or the queue that a route reads. Its dead-letter queue is of the same type. */

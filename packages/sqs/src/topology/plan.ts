@@ -35,11 +35,11 @@ export function planOf(route: Route, native: boolean, partition: string): Broker
     ordering: {
       support: 'native',
       how: 'a FIFO queue, with the key as MessageGroupId',
-      blocks: 'its own key, until a consumer holds 1,000 followers',
+      blocks: 'its own key, and every key of its consumer once 1,000 messages wait behind their keys',
     },
     crashIsolation: native
-      ? { support: 'none', how: 'RedrivePolicy moves the fatal message, and those in flight with it' }
-      : { support: 'emulated', how: 'the receive count, and markers in a side queue' },
+      ? { support: 'none', how: 'RedrivePolicy moves the poison message, and those in flight with it' }
+      : { support: 'emulated', how: 'the receive count, and crash markers in a FIFO queue' },
     latenessMs: 1250,
     approximateCounts: true,
     limits: {
@@ -65,7 +65,7 @@ export function maxReceiveCountOf(route: Route, native: boolean): number {
 
 /** The settings are SQS's own attributes, but for the two that make up `RedrivePolicy`. */
 export function resourcesOf(route: Route, native: boolean): Resource[] {
-  const { queue, deadLetters, marks } = queuesOf(route);
+  const { queue, deadLetters, records } = queuesOf(route);
   const fifo = { FifoQueue: true, DeduplicationScope: 'messageGroup', FifoThroughputLimit: 'perMessageGroupId' };
   const size = { MaximumMessageSize: MAX_BYTES };
   const shared = { MessageRetentionPeriod: MAX_RETENTION_SECONDS, ...size, ...(isFifo(queue) && fifo) };
@@ -82,7 +82,7 @@ export function resourcesOf(route: Route, native: boolean): Resource[] {
   return [
     resource('dead-letters', deadLetters, route.names.deadLetters !== undefined, shared),
     resource('queue', queue, route.names.queue !== undefined || isUrl(queue), { ...shared, ...visibility, ...redrive }),
-    ...(native ? [] : [resource('marks', marks, false, { FifoQueue: true, ...size })]),
+    ...(native ? [] : [resource('marks', records, false, { FifoQueue: true, ...size })]),
   ];
 }
 
@@ -134,7 +134,10 @@ function notesOn(route: Route, native: boolean): string[] {
     notes.push('If the queue exists and Redeliver did not create it, provision leaves it as it is.');
   }
   if (!native)
-    return [...notes, 'Without the queue for marks, only RedrivePolicy stops a message that kills the process.'];
+    return [
+      ...notes,
+      'Without the records queue (-marks.fifo), only RedrivePolicy stops a message that kills the process.',
+    ];
   return [
     ...notes,
     'In native mode a dead letter does not say why it failed: its reason is "broker".',

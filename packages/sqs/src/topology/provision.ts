@@ -1,6 +1,6 @@
 import { missing, type Resource } from '@redeliver/core/driver';
 import { missingAdopted, pollUntil, refusal, refuseErrors } from '@redeliver/core/internal';
-import { isNamed, unlessMissing, unlessOutOfReach } from '../errors.ts';
+import { isNamed, unlessMissing, unlessMissingOrDenied } from '../errors.ts';
 import { type Attributes, redrivePolicyOf } from '../protocol/attributes.ts';
 import { LAG_MS } from '../protocol/limits.ts';
 import type { SqsQueue } from '../protocol/queue.ts';
@@ -13,20 +13,20 @@ const RAISED = ['MessageRetentionPeriod', 'MaximumMessageSize'] as const;
 
 const absent = ({ name }: SqsQueue): Error => refusal(missingAdopted(`Queue "${name}"`));
 
-/** `foreign` means that the source is in another account, where SQS lets nobody create or change a queue. */
-export async function provision(topology: Topology, foreign: boolean, signal: AbortSignal): Promise<void> {
-  const { route, queue, deadLetters, marks } = topology;
+/** SQS lets nobody create or change a queue in another account, so with `inOtherAccount` this only checks. */
+export async function provision(topology: Topology, inOtherAccount: boolean, signal: AbortSignal): Promise<void> {
+  const { route, queue, deadLetters, records } = topology;
   const resources = resourcesOf(route, topology.native);
-  const [forDeadLetters, forQueue, forMarks] = resources as [Resource, Resource, Resource?];
+  const [forDeadLetters, forQueue, forRecords] = resources as [Resource, Resource, Resource?];
 
   // Whatever is refused is refused before anything is made.
   const live = await queue.attributes(signal).catch(unlessMissing);
-  const tags = (live && (await queue.tags(signal).catch(unlessOutOfReach))) ?? {};
+  const tags = (live && (await queue.tags(signal).catch(unlessMissingOrDenied))) ?? {};
   const policy = live && redrivePolicyOf(live);
   if (!live && forQueue.adopted) throw absent(queue);
   refuseErrors(taken(queue.name, tags, route, 'queue'));
   if (policy && policy.target !== deadLetters.name) throw refusal(redrivesElsewhere(topology, policy));
-  if (foreign) {
+  if (inOtherAccount) {
     if (await deadLetters.attributes(signal).catch(unlessMissing)) return;
     const fix = `It belongs in the account of "${queue.name}". Run "redeliver provision" with credentials of that account.`;
     throw refusal(missing(`Queue "${deadLetters.name}"`, fix));
@@ -35,7 +35,7 @@ export async function provision(topology: Topology, foreign: boolean, signal: Ab
   const encryption = encryptionOf(live ?? {});
   const [{ QueueArn }] = await Promise.all([
     ensure(topology, deadLetters, forDeadLetters, encryption, signal),
-    marks && forMarks && ensure(topology, marks, forMarks, encryption, signal),
+    records && forRecords && ensure(topology, records, forRecords, encryption, signal),
   ]);
   // A queue that came with a dead-letter queue of its own is somebody else's to manage.
   if (forQueue.adopted || (live && forDeadLetters.adopted && !(GROUP_TAG in tags))) return;

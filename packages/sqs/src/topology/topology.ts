@@ -10,14 +10,14 @@ export interface Topology {
   readonly queue: SqsQueue;
   readonly deadLetters: SqsQueue;
   /** None in native mode. */
-  readonly marks: SqsQueue | undefined;
+  readonly records: SqsQueue | undefined;
 }
 
 export function tagsFor(route: Route, role: Resource['role']): Record<string, string> {
   return { [GROUP_TAG]: route.group, [ROLE_TAG]: role };
 }
 
-/** Whether a queue's tags give it to another group, or another job. */
+/** Whether a queue's tags give it to another group, or another role. */
 export function taken(name: string, tags: Record<string, string>, route: Route, role: Resource['role']): Finding[] {
   const { [GROUP_TAG]: itsGroup = route.group, [ROLE_TAG]: itsRole = role } = tags;
   if (itsGroup === route.group && itsRole === role) return [];
