@@ -34,8 +34,16 @@ export default defineConfig({
       },
       {
         extends: true,
-        // Each of these files may run brokers of its own, so fewer fit on two cores.
-        test: { ...onBrokers, name: 'slow', include: [slow], maxWorkers: 3, sequence: { groupOrder: 1 } },
+        // Each of these files may start brokers of its own, so fewer fit on two cores, and a test needs time for that.
+        test: {
+          ...onBrokers,
+          name: 'slow',
+          include: [slow],
+          testTimeout: 420_000,
+          hookTimeout: 420_000,
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
+        },
       },
       { extends: true, test: { name: 'faults', include: ['integration/test/**/*.faults.ts'], testTimeout: 3_600_000 } },
     ],

@@ -2,6 +2,7 @@ import { publish } from '@redeliver/core';
 import { pulsar } from '@redeliver/pulsar';
 import type { Message } from 'pulsar-client';
 import { afterAll, describe, expect, inject, it } from 'vitest';
+import { Distance } from '../../src/bench/distance.ts';
 import { numbered } from '../fixture.ts';
 import { BarePulsar } from './bare.ts';
 import { unique } from './fixture.ts';
@@ -91,5 +92,11 @@ describe.concurrent('our own producer', () => {
     await bare.admin('PUT', `${topic}/unload`);
     await publish(direct, topic, { body: 'after' });
     expect(await bare.backlog(topic, 's')).toBe(2);
+  });
+
+  it('connects to a broker so slow that all the steps together take longer than one may', async () => {
+    const port = await new Distance(1700).before(Number(new URL(url).port));
+    await using far = pulsar({ url: `pulsar://127.0.0.1:${port}`, admin: bare.adminUrl });
+    expect((await stored(far, [{ body: 'slow' }])).map(text)).toEqual(['slow']);
   });
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { type FileHandle, open, stat, unlink, writeFile } from 'node:fs/promises';
+import { access, constants, type FileHandle, open, stat, unlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
@@ -15,12 +15,12 @@ async function streamOf(path: string, signal: AbortSignal): Promise<Readable> {
   return addAbortSignal(signal, path === '-' ? process.stdin : createReadStream(path));
 }
 
-/** False for a pipe or a device. Throws if the path is missing or is a directory. */
+/** False for a pipe or a device. Throws if the path is missing, unreadable or a directory. */
 async function isRegular(path: string): Promise<boolean> {
   const refuse = (why: string): never => {
     throw new RedeliverError('INVALID_FILE', `Cannot read ${path}: ${why}.`);
   };
-  const stats = await stat(path).catch((error) =>
+  const [stats] = await Promise.all([stat(path), access(path, constants.R_OK)]).catch((error) =>
     refuse(error.code === 'ENOENT' ? 'there is no such file' : error.code),
   );
   return stats.isDirectory() ? refuse('it is a directory') : stats.isFile();

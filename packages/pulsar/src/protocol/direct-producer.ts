@@ -47,9 +47,7 @@ export class DirectProducer {
     const { signal } = producer.#ended;
     closed.addEventListener('abort', () => producer.close(), { signal });
     try {
-      await withDeadline(OPERATION_TIMEOUT_MS, closed, () =>
-        producer.#connect(new Lookup(settings, host, name, signal)),
-      );
+      await producer.#connect(new Lookup(settings, host, name, signal), closed);
       return producer;
     } catch (error) {
       await producer.close();
@@ -118,13 +116,18 @@ export class DirectProducer {
     });
   }
 
-  async #connect(lookup: Lookup): Promise<void> {
-    const count = await countPartitions(await lookup.service(), this.#topic);
+  /** Each step has its own time limit. With one for all, a broker that is merely slow would make us start over for ever. */
+  async #connect(lookup: Lookup, closed: AbortSignal): Promise<void> {
+    const step = <T>(call: () => Promise<T>): Promise<T> => withDeadline(OPERATION_TIMEOUT_MS, closed, call);
+    const service = await step(() => lookup.service());
+    const count = await step(() => countPartitions(service, this.#topic));
     const topics =
       count === 0 ? [this.#topic] : Array.from({ length: count }, (_, n) => `${this.#topic}-partition-${n}`);
     const register = async (topic: string, producerId: number): Promise<Partition> => {
-      const socket = await lookup.owner(topic);
-      const { producerSuccess } = await socket.request((id) => commandFrame('producer', { id, topic, producerId }));
+      const socket = await step(() => lookup.owner(topic));
+      const { producerSuccess } = await step(() =>
+        socket.request((id) => commandFrame('producer', { id, topic, producerId })),
+      );
       return { socket, producerId, producerName: producerSuccess?.producerName as string };
     };
     this.#partitions = await Promise.all(topics.map(register));
