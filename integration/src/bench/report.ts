@@ -124,7 +124,7 @@ export function report(races: Race[]): string {
   );
   return [
     `Messages a second:\n\n${mainTable(rows)}`,
-    `Each peer, and other modes:\n\n${byContender(rows, shown, ({ role }) => role === 'peer' || role === 'variant')}`,
+    `Each peer, and other modes:\n\n${byContender(rows, shown, ({ role }) => role !== 'ours' && role !== 'hand-tuned')}`,
     rows.some(({ broker }) => broker === 'sqs') &&
       `Calls a message:\n\n${byContender(
         rows,
